@@ -1,0 +1,1 @@
+"""Read and review PyTorch models as graphs, from source, without running them."""

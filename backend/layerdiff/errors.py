@@ -1,0 +1,35 @@
+"""Refusals: bad input that the user can fix, each told in one line."""
+
+
+class Refusal(Exception):
+    """The request cannot be answered. `code` is the stable name that GraphQL clients see."""
+
+    code = "REFUSED"
+
+
+class NotARepository(Refusal):
+    code = "NOT_A_REPOSITORY"
+
+
+class UnknownRevision(Refusal):
+    code = "UNKNOWN_REVISION"
+
+
+class UnknownTarget(Refusal):
+    code = "UNKNOWN_TARGET"
+
+
+class UnreadableFile(Refusal):
+    """A file that is absent, too large, binary or not valid Python."""
+
+    code = "UNREADABLE_FILE"
+
+    def __init__(self, file: str, reason: str, line: int = 1) -> None:
+        # All three go to the base class so that the error can cross a process boundary.
+        super().__init__(file, reason, line)
+        self.file = file
+        self.reason = reason
+        self.line = line
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}: {self.reason}"

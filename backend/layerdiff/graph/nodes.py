@@ -1,0 +1,86 @@
+"""One revision of one model, as a graph."""
+
+from enum import StrEnum
+
+from layerdiff.graph.families import Family, Modifier
+from layerdiff.graph.records import FORMAT, Note, Record, Span
+
+
+class Kind(StrEnum):
+    INPUT = "input"
+    OUTPUT = "output"
+    LAYER = "layer"
+    """A call of a torch module."""
+    MODULE = "module"
+    """A frame around other nodes: the root, a class of the repository, or a container."""
+    OPERATION = "operation"
+    OPAQUE = "opaque"
+    """A call whose inside cannot be proven."""
+    PARAMETER = "parameter"
+    BUFFER = "buffer"
+    ATTRIBUTE = "attribute"
+    """A plain value on `self`. Changes have this kind; nodes do not."""
+    STATEMENT = "statement"
+    """Source that no node stands for. Changes have this kind; nodes do not."""
+
+
+class Node(Record, frozen=True, kw_only=True):
+    id: str
+    parent: str | None
+    """The frame that holds it. Only the root has none."""
+    kind: Kind
+    path: str | None
+    """Registered path: `""` for the root, None for an operation, `*` for an unknown index."""
+    type: str
+    title: str
+    """The attribute name of a module or parameter, or the name of an operation."""
+    family: Family
+    modifier: Modifier | None = None
+    arguments: dict[str, str] = {}
+    """Every argument that is not a connection, omitted defaults included."""
+    summary: str = ""
+    """The arguments that differ from their defaults, short enough for a card."""
+    guards: list[str] = []
+    """The conditions around it inside its own module."""
+    span: Span
+    call_span: Span | None = None
+    """Where a declared module is called. None if it never is."""
+    repeat: str | None = None
+    """How often it is built, as source text, when a loop of unknown length builds it."""
+    inputs: list[str] = []
+    """The argument that each incoming port stands for, in port order."""
+    calls: str | None = None
+    """What an opaque card calls, such as `float → normalize`."""
+
+
+class Edge(Record, frozen=True):
+    """One use of a tensor. Edges join cards, never frames."""
+
+    source: str
+    target: str
+    source_port: str
+    """`out`, or the part taken from it, such as `out[1]`."""
+    target_port: int
+
+
+class Graph(Record, frozen=True, kw_only=True):
+    format: int = FORMAT
+    target: str
+    complete: bool
+    nodes: list[Node]
+    """A frame comes before what it holds, and siblings are in evaluation order."""
+    edges: list[Edge]
+    weights: None = None
+    notes: list[Note]
+
+
+class Model(Record, frozen=True):
+    target: str
+    name: str
+    span: Span
+
+
+class ModelList(Record, frozen=True, kw_only=True):
+    format: int = FORMAT
+    models: list[Model]
+    notes: list[Note]

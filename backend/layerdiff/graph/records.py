@@ -1,0 +1,27 @@
+"""What every document is made of: places in source, and remarks about them."""
+
+import msgspec
+
+FORMAT = 1
+
+
+class Record(msgspec.Struct, rename="camel", frozen=True):
+    """Base of everything that is published as JSON."""
+
+
+class Span(Record, frozen=True):
+    """Lines count from 1. Columns count characters from 0, and the end is exclusive."""
+
+    file: str
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+
+
+class Note(Record, frozen=True, order=True):
+    """Something that could not be proven or read, and where."""
+
+    file: str
+    line: int
+    message: str

@@ -1,0 +1,1 @@
+"""Immutable sources of files: a commit, the working tree, a plain folder."""
