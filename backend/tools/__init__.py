@@ -1,0 +1,1 @@
+"""Programs for maintainers. They import torch, so they stay outside the package."""
