@@ -1,0 +1,165 @@
+"""A git repository, read and never written."""
+
+import itertools
+from pathlib import Path
+
+import pygit2
+from pygit2.enums import SortMode
+
+from layerdiff.errors import NotARepository, UnknownRevision
+from layerdiff.snapshots import checkout, objects
+from layerdiff.snapshots.folder import read_folder, require_folder
+from layerdiff.snapshots.history import Commit, Ref, RefKind, classify, describe
+from layerdiff.snapshots.listing import Listing
+from layerdiff.snapshots.refusals import MissingHistory, NoWorkingTree, UnsupportedRepository
+from layerdiff.snapshots.snapshot import Snapshot
+
+WORKTREE = "WORKTREE"
+INDEX = "INDEX"
+EMPTY = "EMPTY"
+
+CHANGEABLE = (WORKTREE, INDEX)
+"""The pinned revisions whose content may differ from one reading to the next."""
+
+_DEEPEN = "this clone is shallow; `git fetch --unshallow` gets the rest of its history"
+
+
+class Repository:
+    """Not for sharing between threads: open one for each job."""
+
+    def __init__(self, path: Path) -> None:
+        """Open the repository that holds `path`, as git would."""
+        opened_at = require_folder(path)
+        try:
+            found = pygit2.discover_repository(opened_at)
+            if found is None:
+                raise NotARepository(f"{opened_at} is not in a git repository")
+            self._git = pygit2.Repository(found)
+        except (pygit2.GitError, OSError) as error:
+            raise UnsupportedRepository(f"cannot open the repository {error}") from error
+        git_folder = Path(self._git.path).resolve()
+        # libgit2 takes a bare repository with no config file for the `.git` of its parent folder.
+        self.has_working_tree = not self._git.is_bare and (
+            git_folder.name == ".git" or not opened_at.is_relative_to(git_folder)
+        )
+        self.root = Path(self._git.workdir).resolve() if self.has_working_tree else git_folder
+        self.subfolder = ""
+        """Where in the working tree it was opened: empty, or a path that ends with a slash."""
+        if self.root in opened_at.parents and not opened_at.is_relative_to(git_folder):
+            self.subfolder = f"{opened_at.relative_to(self.root).as_posix()}/"
+
+    @property
+    def default_revision(self) -> str:
+        return WORKTREE if self.has_working_tree else "HEAD"
+
+    def pin(self, revision: str) -> str:
+        """The label of the revision's snapshot: a full commit id, or one of the three words."""
+        if revision in CHANGEABLE and not self.has_working_tree:
+            raise NoWorkingTree(f"{self.root} is a bare repository, so it has no {revision}")
+        if revision in (*CHANGEABLE, EMPTY):
+            return revision
+        if revision == "HEAD" and self._has_no_commit_yet():
+            return EMPTY
+        return str(self._commit(revision).id)
+
+    def snapshot(self, revision: str, folder: str = "") -> Snapshot:
+        """The revision's files under `folder`, which is empty or ends with a slash."""
+        label = self.pin(revision)
+        listing = Listing()
+        if label == WORKTREE:
+            checkout.add_working_tree(listing, self._git, folder)
+        elif label == INDEX:
+            checkout.add_index(listing, self._git, folder)
+        elif label != EMPTY:
+            objects.add_tree(listing, self._git, self._commit(label).tree_id, folder)
+        return listing.finish(label)
+
+    def merge_base(self, first: str, second: str) -> str:
+        base = self._git.merge_base(self._commit(first).id, self._commit(second).id)
+        if base is not None:
+            return str(base)
+        problem = f"{first} and {second} have no common ancestor"
+        if self._git.is_shallow:
+            raise MissingHistory(f"{problem}: {_DEEPEN}")
+        raise UnknownRevision(problem)
+
+    def has_uncommitted_changes(self) -> bool:
+        def python_files(revision: str) -> dict[str, str]:
+            files = self.snapshot(revision).files
+            return {path: files[path] for path in files if path.endswith(".py")}
+
+        return self.has_working_tree and python_files("HEAD") != python_files(WORKTREE)
+
+    def ignores_subfolder(self) -> bool:
+        return bool(self.subfolder) and self._git.path_is_ignored(self.subfolder)
+
+    def find_commit(self, revision: str) -> Commit | None:
+        if revision in (*CHANGEABLE, EMPTY):
+            return None
+        try:
+            return describe(self._commit(revision))
+        except (UnknownRevision, MissingHistory):
+            return None
+
+    def commits(self, revision: str, first: int, after: str | None = None) -> list[Commit]:
+        """A page of history, newest first. Uncommitted files have the history of HEAD."""
+        start = self.pin("HEAD" if revision in CHANGEABLE else revision)
+        if start == EMPTY:
+            return []
+        # Any sorting reads the whole history first. The default order is already git log's.
+        walk = iter(self._git.walk(start, SortMode.NONE))
+        if after is not None:
+            last = self._commit(after).id
+            if not any(commit.id == last for commit in walk):
+                raise UnknownRevision(f"{after} is not in the history of {revision}")
+        return [describe(commit) for commit in itertools.islice(walk, first)]
+
+    def refs(self) -> list[Ref]:
+        found = []
+        for raw_name in self._git.raw_listall_references():
+            name = raw_name.decode(errors="replace")
+            if (named := classify(name)) is None or name.endswith("/HEAD"):
+                continue
+            try:
+                commit = self._commit(name)
+            except (UnknownRevision, MissingHistory):
+                continue  # A tag may point at a blob.
+            kind, short_name = named
+            order = (list(RefKind).index(kind), -commit.commit_time, short_name)
+            found.append((order, Ref(short_name, kind, str(commit.id))))
+        return [ref for _, ref in sorted(found, key=lambda pair: pair[0])]
+
+    def _has_no_commit_yet(self) -> bool:
+        # A bare repository's HEAD may name a branch that was never pushed, beside ones that were.
+        return self._git.head_is_unborn and (
+            self.has_working_tree or not self._git.raw_listall_references()
+        )
+
+    def _commit(self, revision: str) -> pygit2.Commit:
+        unknown = f"unknown revision {revision!r}"
+        if "\0" in revision:  # libgit2 would read only what comes before it.
+            raise UnknownRevision(unknown)
+        try:
+            return self._git.revparse_single(revision).peel(pygit2.Commit)
+        except pygit2.AmbiguousError as error:
+            raise UnknownRevision(f"{revision!r} is the start of several object ids") from error
+        except KeyError as error:
+            if self._git.is_shallow:
+                raise MissingHistory(f"{unknown}: {_DEEPEN}") from error
+            raise UnknownRevision(unknown) from error
+        except (pygit2.GitError, ValueError, OSError) as error:
+            raise UnknownRevision(f"{revision!r} does not name a commit") from error
+
+
+def read_sources(folder: Path, revision: str | None = None) -> Snapshot:
+    """The files under a folder, named relative to it: at a revision, or as they are on disk."""
+    try:
+        repository = Repository(folder)
+        if revision is not None or not repository.ignores_subfolder():
+            revision = repository.default_revision if revision is None else revision
+            return repository.snapshot(revision, repository.subfolder)
+    except (NotARepository, UnsupportedRepository):
+        # Git only says which files on disk to leave out, so reading them does not need it.
+        if revision is not None:
+            raise
+    return read_folder(folder)

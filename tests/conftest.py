@@ -1,0 +1,78 @@
+"""Small git repositories, made by the real git so that they are what users have."""
+
+import os
+import subprocess
+from collections.abc import Mapping
+from pathlib import Path
+
+import pytest
+
+NET = """\
+from torch import nn
+
+
+class Net(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.fc = nn.Linear(4, 8)
+
+    def forward(self, x):
+        return self.fc(x)
+"""
+WIDER_NET = NET.replace("4, 8", "4, 16")
+
+
+class Checkout:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    @classmethod
+    def create(cls, path: Path, *options: str) -> "Checkout":
+        path.mkdir(parents=True)
+        checkout = cls(path)
+        checkout.git("init", "--initial-branch=main", *options)
+        return checkout
+
+    def git(self, *arguments: str | Path, check: bool = True) -> str:
+        # A hook that runs the tests sets GIT_DIR and the like, which point at the wrong repository.
+        environment = {name: value for name, value in os.environ.items() if name[:4] != "GIT_"}
+        environment |= {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
+        identity = ["-c", "user.name=Ada", "-c", "user.email=ada@example.invalid"]
+        return subprocess.run(
+            ["git", "-C", self.path, *identity, *arguments],
+            env=environment,
+            check=check,
+            capture_output=True,
+            text=True,
+        ).stdout.strip()
+
+    def write(self, files: Mapping[str, str | bytes]) -> None:
+        for name, content in files.items():
+            file = self.path / name
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_bytes(content.encode() if isinstance(content, str) else content)
+
+    def commit(self, files: Mapping[str, str | bytes], message: str = "Edit") -> str:
+        self.write(files)
+        self.git("add", "--all")
+        self.git("commit", "--allow-empty", "--message", message)
+        return self.git("rev-parse", "HEAD")
+
+    def clone(self, name: str, *options: str) -> "Checkout":
+        path = self.path.parent / name
+        self.git("clone", *options, self.path.as_uri(), path)
+        return Checkout(path)
+
+
+@pytest.fixture
+def checkout(tmp_path: Path) -> Checkout:
+    """A repository named `nets` with no commit yet."""
+    return Checkout.create(tmp_path / "nets")
+
+
+@pytest.fixture
+def nets(checkout: Checkout) -> Checkout:
+    """Two commits: `model.py:Net`, and then its layer made wider."""
+    checkout.commit({"model.py": NET}, "Add a net")
+    checkout.commit({"model.py": WIDER_NET}, "Widen the net\n\nIt underfits.")
+    return checkout
