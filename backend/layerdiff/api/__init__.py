@@ -1,0 +1,1 @@
+"""The portal: GraphQL over the engine, and the built Canvas."""

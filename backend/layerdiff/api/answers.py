@@ -1,0 +1,32 @@
+"""Records that only the portal publishes."""
+
+from layerdiff.graph.changes import Review
+from layerdiff.graph.diagram import Diagram
+from layerdiff.graph.nodes import Graph
+from layerdiff.graph.records import Record
+from layerdiff.snapshots.history import Commit
+
+
+class DrawnGraph(Graph, frozen=True, kw_only=True):
+    """One revision of one model."""
+
+    diagram: Diagram
+    """The graph as tiles, identical repeats folded. Far cheaper to fetch than the typed lists."""
+
+
+class DatedReview(Review, frozen=True, kw_only=True):
+    """What differs between the models of two revisions."""
+
+    base_commit: Commit | None
+    """The commit on the old side. Null if that side is not a commit."""
+    head_commit: Commit | None
+    """The commit on the new side. Null if that side is not a commit, such as the working tree."""
+
+
+class SourceFile(Record, frozen=True):
+    """A file at one revision."""
+
+    path: str
+    """Relative to the project, with forward slashes."""
+    text: str
+    """Decoded, with `\\n` for every line ending. The columns of a span count its characters."""

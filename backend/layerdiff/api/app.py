@@ -1,0 +1,67 @@
+"""The routes: GraphQL, a health check, and the Canvas for everything else."""
+
+import asyncio
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from litestar import Litestar, MediaType, Request, Response, get, route
+from litestar.datastructures import CacheControlHeader, ResponseHeader, State
+from litestar.static_files import create_static_files_router
+from strawberry.litestar import make_graphql_controller
+
+from layerdiff.api.access import require_local
+from layerdiff.api.portal import Portal
+from layerdiff.api.schema import schema
+
+CANVAS = Path(__file__).with_name("canvas")
+CANVAS_MISSING = "The Canvas is not built. Run `./just build` in Layerdiff's checkout."
+
+MAX_BODY_BYTES = 1024 * 1024
+
+_Controller: Any = make_graphql_controller(
+    schema, path="/graphql", graphql_ide=None, allow_queries_via_get=False
+)
+
+
+class _GraphQL(_Controller):  # type: ignore[misc]
+    def encode_json(self, data: object) -> bytes:
+        """The JSON scalars hold records, which only msgspec can encode."""
+        return msgspec.json.encode(data)
+
+
+@get("/healthz", media_type=MediaType.TEXT)
+async def _health() -> str:
+    return "ok"
+
+
+@route(
+    ["/", "/{address:path}"],
+    http_method=["GET", "HEAD"],
+    cache_control=CacheControlHeader(no_cache=True),
+)
+async def _page(request: Request[Any, Any, State]) -> Response[str]:
+    """The Canvas routes in the browser, and an address may look like a file: `v1.0...v1.1`."""
+    try:
+        page = await asyncio.to_thread((request.app.state.canvas / "index.html").read_text, "utf-8")
+    except FileNotFoundError:
+        return Response(CANVAS_MISSING, status_code=503, media_type=MediaType.TEXT)
+    return Response(page, media_type=MediaType.HTML)
+
+
+def create_app(portal: Portal, canvas: Path = CANVAS) -> Litestar:
+    assets = create_static_files_router(
+        "/assets",
+        [canvas / "assets"],
+        # The name of each asset holds a hash of its content.
+        cache_control=CacheControlHeader(max_age=365 * 24 * 3600, immutable=True),
+    )
+    return Litestar(
+        [_GraphQL, _health, assets, _page],
+        guards=[require_local],
+        state=State({"portal": portal, "canvas": canvas}),
+        response_headers=[ResponseHeader(name="X-Content-Type-Options", value="nosniff")],
+        request_max_body_size=MAX_BODY_BYTES,
+        openapi_config=None,
+        logging_config=None,
+    )

@@ -1,0 +1,154 @@
+"""What the schema says of records and members whose names need no docstring in Python.
+
+The empty key describes the type itself.
+"""
+
+from layerdiff.graph.families import Family
+
+_FORMAT = "The version of the JSON document with the same fields."
+_TARGET = "What is drawn, such as `model.py:GPT`."
+_FILE = "The path of the file, relative to the project."
+_TYPE = "The identity that it is classified from, such as `torch.add` or `model.Block`."
+
+DESCRIPTIONS: dict[str, dict[str, str]] = {
+    "Span": {
+        "file": _FILE,
+        "line": "The first line.",
+        "column": "Where it starts on the first line.",
+        "end_line": "The last line.",
+        "end_column": "Where it ends on the last line.",
+    },
+    "Note": {"file": _FILE, "line": "The line, from 1.", "message": "The reason, for people."},
+    "Model": {
+        "": "A class that is declared as a torch module.",
+        "target": _TARGET,
+        "name": "The name of the class.",
+        "span": "Its definition.",
+    },
+    "ModelList": {
+        "": "The models of one revision.",
+        "format": _FORMAT,
+        "models": "Every model that was found.",
+        "notes": "What could not be read.",
+    },
+    "Graph": {
+        "format": _FORMAT,
+        "target": _TARGET,
+        "complete": "False if something could not be proven. The notes say what.",
+        "edges": "The data flow.",
+        "notes": "The limits of this graph's coverage.",
+    },
+    "Node": {
+        "": "A card, or a frame around other nodes.",
+        "id": "Unique within the graph.",
+        "kind": "What sort of thing it stands for.",
+        "type": _TYPE,
+        "family": "What it does.",
+        "modifier": "The variant of a torch layer, if it is one.",
+        "span": "A layer's declaration, or an operation's expression.",
+    },
+    "Edge": {
+        "source": "The id of the node that produces the tensor.",
+        "target": "The id of the node that uses it.",
+        "target_port": "An index into the `inputs` of the target.",
+    },
+    "Kind": {
+        "": "What sort of thing a node or change stands for.",
+        "INPUT": "An argument of the model's `forward`.",
+        "OUTPUT": "What the model returns.",
+        "OPERATION": "A function or operator applied to tensors.",
+        "PARAMETER": "A learned tensor that a module holds itself.",
+        "BUFFER": "A registered tensor that is not learned.",
+    },
+    "Family": {
+        "": "What a block does: one of 15 families, or a neutral role.",
+        **{family.name: f"The {family} family." for family in Family},
+        "INPUT": "Neutral: an input of the model.",
+        "OUTPUT": "Neutral: an output of the model.",
+        "CONTAINER": "Neutral: a torch container, such as `Sequential`.",
+        "COMPOSITE": "Neutral: a module built from other blocks.",
+        "UNCLASSIFIED": "Neutral: nothing is known of what it does.",
+    },
+    "Modifier": {
+        "": "A variant of a torch layer.",
+        "LAZY": "Takes its sizes from its first input.",
+        "QUANTIZED": "Computes on quantized tensors.",
+        "QAT": "Simulates quantization during training.",
+    },
+    "Review": {
+        "format": _FORMAT,
+        "base": "The old side: a full commit id, or a word such as `INDEX`.",
+        "head": "The new side: a full commit id, or a word such as `WORKTREE`.",
+        "models": "The models that an edit reaches, edited classes first.",
+        "files": "The Python and configuration files that differ.",
+    },
+    "ChangedFile": {
+        "path": _FILE,
+        "before": "The old blob id.",
+        "after": "The new blob id.",
+    },
+    "ModelReview": {
+        "": "What happened to one model.",
+        "target": _TARGET,
+        "status": "The verdict on the whole model.",
+        "renamed_from": "The old target of a renamed model.",
+        "complete": "False if a change may have been missed. The notes say where.",
+        "changes": "One for each declaration or operation that differs.",
+    },
+    "ModelStatus": {
+        "": "The verdict on a whole model.",
+        "CHANGED": "It has at least one change, unresolved ones included.",
+        "UNCHANGED": "Nothing that it depends on differs in meaning.",
+        "ADDED": "Only the new side has it.",
+        "REMOVED": "Only the old side has it.",
+        "RENAMED": "The same body under another target.",
+        "INCOMPLETE": "No change is confirmed and none is ruled out.",
+        "AFFECTED": "It depends on an edit and has not been compared.",
+    },
+    "Change": {
+        "": "One edited declaration or operation, however many tiles it unrolls to.",
+        "status": "How it changed.",
+        "reasons": "What about it changed.",
+        "kind": "What sort of thing changed.",
+        "path": "Its registered path, or null for an operation.",
+        "type": _TYPE,
+        "title": "What its card says.",
+        "before": "The edit on the old side.",
+        "after": "The edit on the new side.",
+        "matched_by_place": "Whether the sides were paired by position between matched nodes.",
+    },
+    "Status": {
+        "": "How one thing changed.",
+        "ADDED": "Only the new side has it.",
+        "REMOVED": "Only the old side has it.",
+        "MODIFIED": "Both sides have it, and it differs.",
+        "INPUTS": "It is the same, but receives other tensors.",
+        "UNRESOLVED": "It was edited, and its counterpart cannot be proven.",
+    },
+    "Reason": {
+        "": "What about a thing changed.",
+        "ARGUMENTS": "The value of an argument.",
+        "TYPE": "Its class or function.",
+        "EXPRESSION": "The expression that computes it.",
+        "CONDITION": "When it runs or is built.",
+        "HELPER": "The body of a helper that could not be expanded.",
+        "DEFAULT": "A default in the model's signature.",
+        "DECLARATION": "The statement that declares it.",
+        "INPUTS": "The tensors that it receives.",
+    },
+    "Field": {
+        "name": "The argument or property that differs.",
+        "before": "The old value.",
+        "after": "The new value.",
+    },
+    "NodePair": {
+        "": "The nodes of one tile.",
+        "before": "The node's id in the old graph.",
+        "after": "The node's id in the new graph.",
+    },
+    "ModelDiff": {
+        "": "One model on both sides of a review.",
+        "model": "Its status, changes and notes.",
+        "document": "The model and its diagram as one value.",
+    },
+}

@@ -1,0 +1,58 @@
+"""Worker processes with a deadline, which only a process can enforce on runaway source."""
+
+import asyncio
+import multiprocessing
+import os
+import threading
+from collections.abc import Callable
+from typing import TypeVar
+
+from pebble import ProcessExpired, ProcessPool
+
+from layerdiff.api.failures import DeadlineExceeded, WorkerCrashed
+
+DEADLINE_SECONDS = 120.0
+
+# Two let a diagram load beside a long review. Each one holds parsed source, so more cost memory.
+WORKERS = max(2, min(4, os.cpu_count() or 1))
+
+Result = TypeVar("Result")
+
+
+class Pool:
+    def __init__(self, deadline: float = DEADLINE_SECONDS, workers: int = WORKERS) -> None:
+        self._deadline = deadline
+        # A new interpreter imports from its current folder first, and that is often the
+        # repository under review: its `random.py` must not be run as the standard library's.
+        os.environ["PYTHONSAFEPATH"] = "1"
+        self._processes = ProcessPool(
+            workers, initializer=_end_with_parent, context=multiprocessing.get_context("spawn")
+        )
+
+    async def run(self, job: Callable[..., Result], *arguments: object) -> Result:
+        """The deadline counts from when a worker takes the job."""
+        future = self._processes.schedule(job, args=list(arguments), timeout=self._deadline)
+        try:
+            return await asyncio.wrap_future(future)
+        except TimeoutError as error:
+            message = f"the work was stopped at its deadline of {self._deadline:g} seconds"
+            raise DeadlineExceeded(message) from error
+        except ProcessExpired as error:
+            message = f"the worker process ended with exit code {error.exitcode}"
+            raise WorkerCrashed(message) from error
+
+    def close(self) -> None:
+        self._processes.stop()  # type: ignore[no-untyped-call]
+        self._processes.join()
+
+
+def _end_with_parent() -> None:
+    """A server that is killed cannot stop its workers, so each one watches for that."""
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+
+    def watch() -> None:
+        parent.join()
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()

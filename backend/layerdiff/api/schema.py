@@ -1,0 +1,151 @@
+"""The GraphQL schema."""
+
+from typing import Annotated
+
+import strawberry
+from strawberry.schema.config import StrawberryConfig
+
+from layerdiff.api.answers import DatedReview, DrawnGraph, SourceFile
+from layerdiff.api.failures import ReportFailures, Schema
+from layerdiff.api.mirror import SCALARS, list_of, mirror
+from layerdiff.api.portal import Portal
+from layerdiff.api.projects import Project as Source
+from layerdiff.graph.diagram import ModelDiff
+from layerdiff.graph.nodes import ModelList
+from layerdiff.snapshots.history import Commit, Ref
+
+_REVISION = "Anything that git reads as a commit, or one of `WORKTREE`, `INDEX` and `EMPTY`."
+
+ProjectName = Annotated[str, strawberry.argument(description="The name of a project.")]
+Target = Annotated[str, strawberry.argument(description="A target, such as `model.py:GPT`.")]
+Revision = Annotated[str, strawberry.argument(description=_REVISION)]
+Base = Annotated[str, strawberry.argument(description=f"The old side. {_REVISION}")]
+Head = Annotated[str, strawberry.argument(description=f"The new side. {_REVISION}")]
+OptionalRevision = Annotated[
+    str | None,
+    strawberry.argument(description=f"{_REVISION} Null means the project's `defaultRevision`."),
+]
+
+
+def _portal(info: strawberry.Info) -> Portal:
+    portal: Portal = info.context["request"].app.state.portal
+    return portal
+
+
+@strawberry.type(description="A git repository that the portal serves.")
+class Project:
+    source: strawberry.Private[Source]
+
+    @strawberry.field(description="Unique in the portal, and taken from the repository's folder.")
+    def name(self) -> str:
+        return self.source.name
+
+    @strawberry.field(description="False for a bare repository.")
+    def has_working_tree(self) -> bool:
+        return self.source.has_working_tree
+
+    @strawberry.field(description="Whether a Python file on disk differs from HEAD.")
+    async def has_uncommitted_changes(self) -> bool:
+        return await self.source.ask(lambda repository: repository.has_uncommitted_changes())
+
+    @strawberry.field(description="`WORKTREE` if there is a working tree, else `HEAD`.")
+    def default_revision(self) -> str:
+        return self.source.default_revision
+
+    @strawberry.field(
+        graphql_type=list_of(Ref),
+        description="Branches, tags, remote branches and pull requests, each newest first.",
+    )
+    async def refs(self) -> list[Ref]:
+        return await self.source.ask(lambda repository: repository.refs())
+
+    @strawberry.field(graphql_type=list_of(Commit), description="History, newest first.")
+    async def commits(
+        self,
+        rev: Annotated[str, strawberry.argument(description="Where history starts.")] = "HEAD",
+        first: Annotated[int, strawberry.argument(description="How many, at most 1,000.")] = 50,
+        after: Annotated[
+            str | None, strawberry.argument(description="The last id of the previous page.")
+        ] = None,
+    ) -> list[Commit]:
+        return await self.source.commits(rev, first, after)
+
+    @strawberry.field(
+        graphql_type=mirror(Commit) | None,
+        description="The commit that a revision names. Null if it names none.",
+    )
+    async def commit(self, rev: Revision) -> Commit | None:
+        return await self.source.ask(lambda repository: repository.find_commit(rev))
+
+
+@strawberry.type(description="Everything is read from source. No model is imported or run.")
+class Query:
+    @strawberry.field(description="Every project.")
+    def projects(self, info: strawberry.Info) -> list[Project]:
+        return [Project(source=source) for source in _portal(info).projects]
+
+    @strawberry.field(description="One project.")
+    def project(self, info: strawberry.Info, name: ProjectName) -> Project:
+        return Project(source=_portal(info).project(name))
+
+    @strawberry.field(graphql_type=mirror(ModelList), description="The models of one revision.")
+    async def models(
+        self, info: strawberry.Info, project: ProjectName, rev: OptionalRevision = None
+    ) -> ModelList:
+        return await _portal(info).models(project, rev)
+
+    @strawberry.field(graphql_type=mirror(DrawnGraph), description="One model at one revision.")
+    async def graph(
+        self,
+        info: strawberry.Info,
+        project: ProjectName,
+        model: Target,
+        rev: OptionalRevision = None,
+    ) -> DrawnGraph:
+        return await _portal(info).graph(project, model, rev)
+
+    @strawberry.field(
+        graphql_type=mirror(DatedReview), description="Compare the models of two revisions."
+    )
+    async def review(
+        self,
+        info: strawberry.Info,
+        project: ProjectName,
+        base: Base = "HEAD",
+        head: Head = "WORKTREE",
+        models: Annotated[
+            list[str] | None, strawberry.argument(description="Compare only these targets.")
+        ] = None,
+        others: Annotated[
+            int,
+            strawberry.argument(
+                description="How many models to compare besides the edited classes. "
+                "The rest are `AFFECTED`."
+            ),
+        ] = 50,
+    ) -> DatedReview:
+        return await _portal(info).review(project, base, head, tuple(models or ()), others)
+
+    @strawberry.field(
+        graphql_type=mirror(ModelDiff), description="Compare one model, and draw both sides."
+    )
+    async def model_diff(
+        self, info: strawberry.Info, project: ProjectName, base: Base, head: Head, model: Target
+    ) -> ModelDiff:
+        return await _portal(info).model_diff(project, base, head, model)
+
+    @strawberry.field(
+        graphql_type=mirror(SourceFile) | None,
+        description="A Python or configuration file. Null if the revision does not have it.",
+    )
+    async def source(
+        self,
+        info: strawberry.Info,
+        project: ProjectName,
+        rev: Revision,
+        path: Annotated[str, strawberry.argument(description="Relative to the project.")],
+    ) -> SourceFile | None:
+        return await _portal(info).source(project, rev, path)
+
+
+schema = Schema(Query, config=StrawberryConfig(scalar_map=SCALARS), extensions=[ReportFailures])

@@ -1,0 +1,206 @@
+"""Every query, through HTTP and the real pool."""
+
+import re
+from pathlib import Path
+
+import pytest
+from graphql import build_schema
+
+from layerdiff.api.pool import Pool
+from layerdiff.api.portal import Portal
+from layerdiff.api.projects import open_projects
+from layerdiff.api.schema import schema
+from layerdiff.snapshots.repository import Repository
+from tests.conftest import NET, WIDER_NET, Checkout
+
+LAST_COMMIT = 'project: "nets", base: "HEAD~1", head: "HEAD"'
+DOCUMENTED = re.findall(
+    r"```graphql\n(.*?)```", (Path(__file__).parents[2] / "docs/graphql.md").read_text(), re.DOTALL
+)
+
+
+def test_everything_in_the_schema_is_described():
+    """Give the record's member a docstring, or an entry in api/descriptions.py."""
+    described = {}
+    for name, kind in build_schema(schema.as_str()).type_map.items():
+        if not name.startswith("__"):
+            described[name] = kind.description
+            members = getattr(kind, "fields", None) or getattr(kind, "values", {})
+            for member_name, member in members.items():
+                described[f"{name}.{member_name}"] = member.description
+                for argument_name, argument in getattr(member, "args", {}).items():
+                    described[f"{name}.{member_name}({argument_name})"] = argument.description
+    assert [name for name, description in described.items() if not description] == []
+
+
+@pytest.mark.parametrize("query", DOCUMENTED, ids=range(len(DOCUMENTED)))
+def test_documented_query(client, query):
+    assert client.answer(query)
+
+
+def test_project(client, nets):
+    head = nets.git("rev-parse", "HEAD")
+    assert client.answer("""{ projects {
+        name hasWorkingTree hasUncommittedChanges defaultRevision refs { name kind commit }
+        commits(first: 1) { id title } commit(rev: "WORKTREE") { id }
+    } }""") == [
+        {
+            "name": "nets",
+            "hasWorkingTree": True,
+            "hasUncommittedChanges": False,
+            "defaultRevision": "WORKTREE",
+            "refs": [{"name": "main", "kind": "BRANCH", "commit": head}],
+            "commits": [{"id": head, "title": "Widen the net"}],
+            "commit": None,
+        }
+    ]
+
+
+def test_projects_are_named_after_their_folders(nets, tmp_path):
+    (nets.path / "inner").mkdir()
+    namesake = Checkout.create(tmp_path / "other/nets")
+    paths = [nets.path / "inner", nets.path, nets.clone("nets.git", "--bare").path, namesake.path]
+    assert [(project.name, project.default_revision) for project in open_projects(paths)] == [
+        ("nets", "WORKTREE"),
+        ("nets-2", "HEAD"),
+        ("nets-3", "WORKTREE"),
+    ]
+
+
+def test_review(client, nets):
+    assert client.answer(f"""{{ review({LAST_COMMIT}) {{
+        base head headCommit {{ title }}
+        models {{ target status changes {{ status path reasons fields {{ name before after }} }} }}
+    }} }}""") == {
+        "base": nets.git("rev-parse", "HEAD~1"),
+        "head": nets.git("rev-parse", "HEAD"),
+        "headCommit": {"title": "Widen the net"},
+        "models": [
+            {
+                "target": "model.py:Net",
+                "status": "CHANGED",
+                "changes": [
+                    {
+                        "status": "MODIFIED",
+                        "path": "fc",
+                        "reasons": ["ARGUMENTS"],
+                        "fields": [{"name": "out_features", "before": "8", "after": "16"}],
+                    }
+                ],
+            }
+        ],
+    }
+
+
+def test_review_defaults_to_the_working_tree(client, nets):
+    nets.write({"model.py": NET})
+    assert client.answer(
+        '{ review(project: "nets") { head headCommit { id } models { status } } }'
+    ) == {"head": "WORKTREE", "headCommit": None, "models": [{"status": "CHANGED"}]}
+
+
+def test_graph_is_both_typed_and_one_value(client):
+    graph = client.answer("""{ graph(project: "nets", model: "model.py:Net", rev: "HEAD~1") {
+        nodes { path kind family arguments span { endLine } } edges { targetPort } diagram
+    } }""")
+    (layer,) = (node for node in graph["nodes"] if node["path"] == "fc")
+    assert (layer["kind"], layer["family"], layer["span"]) == ("LAYER", "LINEAR", {"endLine": 7})
+    assert layer["arguments"]["out_features"] == "8"
+    assert len(graph["edges"]) == len(graph["diagram"]["links"]) == 2
+    assert "layer" in [tile["after"]["kind"] for tile in graph["diagram"]["tiles"]]
+
+
+def test_model_diff_is_both_typed_and_one_value(client):
+    difference = client.answer(
+        f'{{ modelDiff({LAST_COMMIT}, model: "model.py:Net") {{ model {{ status }} document }} }}'
+    )
+    assert difference["model"]["status"] == "CHANGED"
+    assert difference["document"]["model"]["status"] == "changed"
+    diagram = difference["document"]["diagram"]
+    assert diagram["changeTiles"] == [
+        [tile["id"] for tile in diagram["tiles"] if tile["status"] == "modified"]
+    ]
+
+
+def test_source(client, nets):
+    def text(revision: str, path: str) -> str | None:
+        query = f'{{ source(project: "nets", rev: "{revision}", path: "{path}") {{ text }} }}'
+        return (client.answer(query) or {}).get("text")
+
+    nets.write({"old.py": b"# coding: latin-1\r\n# \xe9\r\n", "../outside.py": "", ".env": ""})
+    assert text("HEAD~1", "model.py") == NET
+    assert text("WORKTREE", "model.py") == WIDER_NET
+    assert text("WORKTREE", "old.py") == "# coding: latin-1\n# é\n"
+    assert text("HEAD", "old.py") is None
+    assert text("WORKTREE", "../outside.py") is None
+    assert text("WORKTREE", ".env") is None
+
+
+def test_a_commit_is_computed_once_and_the_working_tree_every_time(client, nets, monkeypatch):
+    def names(revision: str) -> list[str]:
+        query = f'{{ models(project: "nets", rev: "{revision}") {{ models {{ name }} }} }}'
+        return [model["name"] for model in client.answer(query)["models"]]
+
+    jobs, run = [], Pool.run
+    monkeypatch.setattr(Pool, "run", lambda *call: jobs.append(call) or run(*call))
+    assert names("HEAD") == names("main") == names("WORKTREE") == ["Net"]
+    assert len(jobs) == 2
+    nets.commit({"model.py": NET.replace("Net", "Next")})
+    assert names("HEAD") == names("WORKTREE") == ["Next"]
+
+
+def test_an_answer_larger_than_the_cache_is_still_given(client, portal, pool):
+    client.app.state.portal = Portal(portal.projects, pool, cache_bytes=1)
+    assert client.answer('{ models(project: "nets", rev: "HEAD") { format } }') == {"format": 1}
+
+
+@pytest.mark.parametrize(
+    ("field", "code", "cause"),
+    [
+        ('project(name: "absent") { name }', "UNKNOWN_PROJECT", "absent"),
+        ('review(project: "nets", base: "absent") { base }', "UNKNOWN_REVISION", "absent"),
+        ('graph(project: "nets", model: "model.py:No") { target }', "UNKNOWN_TARGET", "No"),
+        ('graph(project: "nets", model: "blob.py:Net") { target }', "UNREADABLE_FILE", "binary"),
+        (f'modelDiff({LAST_COMMIT}, model: "model.py:No") {{ document }}', "UNKNOWN_TARGET", "No"),
+        (
+            'source(project: "nets", rev: "WORKTREE", path: "blob.py") { text }',
+            "UNREADABLE_FILE",
+            "binary",
+        ),
+        ("projects { commits(first: -1) { id } }", "BAD_ARGUMENT", "first"),
+        ('review(project: "nets", others: -1) { base }', "BAD_ARGUMENT", "others"),
+        ("absent", "BAD_QUERY", "absent"),
+        ("projects {", "BAD_QUERY", "Syntax"),
+    ],
+)
+def test_refusals_have_a_code_and_no_traceback(client, nets, caplog, field, code, cause):
+    nets.write({"blob.py": b"\0\1\2"})
+    found_code, message = client.error(f"{{ {field} }}")
+    assert found_code == code
+    assert cause in message
+    assert "Traceback" not in caplog.text
+
+
+def test_a_repository_that_has_gone_is_a_refusal(client, nets, tmp_path):
+    nets.path.rename(tmp_path / "moved")
+    assert client.error("{ projects { refs { name } } }")[0] == "NOT_A_REPOSITORY"
+
+
+def test_the_deadline_is_a_typed_error(client, nets, portal):
+    nets.write({f"net{number}.py": NET * 200 + f"# {number}" for number in range(100)})
+    portal.pool = Pool(deadline=0.001, workers=1)
+    try:
+        assert client.error('{ models(project: "nets") { format } }')[0] == "DEADLINE_EXCEEDED"
+    finally:
+        portal.pool.close()
+
+
+def test_a_fault_is_logged_and_masked(client, monkeypatch, caplog):
+    def fail(_: Repository) -> None:
+        raise RuntimeError("a private detail")
+
+    monkeypatch.setattr(Repository, "refs", fail)
+    code, message = client.error("{ projects { refs { name } } }")
+    assert code == "INTERNAL"
+    assert "private" not in message
+    assert "a private detail" in caplog.text
