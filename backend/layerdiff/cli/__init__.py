@@ -1,0 +1,50 @@
+"""The `layerdiff` command."""
+
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from layerdiff.cli.printing import complain
+from layerdiff.errors import Refusal
+
+REFUSED = 2
+# Not Python's 1, which a script would take for `--fail-on`.
+FAULT = 70
+# What a shell reports for SIGINT and SIGPIPE.
+INTERRUPTED = 130
+PIPE_CLOSED = 141
+
+
+def main() -> NoReturn:
+    try:
+        status = run(sys.argv[1:])
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        status = INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes again as it exits, and would report the same error.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = PIPE_CLOSED
+    except Exception as error:
+        sys.excepthook(type(error), error, error.__traceback__)
+        complain("this is a bug in Layerdiff, not a fault in your input")
+        status = FAULT
+    sys.exit(status)
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run one command line and return its exit status."""
+    # Imported here so that Ctrl-C during start-up is handled like any other.
+    from cyclopts import CycloptsError
+
+    from layerdiff.cli.commands import app
+
+    try:
+        status: int | None = app(
+            arguments, exit_on_error=False, print_error=False, result_action="return_value"
+        )
+    except (CycloptsError, Refusal) as error:
+        complain(str(error))
+        return REFUSED
+    return status or 0

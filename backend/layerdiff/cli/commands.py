@@ -1,0 +1,167 @@
+"""The commands. Each imports what it needs when it runs: start-up is most of a small review."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Literal
+
+from cyclopts import App, Parameter, validators
+
+from layerdiff.cli.printing import complain, inert, print_json, progress_line
+from layerdiff.cli.sides import Sides, from_root
+from layerdiff.cli.verdict import may_have_changed
+from layerdiff.errors import Refusal
+from layerdiff.snapshots.repository import Repository, read_sources
+
+app = App(
+    name="layerdiff",
+    help="Read and review PyTorch models as graphs, from source, without running them.",
+    default_parameter=Parameter(negative=()),
+)
+
+Format = Annotated[Literal["text", "json"], Parameter(help="Text for people, or JSON.")]
+Folder = Annotated[str, Parameter(help="A repository, or any folder of source files.")]
+Revision = Annotated[
+    str | None, Parameter(metavar="REV", help="Read this revision instead of the files on disk.")
+]
+
+_URL = re.compile(r"[a-z][a-z0-9+]+://|git@[^/]+:", re.IGNORECASE)
+
+
+@app.command(sort_key=0)
+def review(
+    repo: str = ".",
+    /,
+    *,
+    sides: Sides | None = None,
+    model: Annotated[list[str] | None, Parameter(metavar="TARGET")] = None,
+    format: Format = "text",
+    fail_on: Literal["change"] | None = None,
+) -> int:
+    """Show how an edit changes the models. By default, HEAD against the working files.
+
+    Parameters
+    ----------
+    repo
+        A git repository, or any folder inside one.
+    model
+        Compare only this model, such as model.py:GPT. May be repeated.
+    fail_on
+        Exit with 1 if a model changed, or if that cannot be ruled out.
+    """
+    repository = Repository(_local(repo))
+    base, head = map(repository.snapshot, (sides or Sides()).revisions(repository))
+    targets = [from_root(target, repository.subfolder, (base, head)) for target in model or ()]
+
+    from layerdiff.review import review as compare
+
+    with progress_line() as progress:
+        result = compare(base, head, targets, progress=progress)
+    if format == "json":
+        print_json(result)
+    else:
+        from layerdiff.cli.review_text import review_lines
+        from layerdiff.cli.text import show
+
+        show(review_lines(result))
+    return int(fail_on == "change" and may_have_changed(result))
+
+
+@app.command(sort_key=1)
+def graph(
+    folder: Folder = ".",
+    /,
+    *,
+    model: Annotated[str, Parameter(metavar="TARGET")],
+    rev: Revision = None,
+    format: Format = "text",
+) -> None:
+    """Draw one model.
+
+    Parameters
+    ----------
+    model
+        The model to draw, such as model.py:GPT.
+    """
+    snapshot = read_sources(_local(folder), rev)
+
+    from layerdiff.projection import project
+
+    result = project(snapshot, model)
+    if format == "json":
+        print_json(result)
+    else:
+        from layerdiff.cli.graph_text import graph_lines
+        from layerdiff.cli.text import show
+        from layerdiff.review import draw
+
+        show(graph_lines(result, draw(result)))
+
+
+@app.command(sort_key=2)
+def models(folder: Folder = ".", /, *, rev: Revision = None, format: Format = "text") -> None:
+    """List the models that can be drawn."""
+    snapshot = read_sources(_local(folder), rev)
+
+    from layerdiff.source.discovery import list_models
+
+    result = list_models(snapshot)
+    if format == "json":
+        print_json(result)
+    else:
+        from layerdiff.cli.graph_text import model_lines
+        from layerdiff.cli.text import show
+
+        show(model_lines(result))
+
+
+@app.command(sort_key=3)
+def serve(
+    *repo: str,
+    host: str = "127.0.0.1",
+    port: Annotated[int, Parameter(validator=validators.Number(gte=0, lte=65535))] = 8765,
+    data: Annotated[Path | None, Parameter(metavar="DIR")] = None,
+) -> None:
+    """Serve the portal on this machine.
+
+    Parameters
+    ----------
+    repo
+        The git repositories to serve. Without one, a sample project.
+    host
+        A loopback address to listen on.
+    port
+        The port to listen on. 0 picks a free one.
+    data
+        Where the sample project is kept. Your user's data folder if omitted.
+    """
+    from layerdiff.api import server
+    from layerdiff.api.app import CANVAS, CANVAS_MISSING
+    from layerdiff.api.projects import open_projects
+
+    with server.listen(host, port) as listener:
+        projects = open_projects([_local(path) for path in repo] or [_sample(data)])
+        if not (CANVAS / "index.html").exists():
+            complain(CANVAS_MISSING)
+        names = inert(", ".join(project.name for project in projects))
+        print(f"Serving {names} at {server.address_of(listener)}", flush=True)
+        server.run(listener, projects)
+
+
+def _sample(data: Path | None) -> Path:
+    import platformdirs
+
+    from layerdiff.sample import create_sample
+
+    folder = data or platformdirs.user_data_path("layerdiff", appauthor=False)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        return create_sample(folder)
+    except OSError as error:
+        raise Refusal(f"cannot create the sample in {folder}: {error.strerror}") from error
+
+
+def _local(location: str) -> Path:
+    # The address is not repeated, as it may hold a token.
+    if _URL.match(location):
+        raise Refusal("URLs are not supported: clone the repository and give its folder")
+    return Path(location)

@@ -1,0 +1,71 @@
+"""A graph as a tree, and the list of models."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from rich.text import Text
+
+from layerdiff.cli.text import Part, line, note_section, place, spaced
+from layerdiff.graph.diagram import Diagram, Tile
+from layerdiff.graph.nodes import Graph, Kind, ModelList, Node
+
+_DECLARED = (Kind.MODULE, Kind.LAYER)
+_STYLES = {
+    Kind.MODULE: "bold",
+    Kind.LAYER: "cyan",
+    Kind.PARAMETER: "magenta",
+    Kind.BUFFER: "magenta",
+    Kind.OPAQUE: "yellow",
+}
+
+
+def model_lines(result: ModelList) -> Iterator[Text]:
+    width = max((len(model.target) for model in result.models), default=0)
+    for model in result.models:
+        yield line(model.target.ljust(width), (f"  line {model.span.line}", "dim"))
+    if not result.models:
+        yield line("No models found.")
+    yield from note_section("Notes", result.notes)
+
+
+def graph_lines(graph: Graph, diagram: Diagram) -> Iterator[Text]:
+    children: dict[str | None, list[Tile]] = defaultdict(list)
+    for tile in diagram.tiles:
+        children[tile.parent].append(tile)
+
+    def branches(frame: Tile, indent: str) -> Iterator[Text]:
+        for tile in children[frame.id]:
+            last = tile is children[frame.id][-1]
+            yield line((indent + ("└─ " if last else "├─ "), "dim"), *_describe(tile))
+            yield from branches(tile, indent + ("   " if last else "│  "))
+
+    for root in children[None]:
+        node = _node(root)
+        yield line(*spaced((graph.target, "bold"), node.summary, (place(node.span), "dim")))
+        yield from branches(root, "")
+    yield from note_section("Notes" if graph.complete else "Incomplete", graph.notes)
+
+
+def _node(tile: Tile) -> Node:
+    assert tile.after is not None, "the tiles of a single graph have both sides"
+    return tile.after
+
+
+def _describe(tile: Tile) -> list[Part]:
+    node = _node(tile)
+    if node.kind in _DECLARED:
+        class_name = node.type.rpartition(".")[2]
+        detail = f"{class_name}({node.summary})" if node.summary else class_name
+    elif node.kind == Kind.OPERATION:
+        detail = node.summary
+    else:
+        label = "" if node.title == node.kind else node.kind.value
+        detail = " ".join(filter(None, (label, node.calls or node.summary)))
+    times = str(tile.copies) if tile.copies > 1 else node.repeat
+    return spaced(
+        (node.title, _STYLES.get(node.kind, "")),
+        detail,
+        (f"× {times}" if times else "", "bold"),
+        (f"[{'; '.join(node.guards)}]" if node.guards else "", "italic"),
+        (place(node.span), "dim"),
+    )

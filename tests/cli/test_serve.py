@@ -1,0 +1,78 @@
+"""`layerdiff serve` as a process."""
+
+import os
+import signal
+import socket
+import subprocess
+from typing import Any
+
+import httpx
+import pytest
+
+
+@pytest.fixture
+def serve(executable):
+    servers: list[subprocess.Popen[str]] = []
+
+    def start(*arguments, cwd=None) -> tuple[subprocess.Popen[str], str]:
+        server = subprocess.Popen(
+            [executable, "serve", "--port", "0", *arguments],
+            cwd=cwd,
+            env=os.environ | {"PYTHONSAFEPATH": ""},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+            # A test run in the background ignores SIGINT, and its children would inherit that.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        )
+        servers.append(server)
+        greeting = server.stdout.readline()
+        assert greeting, server.stderr.read()
+        return server, greeting.split()[-1]
+
+    yield start
+    for server in servers:
+        server.kill()
+        server.communicate()
+
+
+def models_of(project: str, address: str) -> Any:
+    query = f'{{ models(project: "{project}") {{ models {{ target }} }} }}'
+    response = httpx.post(f"{address}/graphql", json={"query": query}, timeout=60, trust_env=False)
+    return response.json()["data"]["models"]["models"]
+
+
+def test_without_a_repository_it_serves_the_sample(serve, tmp_path):
+    _, address = serve("--data", tmp_path / "new/data")
+    assert models_of("sample", address)
+    assert (tmp_path / "new/data/sample/.git").is_dir()
+
+
+def test_workers_import_nothing_from_the_current_folder(serve, nets):
+    trap = "open('imported', 'w').close()"
+    nets.write(dict.fromkeys(["multiprocessing.py", "pickle.py", "signal.py"], trap))
+    _, address = serve(".", cwd=nets.path)
+    assert models_of("nets", address) == [{"target": "model.py:Net"}]
+    assert not (nets.path / "imported").exists()
+
+
+@pytest.mark.parametrize(
+    ("stop", "status"),
+    [(signal.SIGINT, 130), (signal.SIGTERM, -signal.SIGTERM), (signal.SIGKILL, -signal.SIGKILL)],
+)
+def test_workers_end_with_the_server(serve, nets, stop, status):
+    server, address = serve(nets.path)
+    assert models_of("nets", address)
+    server.send_signal(stop)
+    # Workers hold the same pipes, so these close only when the last of them has ended.
+    _, errors = server.communicate(timeout=60)
+    assert server.returncode == status
+    assert "Traceback" not in errors
+
+
+def test_a_port_in_use_is_a_refusal(layerdiff, nets):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        outcome = layerdiff("serve", nets.path, "--port", str(taken.getsockname()[1]))
+    assert outcome.status == 2
+    (line,) = outcome.err.splitlines()
+    assert "in use" in line
