@@ -1,0 +1,103 @@
+# Run these through ./just, which puts .venv on the path.
+
+set positional-arguments
+set quiet
+
+canvas := "backend/layerdiff/api/canvas"
+
+_list:
+    just --list --unsorted
+
+# Serve repositories, or the sample project, on this machine
+[no-cd]
+serve *arguments: build
+    exec layerdiff serve "$@"
+
+# Run the Python, TypeScript and browser tests
+test: build _torch _chromium
+    pytest --quiet --numprocesses auto
+    cd frontend && npm test && npm run test:browser
+
+# Lint, check types and layers, and look for drift in schema/
+check: _python _node
+    ruff check
+    ruff format --check
+    mypy
+    lint-imports
+    fresh=$(mktemp -d) && trap 'rm -r "$fresh"' EXIT && python -m layerdiff.api.export "$fresh" \
+        && { diff -ru schema "$fresh" || { echo "schema/ is stale: run ./just schema"; exit 1; }; }
+    cd frontend && npm run check
+
+# Export schema/ again, and the Canvas's types from it
+schema: _python _node
+    python -m layerdiff.api.export schema
+    cd frontend && npm run generate
+
+# Serve like `serve`, reloading the backend and the Canvas on each edit
+[no-cd]
+dev *arguments: build
+    #!/bin/sh
+    root={{ quote(justfile_directory()) }}
+    command=$(python -Pc 'import shlex, sys; print(shlex.join(sys.argv[1:]))' layerdiff serve "$@")
+    watchfiles --filter python --target-type command "$command" "$root/backend" &
+    backend=$!
+    trap 'kill "$backend" 2>/dev/null; wait' EXIT
+    trap 'exit 130' INT TERM
+    cd "$root/frontend" && npm run dev
+
+# Install the command and build the Canvas, if either is out of date
+build: _python _node
+    #!/bin/sh
+    set -e
+    built={{ canvas }}/index.html
+    if [ ! -f "$built" ] || [ -n "$(find frontend schema -name node_modules -prune -o -newer "$built" -print)" ]; then
+        cd frontend && npm run build
+    fi
+
+# Pin the dependencies of pyproject.toml in requirements.txt; `--upgrade` moves them on
+lock *arguments:
+    uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 \
+        --custom-compile-command "./just lock" --quiet --output-file requirements.txt "$@"
+
+_python:
+    #!/bin/sh
+    set -e
+    wanted=$(cat requirements.txt pyproject.toml | cksum)
+    if [ "$(cat .venv/.python-installed 2>/dev/null)" != "$wanted" ]; then
+        uv pip install --quiet --requirements requirements.txt --editable .
+        echo "$wanted" >.venv/.python-installed
+    fi
+
+[working-directory("frontend")]
+_node:
+    #!/bin/sh
+    set -e
+    if ! node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)' 2>/dev/null; then
+        echo "just: Node 20 or later is needed" >&2
+        exit 2
+    fi
+    # npm writes this file at the end of each install.
+    installed=node_modules/.package-lock.json
+    if [ ! -f "$installed" ] || [ package-lock.json -nt "$installed" ]; then
+        npm ci --no-audit --no-fund
+    fi
+
+# With pip and outside the lock file, so that a CPU build that pip is set up to find is used.
+_torch:
+    python -c 'from importlib.metadata import version; assert version("torch").split("+")[0] == "2.13.0"' 2>/dev/null \
+        || pip install --disable-pip-version-check torch==2.13.0
+
+[working-directory("frontend")]
+_chromium: _node
+    #!/bin/sh
+    set -e
+    for name in chromium chromium-browser google-chrome; do
+        if command -v "$name" >/dev/null; then exit 0; fi
+    done
+    # Ubuntu has apt too, but its package is only a pointer to a snap.
+    if [ "$(id -u)" = 0 ] && grep -qsx ID=debian /etc/os-release; then
+        apt-get update -qq
+        DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends chromium
+    else
+        npx playwright install chromium
+    fi
