@@ -1,0 +1,41 @@
+/** The query string of every page. Whatever is missing or malformed takes its default. */
+
+export interface ViewSearch {
+  model?: string;
+  rev?: string;
+  /** Diff is the default. */
+  mode?: "before" | "after";
+  /** Counted from 1, as on screen. */
+  change?: number;
+  tile?: string;
+  file?: string;
+  code?: "hidden";
+}
+
+export function readSearch(raw: Record<string, unknown>): ViewSearch {
+  const text = (name: string) => (typeof raw[name] === "string" && raw[name]) || undefined;
+  const change = Number(raw.change);
+  return {
+    model: text("model"),
+    rev: text("rev"),
+    mode: raw.mode === "before" || raw.mode === "after" ? raw.mode : undefined,
+    change: Number.isInteger(change) && change > 0 ? change : undefined,
+    tile: text("tile"),
+    file: text("file"),
+    code: raw.code === "hidden" ? "hidden" : undefined,
+  };
+}
+
+// The router's own codec reads values as JSON, which would turn the revision 1234e56 into a number.
+export function parseSearch(query: string): Record<string, string> {
+  return Object.fromEntries(new URLSearchParams(query));
+}
+
+export function stringifySearch(search: Record<string, unknown>): string {
+  const pairs = Object.entries(search)
+    .filter(([, value]) => value !== undefined)
+    .map(([name, value]) => [name, String(value)]);
+  // Slashes and colons are legal in a query, and leave a target readable.
+  const query = String(new URLSearchParams(pairs)).replace(/%2F|%3A/g, decodeURIComponent);
+  return query && `?${query}`;
+}

@@ -1,0 +1,80 @@
+import { initGraphQLTada, type ResultOf } from "gql.tada";
+import type { introspection } from "./generated/introspection";
+import type { Diagram, ModelDiff } from "./records";
+
+const graphql = initGraphQLTada<{
+  introspection: introspection;
+  scalars: { DiagramJSON: Diagram; ModelDiffJSON: ModelDiff };
+}>();
+
+export const projectsQuery = graphql(`
+  query Projects {
+    projects { name commits(first: 1) { id title author date } }
+  }
+`);
+
+export const projectQuery = graphql(`
+  query Project($name: String!) {
+    project(name: $name) {
+      name hasWorkingTree hasUncommittedChanges defaultRevision
+      refs { name kind commit }
+      commits(first: 30) { id title parents }
+    }
+  }
+`);
+
+export const historyQuery = graphql(`
+  query History($project: String!, $rev: String!, $after: String, $first: Int!) {
+    project(name: $project) {
+      commits(rev: $rev, first: $first, after: $after) { id title author date parents }
+    }
+  }
+`);
+
+export const modelsQuery = graphql(`
+  query Models($project: String!, $rev: String) {
+    models(project: $project, rev: $rev) {
+      models { target name span { file } }
+      notes { file line message }
+    }
+  }
+`);
+
+export const graphQuery = graphql(`
+  query Graph($project: String!, $model: String!, $rev: String!) {
+    graph(project: $project, model: $model, rev: $rev) {
+      complete diagram
+      notes { file line message }
+    }
+  }
+`);
+
+export const reviewQuery = graphql(`
+  query Review($project: String!, $base: String!, $head: String!) {
+    review(project: $project, base: $base, head: $head) {
+      base head
+      baseCommit { title }
+      headCommit { title parents }
+      models { target status changes { status } }
+      files { path before after }
+      notes { file line message }
+    }
+  }
+`);
+
+export const modelDiffQuery = graphql(`
+  query ModelDiff($project: String!, $base: String!, $head: String!, $model: String!) {
+    modelDiff(project: $project, base: $base, head: $head, model: $model) { document }
+  }
+`);
+
+export const sourcesQuery = graphql(`
+  query Sources($project: String!, $base: String!, $head: String!, $path: String!) {
+    before: source(project: $project, rev: $base, path: $path) { path text }
+    after: source(project: $project, rev: $head, path: $path) { path text }
+  }
+`);
+
+export type Project = ResultOf<typeof projectQuery>["project"];
+export type Review = ResultOf<typeof reviewQuery>["review"];
+export type ReviewedModel = Review["models"][number];

@@ -1,0 +1,87 @@
+/** A diagram and its changes, indexed for the questions that every view asks. */
+
+import type { Change, Diagram, Family, Status, Tile } from "../api/records";
+import { ensure, groupBy, need } from "../collections";
+import { isShown, type Mode, nodeOf } from "./sides";
+
+export const STATUSES: Status[] = ["added", "removed", "modified", "inputs", "unresolved"];
+
+export type Tally = [status: Status, count: number][];
+
+export function tally(changes: Change[]): Tally {
+  const groups = groupBy(changes, (change) => change.status);
+  return STATUSES.filter((status) => groups.has(status)).map((status) => [
+    status,
+    need(groups, status).length,
+  ]);
+}
+
+const NEUTRAL = new Set<Family>(["input", "output", "container", "composite", "unclassified"]);
+
+export class Atlas {
+  readonly root: Tile;
+  private readonly tiles: Map<string, Tile>;
+  private readonly children: Map<string | null, Tile[]>;
+  private readonly own = new Map<string, number[]>();
+  private readonly nested = new Map<string, Set<Change>>();
+
+  /** The diagram must have a tile. */
+  constructor(
+    readonly diagram: Diagram,
+    readonly changes: Change[] = [],
+  ) {
+    const [root] = diagram.tiles;
+    if (!root) throw new Error("The diagram has no tiles");
+    this.root = root;
+    this.tiles = new Map(diagram.tiles.map((tile) => [tile.id, tile]));
+    this.children = groupBy(diagram.tiles, (tile) => tile.parent);
+    changes.forEach((change, index) => {
+      for (const tile of this.tilesOf(index)) {
+        ensure(this.own, tile.id, () => []).push(index);
+        for (const frame of this.ancestors(tile)) {
+          ensure(this.nested, frame.id, () => new Set()).add(change);
+        }
+      }
+    });
+  }
+
+  find(id: string | undefined): Tile | undefined {
+    return id === undefined ? undefined : this.tiles.get(id);
+  }
+
+  childrenOf(tile: Tile): Tile[] {
+    return this.children.get(tile.id) ?? [];
+  }
+
+  /** From the root down to the tile's own frame. */
+  ancestors(tile: Tile): Tile[] {
+    const parent = this.find(tile.parent ?? undefined);
+    return parent ? [...this.ancestors(parent), parent] : [];
+  }
+
+  tilesOf(change: number): Tile[] {
+    return (this.diagram.changeTiles[change] ?? []).flatMap((id) => this.find(id) ?? []);
+  }
+
+  changeIndexesOf(tile: Tile): number[] {
+    return this.own.get(tile.id) ?? [];
+  }
+
+  changesOf(tile: Tile): Change[] {
+    return this.changeIndexesOf(tile).flatMap((index) => this.changes[index] ?? []);
+  }
+
+  tallyWithin(tile: Tile): Tally {
+    return tally([...(this.nested.get(tile.id) ?? [])]);
+  }
+
+  /** The families of a frame's own children, in data-flow order. */
+  familiesWithin(tile: Tile, mode: Mode): Family[] {
+    const side = mode === "diff" ? (tile.after ? "after" : "before") : mode;
+    return this.childrenOf(tile)
+      .filter((child) => isShown(child, side))
+      .map((child) => nodeOf(child, side).family)
+      .filter((family) => !NEUTRAL.has(family))
+      .filter((family, index, families) => family !== families[index - 1]);
+  }
+}

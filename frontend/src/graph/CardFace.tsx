@@ -1,0 +1,60 @@
+import { type Face, STATUS_LABELS } from "../diagram/face";
+import type { Mode } from "../diagram/sides";
+import { emblemOf } from "../theme/families";
+import { Glyph } from "../ui/Glyph";
+import { OldNew } from "../ui/OldNew";
+import { Badge } from "../ui/Status";
+
+/** The text of a card, or of a frame's header. diagram/face.ts reserves the room for it. */
+export function CardFace({ face, mode }: { face: Face; mode: Mode }) {
+  return (
+    <>
+      <span className="card-head">
+        <Glyph emblem={emblemOf(face.node)} />
+        <span className="card-names">
+          <span className="card-title">
+            <strong title={face.node.title}>{face.node.title}</strong>
+            {face.times && <span className="times">{face.times}</span>}
+          </span>
+          <span className="card-caption" title={face.node.type}>
+            {face.caption}
+          </span>
+        </span>
+        {face.status && <Badge status={face.status}>{face.label}</Badge>}
+        {face.within.map(([status, count]) => (
+          <Badge key={status} status={status} title={`${STATUS_LABELS[status]} inside: ${count}`}>
+            {count}
+          </Badge>
+        ))}
+      </span>
+      {face.summary && (
+        <span className="card-line" title={face.summary}>
+          {face.summary}
+        </span>
+      )}
+      {[...new Set(face.guards)].map((guard) => (
+        <span key={guard} className="card-line guard" title={guard}>
+          {guard}
+        </span>
+      ))}
+      {face.fields.length > 0 && (
+        <span className="card-fields">
+          {face.fields.map((field) => (
+            <span
+              key={`${field.name}:${field.before}:${field.after}`}
+              className="card-field"
+              data-stacked={field.stacked || undefined}
+              title={`${field.name}: ${field.before ?? "–"} → ${field.after ?? "–"}`}
+            >
+              <span className="muted">{field.name} </span>
+              {mode === "diff" ? <OldNew field={field} /> : <span>{field[mode] ?? "–"}</span>}
+            </span>
+          ))}
+          {face.moreFields > 0 && (
+            <span className="card-field muted">and {face.moreFields} more</span>
+          )}
+        </span>
+      )}
+    </>
+  );
+}

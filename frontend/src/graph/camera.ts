@@ -1,0 +1,66 @@
+/** Where to look. Pure geometry: a viewport maps graph point p to `p * zoom + (x, y)`. */
+
+import { clamp } from "../collections";
+import type { Point, Rect, Size } from "../layout/types";
+
+export interface Viewport extends Point {
+  zoom: number;
+}
+
+export const MIN_ZOOM = 0.05;
+/** Below this, the small print of a card is hard to read. */
+const READABLE_ZOOM = 0.8;
+/** Keeps the graph clear of the controls that float above and below it. */
+const MARGIN = { x: 24, y: 52 };
+
+function zoomToFit(bounds: Rect, screen: Size): Point {
+  return {
+    x: (screen.width - 2 * MARGIN.x) / bounds.width,
+    y: (screen.height - 2 * MARGIN.y) / bounds.height,
+  };
+}
+
+/** Centres the target, but shows no empty space on one side while the other is cut off. */
+function lookAt(target: Rect, bounds: Rect, screen: Size, zoom: number): Viewport {
+  const along = (start: "x" | "y", extent: "width" | "height") => {
+    const centred = (rect: Rect) => screen[extent] / 2 - (rect[start] + rect[extent] / 2) * zoom;
+    const first = MARGIN[start] - bounds[start] * zoom;
+    const last = screen[extent] - MARGIN[start] - (bounds[start] + bounds[extent]) * zoom;
+    return Math.round(last >= first ? centred(bounds) : clamp(centred(target), last, first));
+  };
+  return { x: along("x", "width"), y: along("y", "height"), zoom };
+}
+
+export function viewAll(bounds: Rect, screen: Size): Viewport {
+  const fit = zoomToFit(bounds, screen);
+  return lookAt(bounds, bounds, screen, clamp(Math.min(fit.x, fit.y), MIN_ZOOM, 1));
+}
+
+/** The whole graph if it can be read so, else the target and its surroundings. */
+export function firstView(target: Rect, bounds: Rect, screen: Size): Viewport {
+  const fit = zoomToFit(bounds, screen);
+  const zoom = fit.y >= READABLE_ZOOM ? Math.min(fit.x, fit.y) : fit.x;
+  return lookAt(target, bounds, screen, clamp(zoom, READABLE_ZOOM, 1));
+}
+
+/** Moves only if it must: a target that can already be read stays where it is. */
+export function reveal(target: Rect, bounds: Rect, screen: Size, current: Viewport): Viewport {
+  if (current.zoom < READABLE_ZOOM * 0.75) return firstView(target, bounds, screen);
+  const isInside = (start: "x" | "y", extent: "width" | "height") => {
+    const from = target[start] * current.zoom + current[start];
+    const to = from + target[extent] * current.zoom;
+    return from >= MARGIN[start] - 1 && to <= screen[extent] - MARGIN[start] + 1;
+  };
+  return isInside("x", "width") && isInside("y", "height")
+    ? current
+    : lookAt(target, bounds, screen, current.zoom);
+}
+
+/** Keeps the middle of a tile's top edge still on screen while the layout changes around it. */
+export function hold(from: Rect, to: Rect, current: Viewport): Viewport {
+  return {
+    x: current.x + (from.x + from.width / 2 - to.x - to.width / 2) * current.zoom,
+    y: current.y + (from.y - to.y) * current.zoom,
+    zoom: current.zoom,
+  };
+}

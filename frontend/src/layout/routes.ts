@@ -1,0 +1,122 @@
+/**
+ * Lays out one flow and draws its lines.
+ *
+ * A line is vertical while it is level with a row, where its stop keeps cards away, and moves
+ * sideways only in the empty gap between two rows. So it cannot cut through a card.
+ */
+
+import { clamp, groupBy, need } from "../collections";
+import type { Flow, FlowLayout, FlowWire } from "./flow";
+import { buildLayers, type Layers, type Segment, type Stop } from "./layers";
+import { orderRows } from "./order";
+import { straighten } from "./straighten";
+import type { Point } from "./types";
+
+const ROW_GAP = 26;
+const EDGE_GAP = 20;
+const WIDEST_GAP = 84;
+const PORT_SPACING = 26;
+/** The straight end of a line, under its arrowhead. */
+const APPROACH = 8;
+
+interface Band {
+  top: number;
+  bottom: number;
+}
+
+export function layOutFlow(flow: Flow): FlowLayout {
+  const positions = new Map<number, Point>();
+  if (flow.legs.length === 0) {
+    return { width: 0, height: 0, positions, entries: [], exits: [], wires: [] };
+  }
+  const layers = buildLayers(flow);
+  orderRows(layers);
+  straighten(layers);
+
+  const stops = layers.rows.flat();
+  const left = stops.reduce((least, stop) => Math.min(least, stop.x - stop.width / 2), Infinity);
+  for (const stop of stops) stop.x = Math.round(stop.x - left);
+  spreadPorts(layers.segments);
+  const bands = stackRows(layers);
+  for (const stop of stops) {
+    if (stop.member === null) continue;
+    positions.set(stop.member, { x: stop.x - stop.width / 2, y: need(bands, stop.rank).top });
+  }
+  return {
+    width: stops.reduce((most, stop) => Math.max(most, stop.x + stop.width / 2), 0),
+    height: need(bands, layers.rows.length - 1).bottom,
+    positions,
+    entries: layers.entries.map((stop) => stop.x),
+    exits: layers.exits.map((stop) => stop.x),
+    wires: drawWires(layers, bands),
+  };
+}
+
+const startX = (segment: Segment) => segment.upper.x + segment.upperOffset;
+const endX = (segment: Segment) => segment.lower.x + segment.lowerOffset;
+
+/** Gives each arrow into a card its own place, in the order that they come from. */
+function spreadPorts(segments: Segment[]): void {
+  const arrivals = segments.filter((segment) => segment.port !== null);
+  for (const [card, arrows] of groupBy(arrivals, (segment) => segment.lower)) {
+    arrows.sort((one, other) => startX(one) - startX(other));
+    const straight = arrows.findIndex((arrow) => Math.abs(startX(arrow) - card.x) < 1);
+    const middle = straight < 0 ? (arrows.length - 1) / 2 : straight;
+    const reach = Math.max(middle, arrows.length - 1 - middle, 1);
+    const spacing = Math.min(PORT_SPACING, (card.width / 2 - 12) / reach);
+    arrows.forEach((arrow, index) => {
+      arrow.lowerOffset = (index - middle) * spacing;
+    });
+  }
+}
+
+/** A gap grows with the widest swing across it, so that curves stay apart. */
+function stackRows({ rows, segments }: Layers): Map<number, Band> {
+  const gaps = groupBy(segments, (segment) => segment.upper.rank);
+  const bands = new Map<number, Band>();
+  let top = 0;
+  rows.forEach((row, rank) => {
+    const bottom = top + Math.max(0, ...row.map((stop) => stop.height));
+    bands.set(rank, { top, bottom });
+    const swings = (gaps.get(rank) ?? []).map((each) => Math.abs(endX(each) - startX(each)));
+    const swing = Math.max(0, ...swings);
+    const least = rank === 0 || rank === rows.length - 2 ? EDGE_GAP : ROW_GAP;
+    top = bottom + (swing < 1 ? least : Math.round(clamp(34 + swing / 14, least, WIDEST_GAP)));
+  });
+  return bands;
+}
+
+function drawWires({ segments }: Layers, bands: Map<number, Band>): FlowWire[] {
+  const incoming = groupBy(segments, (segment) => segment.lower);
+  const outgoing = groupBy(segments, (segment) => segment.upper);
+  const isThrough = (stop: Stop) =>
+    stop.member === null && incoming.get(stop)?.length === 1 && outgoing.get(stop)?.length === 1;
+
+  const wires: FlowWire[] = [];
+  for (const first of segments) {
+    if (isThrough(first.upper)) continue;
+    const band = need(bands, first.upper.rank);
+    const y = first.upper.member === null ? band.bottom : band.top + first.upper.height;
+    const points = [{ x: startX(first), y }];
+    let last = first;
+    for (let segment: Segment | undefined = first; segment; ) {
+      last = segment;
+      const { lower }: Segment = segment;
+      const { top, bottom } = need(bands, lower.rank);
+      const x = endX(segment);
+      points.push({ x: startX(segment), y: need(bands, segment.upper.rank).bottom });
+      if (segment.port !== null) points.push({ x, y: top - APPROACH });
+      points.push({ x, y: top });
+      if (lower.member === null && outgoing.has(lower)) points.push({ x, y: bottom });
+      segment = isThrough(lower) ? outgoing.get(lower)?.[0] : undefined;
+    }
+    wires.push({ points: withoutMidpoints(points), legs: first.legs, arrives: last.port !== null });
+  }
+  return wires;
+}
+
+function withoutMidpoints(points: Point[]): Point[] {
+  return points.filter(
+    (point, index) => points[index - 1]?.x !== point.x || points[index + 1]?.x !== point.x,
+  );
+}

@@ -1,0 +1,54 @@
+/** What the layout is asked and what it answers. Plain data, since it crosses to a worker. */
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+export interface Rect extends Point, Size {}
+
+/** A card, or an open frame, whose size is then that of its header. */
+export interface Box extends Size {
+  id: string;
+  parent: string | null;
+  open: boolean;
+}
+
+export interface Connection {
+  source: string;
+  target: string;
+  /** Connections with the same source, target and port share one arrow. */
+  port: number;
+}
+
+export interface Problem {
+  /** The root first, a frame before what it holds, siblings in evaluation order. */
+  boxes: Box[];
+  connections: Connection[];
+}
+
+/** A stretch of line inside one frame, shared by every connection that runs along it. */
+export interface Wire {
+  /** Joined by a straight line where x stays the same, else by an S-curve. */
+  points: Point[];
+  /** Indexes into the problem's connections. */
+  connections: number[];
+  /** Whether it ends at its target, rather than at a fork or the edge of a frame. */
+  arrives: boolean;
+}
+
+/** The boxes of a frame that nothing connects to, packed beside its flow. */
+export interface Shelf extends Rect {
+  boxes: string[];
+}
+
+export interface Layout {
+  rects: Map<string, Rect>;
+  wires: Wire[];
+  shelves: Shelf[];
+}

@@ -1,0 +1,68 @@
+import { getRouteApi, Link } from "@tanstack/react-router";
+import { GitBranch } from "lucide-react";
+import { Reading, useAnswer } from "../api/client";
+import { projectQuery } from "../api/queries";
+import { revisionLabel } from "../names";
+import { CompareForm } from "../project/CompareForm";
+import { History } from "../project/History";
+import { Models } from "../project/Models";
+import { Chooser } from "../ui/Chooser";
+import { Pending } from "../ui/Notice";
+import { Screen } from "../ui/Screen";
+import "./pages.css";
+
+const route = getRouteApi("/p/$project");
+
+export function ProjectPage() {
+  const { project } = route.useParams();
+  return (
+    <Screen title={project} project={project}>
+      <Reading key={project}>
+        <Overview name={project} />
+      </Reading>
+    </Screen>
+  );
+}
+
+function Overview({ name }: { name: string }) {
+  const { rev } = route.useSearch();
+  const navigate = route.useNavigate();
+  const { data, failed } = useAnswer(projectQuery, { name });
+  const project = data?.project;
+  const revision = rev ?? project?.defaultRevision ?? "HEAD";
+  return (
+    <div className="page">
+      <div className="page-head">
+        <h1>{name}</h1>
+        {project && (
+          <Chooser
+            label="Revisions"
+            options={[
+              ...new Set([project.defaultRevision, ...project.refs.map((ref) => ref.name)]),
+            ].map((id) => ({ id, content: revisionLabel(id) }))}
+            selected={revision}
+            onChoose={(id) => navigate({ search: { rev: id } })}
+          >
+            <GitBranch size={14} aria-hidden />
+            {revisionLabel(revision)}
+          </Chooser>
+        )}
+      </div>
+      {project ? (
+        <>
+          <CompareForm project={project} />
+          <div className="columns">
+            <History key={revision} project={project} revision={revision} />
+            <Models project={name} revision={revision} />
+          </div>
+        </>
+      ) : (
+        <Pending activity="Reading the project" failed={failed}>
+          <Link to="/" className="button">
+            All projects
+          </Link>
+        </Pending>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,121 @@
+import { getRouteApi, Link } from "@tanstack/react-router";
+import { ArrowRight } from "lucide-react";
+import { useState } from "react";
+import type { ViewSearch } from "../address";
+import { Reading, useAnswer } from "../api/client";
+import { reviewQuery } from "../api/queries";
+import { parseRange, revisionLabel } from "../names";
+import { ModelChooser } from "../review/ModelChooser";
+import { ModelComparison } from "../review/ModelComparison";
+import { NoModelChanges } from "../review/NoModelChanges";
+import { Pending } from "../ui/Notice";
+import { Screen } from "../ui/Screen";
+import { Actions } from "../workbench/Actions";
+import { MissingPage } from "./ErrorPages";
+import "../review/review.css";
+
+const route = getRouteApi("/p/$project/review/$");
+
+export function ReviewPage() {
+  const { project, _splat: range = "" } = route.useParams();
+  const [readings, setReadings] = useState(0);
+  const revisions = parseRange(range);
+  if (!revisions) return <MissingPage reason="A review's address ends in BASE...HEAD." />;
+  return (
+    <Reading key={JSON.stringify([project, range, readings])}>
+      <Review project={project} {...revisions} onRefresh={() => setReadings(readings + 1)} />
+    </Reading>
+  );
+}
+
+interface Props {
+  project: string;
+  base: string;
+  head: string;
+  onRefresh: () => void;
+}
+
+function Review({ project, base, head, onRefresh }: Props) {
+  const search = route.useSearch();
+  const navigate = route.useNavigate();
+  const update = (patch: ViewSearch) =>
+    void navigate({ search: (current) => ({ ...current, ...patch }), replace: true });
+  const { data, failed } = useAnswer(reviewQuery, { project, base, head });
+  const review = data?.review;
+  const open = review?.models.filter(({ status }) => status !== "UNCHANGED") ?? [];
+  const target =
+    search.model ?? (open.find(({ status }) => status === "CHANGED") ?? open[0])?.target;
+  // A commit's title describes the range only if the range is that one commit.
+  const isOneCommit = (review?.headCommit?.parents[0] ?? "EMPTY") === review?.base;
+  const title = isOneCommit ? review.headCommit?.title : undefined;
+  const choose = (model: string) =>
+    navigate({ search: { model, mode: search.mode, code: search.code } });
+
+  return (
+    <Screen
+      title={title ?? `${revisionLabel(base)} → ${revisionLabel(head)}`}
+      project={project}
+      heading={
+        <>
+          <h1 className="review-title">
+            {title && <span title={title}>{title}</span>}
+            <span>Graph diff</span>
+          </h1>
+          <span className="range">
+            <code className="revision" title={review?.baseCommit?.title}>
+              {revisionLabel(base)}
+            </code>
+            <ArrowRight size={13} aria-label="to" role="img" />
+            <code className="revision" title={review?.headCommit?.title}>
+              {revisionLabel(head)}
+            </code>
+          </span>
+        </>
+      }
+      actions={
+        <Actions
+          project={project}
+          subject="graph diff"
+          search={search}
+          update={update}
+          onRefresh={onRefresh}
+        />
+      }
+      footer={
+        <>
+          <span>Source comparison · Not executed</span>
+          {target && (
+            <span className="hints">
+              <kbd>J</kbd> <kbd>K</kbd> next and previous change <kbd>B</kbd> <kbd>D</kbd>{" "}
+              <kbd>A</kbd> Before, Diff, After
+            </span>
+          )}
+        </>
+      }
+    >
+      {!review && (
+        <Pending activity="Comparing revisions" failed={failed}>
+          <Link to="/p/$project" params={{ project }} className="button">
+            Choose revisions
+          </Link>
+        </Pending>
+      )}
+      {review?.models.some((model) => model.target !== target) && (
+        <ModelChooser models={review.models} selected={target} onChoose={choose} />
+      )}
+      {review &&
+        (target ? (
+          <ModelComparison
+            key={target}
+            project={project}
+            review={review}
+            target={target}
+            search={search}
+            update={update}
+          />
+        ) : (
+          <NoModelChanges project={project} review={review} search={search} update={update} />
+        ))}
+    </Screen>
+  );
+}

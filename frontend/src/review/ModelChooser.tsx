@@ -1,0 +1,86 @@
+import { useEffect, useRef } from "react";
+import type { ReviewedModel } from "../api/queries";
+import type { Status } from "../api/records";
+import { groupBy } from "../collections";
+import { baseName, plural, splitTarget } from "../names";
+import { Chooser } from "../ui/Chooser";
+
+const VERDICTS: Record<ReviewedModel["status"], { label: string; status?: Status }> = {
+  CHANGED: { label: "changed", status: "modified" },
+  ADDED: { label: "added", status: "added" },
+  REMOVED: { label: "removed", status: "removed" },
+  RENAMED: { label: "renamed", status: "inputs" },
+  INCOMPLETE: { label: "incomplete", status: "unresolved" },
+  AFFECTED: { label: "not compared yet" },
+  UNCHANGED: { label: "unchanged" },
+};
+/** The rest are in the searchable list. */
+const MOST_TABS = 12;
+
+interface Props {
+  models: ReviewedModel[];
+  selected: string | undefined;
+  onChoose: (target: string) => void;
+}
+
+export function ModelChooser({ models, selected, onChoose }: Props) {
+  const isUnchanged = (model: ReviewedModel) => Number(model.status === "UNCHANGED");
+  const sorted = models.toSorted((one, other) => isUnchanged(one) - isUnchanged(other));
+  const tabs = sorted.filter((model, index) => index < MOST_TABS || model.target === selected);
+  const namesakes = groupBy(tabs, (model) => splitTarget(model.target).name);
+  const current = useRef<HTMLButtonElement>(null);
+  useEffect(() => {
+    if (selected) current.current?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }, [selected]);
+
+  return (
+    <nav className="bar model-bar" aria-label="Affected models">
+      <Chooser
+        label="Affected models"
+        options={sorted.map((model) => ({ id: model.target, content: <Option model={model} /> }))}
+        selected={selected}
+        onChoose={onChoose}
+      >
+        Affected model <span className="count">{models.length}</span>
+      </Chooser>
+      <div className="model-tabs">
+        {tabs.map((model) => {
+          const { file, name } = splitTarget(model.target);
+          const isCurrent = model.target === selected;
+          return (
+            <button
+              key={model.target}
+              ref={isCurrent ? current : undefined}
+              type="button"
+              className="model-tab"
+              title={model.target}
+              aria-current={isCurrent || undefined}
+              onClick={() => onChoose(model.target)}
+            >
+              <span className="dot" data-status={VERDICTS[model.status].status} />
+              {name}
+              {namesakes.get(name)?.length !== 1 && <span className="muted">{baseName(file)}</span>}
+              <span className="verdict">{verdictOf(model)}</span>
+            </button>
+          );
+        })}
+      </div>
+    </nav>
+  );
+}
+
+function verdictOf({ status, changes }: ReviewedModel): string {
+  return status === "CHANGED" ? plural(changes.length, "change") : VERDICTS[status].label;
+}
+
+function Option({ model }: { model: ReviewedModel }) {
+  const { file, name } = splitTarget(model.target);
+  return (
+    <>
+      <span className="dot" data-status={VERDICTS[model.status].status} />
+      <span>{name}</span>
+      <span className="muted">{file}</span>
+      <span className="verdict">{verdictOf(model)}</span>
+    </>
+  );
+}

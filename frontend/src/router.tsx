@@ -1,0 +1,42 @@
+import {
+  createRootRoute,
+  createRoute,
+  createRouter,
+  lazyRouteComponent,
+} from "@tanstack/react-router";
+import { parseSearch, readSearch, stringifySearch } from "./address";
+import { CrashPage, MissingPage } from "./pages/ErrorPages";
+import { HomePage } from "./pages/HomePage";
+import { ProjectPage } from "./pages/ProjectPage";
+
+const root = createRootRoute({ validateSearch: readSearch });
+const getParentRoute = () => root;
+
+export const router = createRouter({
+  routeTree: root.addChildren([
+    createRoute({ getParentRoute, path: "/", component: HomePage }),
+    createRoute({ getParentRoute, path: "/p/$project", component: ProjectPage }),
+    createRoute({
+      getParentRoute,
+      path: "/p/$project/graph",
+      component: lazyRouteComponent(() => import("./pages/ModelPage"), "ModelPage"),
+    }),
+    // The range is the rest of the path, since a branch's name may hold slashes.
+    createRoute({
+      getParentRoute,
+      path: "/p/$project/review/$",
+      component: lazyRouteComponent(() => import("./pages/ReviewPage"), "ReviewPage"),
+    }),
+  ]),
+  parseSearch,
+  stringifySearch,
+  notFoundMode: "root",
+  defaultNotFoundComponent: () => <MissingPage />,
+  defaultErrorComponent: CrashPage,
+});
+
+declare module "@tanstack/react-router" {
+  interface Register {
+    router: typeof router;
+  }
+}

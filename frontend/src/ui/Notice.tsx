@@ -1,0 +1,66 @@
+/** The loading, empty and error states of every screen. */
+
+import { CircleAlert, type LucideIcon } from "lucide-react";
+import type { ReactNode } from "react";
+import type { Failed } from "../api/client";
+
+interface NoticeProps {
+  icon: LucideIcon;
+  title: string;
+  role?: "alert";
+  children?: ReactNode;
+}
+
+export function Notice({ icon: Icon, title, role, children }: NoticeProps) {
+  return (
+    <div className="notice" role={role}>
+      <span className="notice-icon">
+        <Icon size={20} strokeWidth={1.75} aria-hidden />
+      </span>
+      <h2>{title}</h2>
+      {children}
+    </div>
+  );
+}
+
+const TITLES = new Map<unknown, string>([
+  ["UNKNOWN_PROJECT", "Unknown project"],
+  ["UNKNOWN_REVISION", "Unknown revision"],
+  ["UNKNOWN_TARGET", "Unknown model"],
+  ["DEADLINE_EXCEEDED", "This took too long"],
+]);
+
+interface PendingProps {
+  /** What is going on, such as `Comparing revisions`. */
+  activity: string;
+  failed?: Failed;
+  /** A way out, shown beside the error. */
+  children?: ReactNode;
+}
+
+/** Stands in for an answer that has not come: still loading, or failed. */
+export function Pending({ activity, failed, children }: PendingProps) {
+  if (!failed) {
+    return (
+      <div className="notice loading" role="status">
+        <span className="spinner" />
+        {activity}…
+      </div>
+    );
+  }
+  const [refusal] = failed.error.graphQLErrors;
+  const title = refusal
+    ? (TITLES.get(refusal.extensions.code) ?? "This could not be read")
+    : "The server did not answer";
+  return (
+    <Notice icon={CircleAlert} title={title} role="alert">
+      <p>{refusal?.message ?? "Check that Layerdiff is still running."}</p>
+      <div className="notice-actions">
+        <button type="button" className="button" onClick={failed.retry}>
+          Try again
+        </button>
+        {children}
+      </div>
+    </Notice>
+  );
+}

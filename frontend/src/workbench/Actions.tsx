@@ -1,0 +1,38 @@
+import { useNavigate } from "@tanstack/react-router";
+import { PanelRight, RefreshCw, X } from "lucide-react";
+import type { ViewSearch } from "../address";
+import { IconButton } from "../ui/IconButton";
+import { useShortcuts } from "../ui/useShortcuts";
+
+interface Props {
+  project: string;
+  /** What the page is, such as `graph diff`. */
+  subject: string;
+  search: ViewSearch;
+  update: (patch: ViewSearch) => void;
+  onRefresh: () => void;
+}
+
+export function Actions({ project, subject, search, update, onRefresh }: Props) {
+  const navigate = useNavigate();
+  const showsCode = search.code !== "hidden";
+  const toggleCode = () => update({ code: showsCode ? "hidden" : undefined });
+  useShortcuts({ c: toggleCode });
+  return (
+    <>
+      <IconButton
+        icon={PanelRight}
+        label="Code pane"
+        shortcut="C"
+        aria-pressed={showsCode}
+        onPress={toggleCode}
+      />
+      <IconButton icon={RefreshCw} label={`Refresh ${subject}`} onPress={onRefresh} />
+      <IconButton
+        icon={X}
+        label={`Close ${subject}`}
+        onPress={() => navigate({ to: "/p/$project", params: { project } })}
+      />
+    </>
+  );
+}

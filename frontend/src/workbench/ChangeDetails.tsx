@@ -1,0 +1,37 @@
+import type { Change } from "../api/records";
+import { statusLabel } from "../diagram/face";
+import { OldNew } from "../ui/OldNew";
+import { Badge } from "../ui/Status";
+
+export function ChangeDetails({ change }: { change: Change }) {
+  const label = statusLabel(change.status, [change]);
+  return (
+    <div className="change-details">
+      <p>
+        <Badge status={change.status}>{label}</Badge> {change.message !== label && change.message}
+      </p>
+      {change.matchedByPlace && (
+        <p className="muted">Matched by place: both sit between the same unchanged blocks.</p>
+      )}
+      {change.fields.length > 0 && (
+        <dl>
+          {change.fields.map((field) => (
+            <div key={field.name}>
+              <dt>{field.name}</dt>
+              {change.status === "unresolved" ? (
+                <dd className="sources">
+                  {field.before !== null && <del>{field.before}</del>}
+                  {field.after !== null && <ins>{field.after}</ins>}
+                </dd>
+              ) : (
+                <dd>
+                  <OldNew field={field} />
+                </dd>
+              )}
+            </div>
+          ))}
+        </dl>
+      )}
+    </div>
+  );
+}

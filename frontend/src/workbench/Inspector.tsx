@@ -1,0 +1,153 @@
+import type { ReactNode } from "react";
+import type { Change, Link, Span, Tile } from "../api/records";
+import type { Atlas } from "../diagram/atlas";
+import { guardLabel } from "../diagram/face";
+import { bothSides, isShown, type Mode, nodeOf, type Place, sideOf } from "../diagram/sides";
+import { baseName } from "../names";
+import { EMBLEMS, emblemOf } from "../theme/families";
+import { Glyph } from "../ui/Glyph";
+import { ChangeDetails } from "./ChangeDetails";
+
+interface Props {
+  atlas: Atlas;
+  tile: Tile;
+  /** The navigator's change, if that is what selected the tile. */
+  change: Change | undefined;
+  mode: Mode;
+  onSelect: (tile: Tile) => void;
+  onVisit: (place: Place) => void;
+}
+
+export function Inspector(props: Props) {
+  const { atlas, tile, change } = props;
+  const isCardless = change && !atlas.changesOf(tile).includes(change);
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+    <section className="inspector" aria-label="Inspector" tabIndex={0}>
+      {isCardless ? <CardlessChange {...props} change={change} /> : <Block {...props} />}
+    </section>
+  );
+}
+
+function CardlessChange({ change, onVisit }: Props & { change: Change }) {
+  return (
+    <>
+      <div className="inspector-head">
+        <Glyph emblem="unclassified" />
+        <div>
+          <h2>{change.title}</h2>
+          <p className="muted">No block stands for this edit</p>
+        </div>
+      </div>
+      <ChangeDetails change={change} />
+      <dl className="facts">
+        {bothSides("before").map((side) => (
+          <SourceFact
+            key={side}
+            name={side === "before" ? "Before" : "After"}
+            span={change[side]}
+            onVisit={(span) => onVisit({ side, span })}
+          />
+        ))}
+      </dl>
+    </>
+  );
+}
+
+function Block({ atlas, tile, mode, onSelect, onVisit }: Props) {
+  const side = sideOf(tile, mode);
+  const node = nodeOf(tile, mode);
+  const emblem = emblemOf(node);
+  const families = atlas.familiesWithin(tile, mode);
+  const inputs = atlas.diagram.links
+    .filter((link) => link.target === tile.id && isShown(link, mode))
+    .sort((one, other) => one.targetPort - other.targetPort || +one.after - +other.after);
+  const isDeclared = node.path !== null;
+  const visit = (span: Span) => onVisit({ side, span });
+  return (
+    <>
+      <div className="inspector-head">
+        <Glyph emblem={emblem} />
+        <div>
+          <h2>{node.title}</h2>
+          <p className="muted">
+            {[EMBLEMS[emblem].name, node.modifier].filter(Boolean).join(" · ")}
+          </p>
+        </div>
+      </div>
+      {!isShown(tile, mode) && <p className="muted">It exists only {side} the change.</p>}
+      {atlas.changeIndexesOf(tile).map((index) => {
+        const change = atlas.changes[index];
+        return change && <ChangeDetails key={index} change={change} />;
+      })}
+      <dl className="facts">
+        <Fact name="Type">{node.type}</Fact>
+        <Fact name="Path">{node.path}</Fact>
+        <Fact name="Repeats">{node.repeat ?? (tile.copies > 1 && tile.copies)}</Fact>
+        <Fact name="Guards">{node.guards.map(guardLabel).join("\n")}</Fact>
+        <Fact name="Calls">{node.calls}</Fact>
+        <Fact name="Holds" prose>
+          {families.map((family) => EMBLEMS[family].name).join(" → ")}
+        </Fact>
+        <SourceFact name={isDeclared ? "Declared" : "Source"} span={node.span} onVisit={visit} />
+        <SourceFact name="Called" span={node.callSpan} onVisit={visit} />
+        {inputs.map((link) => (
+          <div key={JSON.stringify(link)}>
+            <dt title={node.inputs[link.targetPort]}>IN {link.targetPort}</dt>
+            <dd>
+              <Operand atlas={atlas} link={link} mode={mode} onSelect={onSelect} />
+            </dd>
+          </div>
+        ))}
+      </dl>
+      {Object.keys(node.arguments).length > 0 && (
+        <>
+          <h3>Arguments</h3>
+          <dl className="facts arguments">
+            {Object.entries(node.arguments).map(([name, value]) => (
+              <Fact key={name} name={name}>
+                {value}
+              </Fact>
+            ))}
+          </dl>
+        </>
+      )}
+    </>
+  );
+}
+
+function Fact({ name, prose, children }: { name: string; prose?: boolean; children: ReactNode }) {
+  if (!children) return null;
+  return (
+    <div>
+      <dt>{name}</dt>
+      <dd data-prose={prose}>{children}</dd>
+    </div>
+  );
+}
+
+function SourceFact(props: { name: string; span: Span | null; onVisit: (span: Span) => void }) {
+  const { name, span, onVisit } = props;
+  if (!span) return null;
+  return (
+    <Fact name={name}>
+      <button type="button" className="source-link" title={span.file} onClick={() => onVisit(span)}>
+        {baseName(span.file)}:{span.line}
+      </button>
+    </Fact>
+  );
+}
+
+function Operand(props: Pick<Props, "atlas" | "mode" | "onSelect"> & { link: Link }) {
+  const { atlas, link, mode, onSelect } = props;
+  const source = atlas.find(link.source);
+  if (!source) return null;
+  const name =
+    nodeOf(source, link.after ? mode : "before").title + link.sourcePort.slice("out".length);
+  const status = mode === "diff" ? link.status : null;
+  return (
+    <button type="button" className="source-link" onClick={() => onSelect(source)}>
+      {status === "added" ? <ins>{name}</ins> : status === "removed" ? <del>{name}</del> : name}
+    </button>
+  );
+}

@@ -1,0 +1,74 @@
+/** The graph, the inspector and the code of one model, each following the others. */
+
+import { type ReactNode, useMemo } from "react";
+import type { Tile } from "../api/records";
+import { Code } from "../code/Code";
+import type { CodePaneProps } from "../code/CodePane";
+import type { Atlas } from "../diagram/atlas";
+import {
+  activeChange,
+  placesOf,
+  selectAtCursor,
+  selectedTile,
+  selectTile,
+} from "../diagram/selection";
+import { type Mode, nodeOf } from "../diagram/sides";
+import { Graph } from "../graph/Graph";
+import { Inspector } from "./Inspector";
+import { Panes } from "./Panes";
+import type { Focus } from "./useFocus";
+
+interface Props extends Pick<CodePaneProps, "revisions" | "files"> {
+  atlas: Atlas;
+  mode: Mode;
+  focus: Focus;
+  /** Above the inspector. */
+  navigator?: ReactNode;
+}
+
+export function Workbench({ atlas, mode, focus, revisions, files, navigator }: Props) {
+  const { selection, excursion } = focus;
+  const tile = selectedTile(atlas, selection, mode);
+  const places = useMemo(
+    () => (excursion ? [excursion] : placesOf(atlas, selection, mode)),
+    [atlas, selection, mode, excursion],
+  );
+  const path = focus.file ?? places[0]?.span.file ?? nodeOf(atlas.root, mode).span.file;
+  const onSelect = (picked: Tile) => focus.select(selectTile(atlas, selection, picked));
+
+  return (
+    <Panes
+      sidebar={
+        <>
+          {navigator}
+          <Inspector
+            key={tile?.id}
+            atlas={atlas}
+            tile={tile ?? atlas.root}
+            change={activeChange(atlas, selection)}
+            mode={mode}
+            onSelect={onSelect}
+            onVisit={focus.visit}
+          />
+        </>
+      }
+      code={
+        focus.showsCode && (
+          <Code
+            revisions={revisions}
+            path={path}
+            files={files}
+            places={places}
+            onFile={focus.openFile}
+            onCursor={(cursor) => {
+              const found = selectAtCursor(atlas, selection, cursor);
+              if (found) focus.select(found, cursor.file);
+            }}
+          />
+        )
+      }
+    >
+      <Graph atlas={atlas} mode={mode} selected={tile} visit={selection} onSelect={onSelect} />
+    </Panes>
+  );
+}

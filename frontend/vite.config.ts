@@ -1,0 +1,32 @@
+import react from "@vitejs/plugin-react";
+import { defineConfig } from "vitest/config";
+
+const server = "http://127.0.0.1:8765";
+
+export default defineConfig({
+  plugins: [react()],
+  build: {
+    outDir: "../backend/layerdiff/api/canvas",
+    emptyOutDir: true,
+    // Inlined fonts would be downloaded for every alphabet, used or not.
+    assetsInlineLimit: 0,
+    chunkSizeWarningLimit: 800,
+  },
+  worker: { format: "es" },
+  server: {
+    proxy: {
+      "/graphql": {
+        target: server,
+        changeOrigin: true,
+        // The server refuses a foreign Origin. Vouch for Vite's own pages, and for no others.
+        configure: (proxy) =>
+          proxy.on("proxyReq", (outgoing, incoming) => {
+            if (incoming.headers.origin === `http://${incoming.headers.host}`) {
+              outgoing.setHeader("origin", server);
+            }
+          }),
+      },
+    },
+  },
+  test: { include: ["tests/unit/**/*.test.ts"] },
+});
