@@ -11,6 +11,8 @@ export default defineConfig({
     // Inlined fonts would be downloaded for every alphabet, used or not.
     assetsInlineLimit: 0,
     chunkSizeWarningLimit: 800,
+    // React Flow ships directives for the React Compiler, which mean nothing to a bundle.
+    rolldownOptions: { checks: { moduleLevelDirective: false } },
   },
   worker: { format: "es" },
   server: {

@@ -1,7 +1,6 @@
 import { getRouteApi, Link } from "@tanstack/react-router";
 import { Box } from "lucide-react";
 import { useMemo, useState } from "react";
-import type { ViewSearch } from "../address";
 import { Reading, useAnswer } from "../api/client";
 import { graphQuery } from "../api/queries";
 import { Atlas } from "../diagram/atlas";
@@ -10,6 +9,7 @@ import { revisionLabel, splitTarget } from "../names";
 import { Notes } from "../ui/Notes";
 import { Notice, Pending } from "../ui/Notice";
 import { Screen } from "../ui/Screen";
+import { useView } from "../useView";
 import { Actions } from "../workbench/Actions";
 import { useFocus } from "../workbench/useFocus";
 import { Workbench } from "../workbench/Workbench";
@@ -19,7 +19,7 @@ const route = getRouteApi("/p/$project/graph");
 
 export function ModelPage() {
   const { project } = route.useParams();
-  const { model, rev = "HEAD" } = route.useSearch();
+  const { model, rev = "HEAD" } = useView().search;
   const [readings, setReadings] = useState(0);
   if (!model) return <MissingPage reason="The address names no model." />;
   return (
@@ -42,10 +42,7 @@ interface Props {
 }
 
 function Model({ project, model, rev, onRefresh }: Props) {
-  const search = route.useSearch();
-  const navigate = route.useNavigate();
-  const update = (patch: ViewSearch) =>
-    void navigate({ search: (current) => ({ ...current, ...patch }), replace: true });
+  const { search, update } = useView();
   const focus = useFocus(search, update);
   const { data, failed } = useAnswer(graphQuery, { project, model, rev });
   const diagram = data?.graph.diagram;
@@ -74,13 +71,7 @@ function Model({ project, model, rev, onRefresh }: Props) {
             notes={data?.graph.notes ?? []}
             onVisit={focus.visitNote}
           />
-          <Actions
-            project={project}
-            subject="graph"
-            search={search}
-            update={update}
-            onRefresh={onRefresh}
-          />
+          <Actions project={project} subject="graph" onRefresh={onRefresh} />
         </>
       }
       footer={<span>Drawn from source · Not executed</span>}

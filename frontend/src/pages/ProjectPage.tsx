@@ -9,6 +9,7 @@ import { Models } from "../project/Models";
 import { Chooser } from "../ui/Chooser";
 import { Pending } from "../ui/Notice";
 import { Screen } from "../ui/Screen";
+import { useView } from "../useView";
 import "./pages.css";
 
 const route = getRouteApi("/p/$project");
@@ -25,11 +26,10 @@ export function ProjectPage() {
 }
 
 function Overview({ name }: { name: string }) {
-  const { rev } = route.useSearch();
-  const navigate = route.useNavigate();
+  const { search, open } = useView();
   const { data, failed } = useAnswer(projectQuery, { name });
   const project = data?.project;
-  const revision = rev ?? project?.defaultRevision ?? "HEAD";
+  const revision = search.rev ?? project?.defaultRevision ?? "HEAD";
   return (
     <div className="page">
       <div className="page-head">
@@ -41,7 +41,7 @@ function Overview({ name }: { name: string }) {
               ...new Set([project.defaultRevision, ...project.refs.map((ref) => ref.name)]),
             ].map((id) => ({ id, content: revisionLabel(id) }))}
             selected={revision}
-            onChoose={(id) => navigate({ search: { rev: id } })}
+            onChoose={(id) => open({ rev: id })}
           >
             <GitBranch size={14} aria-hidden />
             {revisionLabel(revision)}

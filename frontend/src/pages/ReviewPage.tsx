@@ -1,7 +1,6 @@
 import { getRouteApi, Link } from "@tanstack/react-router";
 import { ArrowRight } from "lucide-react";
 import { useState } from "react";
-import type { ViewSearch } from "../address";
 import { Reading, useAnswer } from "../api/client";
 import { reviewQuery } from "../api/queries";
 import { parseRange, revisionLabel } from "../names";
@@ -10,6 +9,7 @@ import { ModelComparison } from "../review/ModelComparison";
 import { NoModelChanges } from "../review/NoModelChanges";
 import { Pending } from "../ui/Notice";
 import { Screen } from "../ui/Screen";
+import { useView } from "../useView";
 import { Actions } from "../workbench/Actions";
 import { MissingPage } from "./ErrorPages";
 import "../review/review.css";
@@ -36,20 +36,16 @@ interface Props {
 }
 
 function Review({ project, base, head, onRefresh }: Props) {
-  const search = route.useSearch();
-  const navigate = route.useNavigate();
-  const update = (patch: ViewSearch) =>
-    void navigate({ search: (current) => ({ ...current, ...patch }), replace: true });
+  const { search, open } = useView();
   const { data, failed } = useAnswer(reviewQuery, { project, base, head });
   const review = data?.review;
-  const open = review?.models.filter(({ status }) => status !== "UNCHANGED") ?? [];
+  const unsettled = review?.models.filter(({ status }) => status !== "UNCHANGED") ?? [];
   const target =
-    search.model ?? (open.find(({ status }) => status === "CHANGED") ?? open[0])?.target;
+    search.model ?? (unsettled.find(({ status }) => status === "CHANGED") ?? unsettled[0])?.target;
   // A commit's title describes the range only if the range is that one commit.
   const isOneCommit = (review?.headCommit?.parents[0] ?? "EMPTY") === review?.base;
   const title = isOneCommit ? review.headCommit?.title : undefined;
-  const choose = (model: string) =>
-    navigate({ search: { model, mode: search.mode, code: search.code } });
+  const choose = (model: string) => open({ model, mode: search.mode, code: search.code });
 
   return (
     <Screen
@@ -72,15 +68,7 @@ function Review({ project, base, head, onRefresh }: Props) {
           </span>
         </>
       }
-      actions={
-        <Actions
-          project={project}
-          subject="graph diff"
-          search={search}
-          update={update}
-          onRefresh={onRefresh}
-        />
-      }
+      actions={<Actions project={project} subject="graph diff" onRefresh={onRefresh} />}
       footer={
         <>
           <span>Source comparison · Not executed</span>
@@ -105,16 +93,9 @@ function Review({ project, base, head, onRefresh }: Props) {
       )}
       {review &&
         (target ? (
-          <ModelComparison
-            key={target}
-            project={project}
-            review={review}
-            target={target}
-            search={search}
-            update={update}
-          />
+          <ModelComparison key={target} project={project} review={review} target={target} />
         ) : (
-          <NoModelChanges project={project} review={review} search={search} update={update} />
+          <NoModelChanges project={project} review={review} />
         ))}
     </Screen>
   );

@@ -8,6 +8,7 @@ import { Atlas } from "../diagram/atlas";
 import { isShown, type Mode } from "../diagram/sides";
 import { splitTarget } from "../names";
 import { Notice, Pending } from "../ui/Notice";
+import { useView } from "../useView";
 import { Panes } from "../workbench/Panes";
 import { useFocus } from "../workbench/useFocus";
 import { Workbench } from "../workbench/Workbench";
@@ -17,12 +18,10 @@ import { Toolbar } from "./Toolbar";
 export interface ReviewProps {
   project: string;
   review: Review;
-  search: ViewSearch;
-  update: (patch: ViewSearch) => void;
 }
 
-export function ModelComparison(props: ReviewProps & { target: string }) {
-  const { project, review, target, search, update } = props;
+export function ModelComparison({ project, review, target }: ReviewProps & { target: string }) {
+  const { search, update } = useView();
   // The review's own commit ids, so that a branch that has moved since does not mix in.
   const revisions = { project, base: review.base, head: review.head };
   const { data, failed } = useAnswer(modelDiffQuery, { ...revisions, model: target });

@@ -5,11 +5,13 @@ import { Code } from "../code/Code";
 import { plural } from "../names";
 import { Notes } from "../ui/Notes";
 import { Notice } from "../ui/Notice";
+import { useView } from "../useView";
 import { Panes } from "../workbench/Panes";
 import { useFocus } from "../workbench/useFocus";
 import type { ReviewProps } from "./ModelComparison";
 
-export function NoModelChanges({ project, review, search, update }: ReviewProps) {
+export function NoModelChanges({ project, review }: ReviewProps) {
+  const { search, update } = useView();
   const focus = useFocus(search, update);
   const places = useMemo(() => (focus.excursion ? [focus.excursion] : []), [focus.excursion]);
   const paths = review.files.map((file) => file.path);

@@ -1,20 +1,19 @@
 import { useNavigate } from "@tanstack/react-router";
 import { PanelRight, RefreshCw, X } from "lucide-react";
-import type { ViewSearch } from "../address";
 import { IconButton } from "../ui/IconButton";
 import { useShortcuts } from "../ui/useShortcuts";
+import { useView } from "../useView";
 
 interface Props {
   project: string;
   /** What the page is, such as `graph diff`. */
   subject: string;
-  search: ViewSearch;
-  update: (patch: ViewSearch) => void;
   onRefresh: () => void;
 }
 
-export function Actions({ project, subject, search, update, onRefresh }: Props) {
+export function Actions({ project, subject, onRefresh }: Props) {
   const navigate = useNavigate();
+  const { search, update } = useView();
   const showsCode = search.code !== "hidden";
   const toggleCode = () => update({ code: showsCode ? "hidden" : undefined });
   useShortcuts({ c: toggleCode });

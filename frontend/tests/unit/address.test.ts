@@ -1,0 +1,27 @@
+import { expect, test } from "vitest";
+import { parseSearch, readSearch, stringifySearch } from "../../src/address";
+import { parseRange, splitTarget } from "../../src/names";
+
+test("a view survives its address, and a target stays readable", () => {
+  const view = { model: "nets/a.py:Net(scale=1e+3, name='a&b')", rev: "1234e56", change: 3 };
+  const query = stringifySearch(view);
+  expect(query).toContain("model=nets/a.py:Net");
+  expect(readSearch(parseSearch(query))).toEqual(view);
+});
+
+test("malformed values take their defaults", () => {
+  expect(readSearch(parseSearch("?mode=sideways&change=-2&model="))).toEqual({});
+});
+
+test.each([
+  ["HEAD~1...HEAD", { base: "HEAD~1", head: "HEAD" }],
+  ["v1.0...feature/x", { base: "v1.0", head: "feature/x" }],
+  ["main..HEAD", null],
+  ["...HEAD", null],
+])("the range %s", (range, revisions) => {
+  expect(parseRange(range)).toEqual(revisions);
+});
+
+test("a target is split at its file", () => {
+  expect(splitTarget("a/b.py:Net({'k': 1})")).toEqual({ file: "a/b.py", name: "Net({'k': 1})" });
+});
