@@ -9,7 +9,7 @@ _list:
     just --list --unsorted
 
 # Serve repositories, or the sample project, on this machine
-[no-cd]
+[no-cd, no-exit-message]
 serve *arguments: build
     exec layerdiff serve "$@"
 
@@ -34,7 +34,7 @@ schema: _python _node
     cd frontend && npm run generate
 
 # Serve like `serve`, reloading the backend and the Canvas on each edit
-[no-cd]
+[no-cd, no-exit-message]
 dev *arguments: build
     #!/bin/sh
     root={{ quote(justfile_directory()) }}
@@ -51,7 +51,8 @@ build: _python _node
     set -e
     built={{ canvas }}/index.html
     if [ ! -f "$built" ] || [ -n "$(find frontend schema -name node_modules -prune -o -newer "$built" -print)" ]; then
-        cd frontend && npm run build
+        echo "Building the Canvas" >&2
+        cd frontend && npm run --silent build -- --logLevel error
     fi
 
 # Pin the dependencies of pyproject.toml in requirements.txt; `--upgrade` moves them on

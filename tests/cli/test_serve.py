@@ -58,7 +58,7 @@ def test_workers_import_nothing_from_the_current_folder(serve, nets):
 
 @pytest.mark.parametrize(
     ("stop", "status"),
-    [(signal.SIGINT, 130), (signal.SIGTERM, -signal.SIGTERM), (signal.SIGKILL, -signal.SIGKILL)],
+    [(signal.SIGINT, 130), (signal.SIGTERM, 0), (signal.SIGKILL, -signal.SIGKILL)],
 )
 def test_workers_end_with_the_server(serve, nets, stop, status):
     server, address = serve(nets.path)

@@ -1,8 +1,13 @@
 """Listens on loopback and runs the portal until it is told to stop."""
 
+import asyncio
+import logging
 import os
+import signal
 import socket
+import sys
 from collections.abc import Sequence
+from contextlib import closing
 
 import uvicorn
 
@@ -35,14 +40,20 @@ def address_of(listener: socket.socket) -> str:
 
 
 def run(listener: socket.socket, projects: Sequence[Project]) -> None:
-    pool = Pool()
-    app = create_app(Portal(projects, pool))
-    # A `finally` would not do: uvicorn ends the process by raising SIGTERM again.
-    app.on_shutdown.append(pool.close)
-    settings = uvicorn.Config(
-        app,
-        log_level="warning",
-        ws="none",
-        timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
-    )
-    uvicorn.Server(settings).run([listener])
+    # Uvicorn raises the signal again once it has stopped. An exit still closes the pool.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    with closing(Pool()) as pool:
+        settings = uvicorn.Config(
+            create_app(Portal(projects, pool)),
+            log_level="warning",
+            lifespan="off",
+            ws="none",
+            timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
+        )
+        logging.getLogger("uvicorn.error").addFilter(_is_worth_logging)
+        uvicorn.Server(settings).run([listener])
+
+
+def _is_worth_logging(record: logging.LogRecord) -> bool:
+    """A request that shutdown cuts short is no fault, and needs no traceback."""
+    return not (record.exc_info and isinstance(record.exc_info[1], asyncio.CancelledError))
