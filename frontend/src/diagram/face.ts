@@ -11,7 +11,8 @@ export interface Face {
   caption: string;
   /** Such as `× 12`. */
   times: string | null;
-  summary: string;
+  /** One entry for each line. */
+  summary: string[];
   guards: string[];
   status: Status | null;
   label: string | null;
@@ -66,14 +67,27 @@ const TOGGLE = 26;
 const TITLE_LETTER = 7.6;
 const SMALL_LETTER = 6.3;
 const CODE_LETTER = 6.65;
-const LAYER_WIDTH = 248;
+const LAYER_WIDTH = 272;
 const NARROWEST = 128;
 const WIDEST = 384;
 const MOST_FIELDS = 3;
 const MOST_GUARDS = 2;
+const MOST_SUMMARY_LINES = 2;
 
 const fieldLength = ({ name, before, after }: Field) =>
   name.length + (before ?? "–").length + (after ?? "–").length + 5;
+
+/** Breaks after commas and arrows. The last line takes all that is left. */
+function wrap(text: string, most: number): string[] {
+  const room = (LAYER_WIDTH - GLYPH_COLUMN - INSET) / CODE_LETTER + 1;
+  const lines: string[] = [];
+  for (const part of text.split(/(?<=[,→] )/).filter(Boolean)) {
+    const last = lines.at(-1);
+    const fits = last !== undefined && (lines.length === most || last.length + part.length <= room);
+    lines.push(fits ? lines.pop() + part : part);
+  }
+  return lines.map((line) => line.trimEnd());
+}
 
 export function faceOf(atlas: Atlas, tile: Tile, mode: Mode, open: boolean): Face {
   const node = nodeOf(tile, mode);
@@ -88,7 +102,7 @@ export function faceOf(atlas: Atlas, tile: Tile, mode: Mode, open: boolean): Fac
     node,
     caption: captionOf(node),
     times: times === null ? null : `× ${times}`,
-    summary: node.calls ?? node.summary,
+    summary: wrap(node.calls ?? node.summary, node.kind === "module" ? 1 : MOST_SUMMARY_LINES),
     guards:
       guards.length > MOST_GUARDS
         ? [...guards.slice(0, MOST_GUARDS - 1), guards.slice(MOST_GUARDS - 1).join(" · ")]
@@ -117,7 +131,7 @@ export function sizeOf(atlas: Atlas, tile: Tile, open: boolean): Size {
 }
 
 function measure(face: Face, toggle: number): Size {
-  const lines = [face.summary, ...face.guards].filter(Boolean);
+  const lines = [...face.summary, ...face.guards];
   const badges =
     (face.label ? face.label.length * SMALL_LETTER + 34 : 0) + face.within.length * 36 + toggle;
   const times = face.times ? face.times.length * CODE_LETTER + 18 : 0;

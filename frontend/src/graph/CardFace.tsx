@@ -27,11 +27,11 @@ export function CardFace({ face, mode }: { face: Face; mode: Mode }) {
           </Badge>
         ))}
       </span>
-      {face.summary && (
-        <span className="card-line" title={face.summary}>
-          {face.summary}
+      {face.summary.map((line, index) => (
+        <span key={index} className="card-line" title={face.summary.join(" ")}>
+          {line}
         </span>
-      )}
+      ))}
       {[...new Set(face.guards)].map((guard) => (
         <span key={guard} className="card-line guard" title={guard}>
           {guard}

@@ -1,26 +1,29 @@
 /** Orders each row from left to right, with dagre, so that few lines cross. */
 
 import { layout as dagre, Graph, type GraphLabel } from "@dagrejs/dagre";
-import { groupBy, need } from "../collections";
-import type { Layers, Stop } from "./layers";
+import { need } from "../collections";
+import type { Layers } from "./layers";
+import { countCrossings, gapsOf, type Places, untangle } from "./untangle";
 
 export function orderRows(layers: Layers): void {
   if (layers.rows.every((row) => row.length < 2)) return;
+  const gaps = [...gapsOf(layers).values()];
   // Source order (q, k, v) is worth keeping, and dagre's search gives it up even for a tie.
   const inSourceOrder = arrange(layers, false);
-  const crossings = countCrossings(layers, inSourceOrder);
+  const crossings = countCrossings(gaps, inSourceOrder);
   let best = inSourceOrder;
   if (crossings > 0) {
     const searched = arrange(layers, true);
-    if (countCrossings(layers, searched) < crossings) best = searched;
+    if (countCrossings(gaps, searched) < crossings) best = searched;
   }
   for (const row of layers.rows) row.sort((left, right) => need(best, left) - need(best, right));
+  untangle(layers);
 }
 
-function arrange({ rows, segments }: Layers, search: boolean): Map<Stop, number> {
+function arrange({ rows, segments }: Layers, search: boolean): Places {
   const names = new Map(rows.flat().map((stop, index) => [stop, `stop${index}`]));
   const ranks = new Map([...names].map(([stop, name]) => [name, stop.rank]));
-  const places = new Map<Stop, number>();
+  const places: Places = new Map();
   const graph = new Graph();
   // The rows are settled. dagre wants a spare rank between them, and rank 0 for its own root.
   const ranker = (ranked: Graph) => {
@@ -36,22 +39,4 @@ function arrange({ rows, segments }: Layers, search: boolean): Map<Stop, number>
   dagre(graph, { disableOptimalOrderHeuristic: !search, useDynamic: false });
   for (const [stop, name] of names) places.set(stop, graph.node(name).x);
   return places;
-}
-
-function countCrossings({ segments }: Layers, places: Map<Stop, number>): number {
-  let count = 0;
-  for (const gap of groupBy(segments, (segment) => segment.upper.rank).values()) {
-    for (const one of gap) {
-      for (const other of gap) {
-        const above =
-          need(places, one.upper) - need(places, other.upper) ||
-          one.upperOffset - other.upperOffset;
-        const below =
-          need(places, one.lower) - need(places, other.lower) ||
-          one.lowerOffset - other.lowerOffset;
-        if (above < 0 && below > 0) count++;
-      }
-    }
-  }
-  return count;
 }

@@ -121,9 +121,13 @@ function Fact({ name, prose, children }: { name: string; prose?: boolean; childr
   return (
     <div>
       <dt>{name}</dt>
-      <dd data-prose={prose}>{children}</dd>
+      <dd data-prose={prose}>{typeof children === "string" ? breakAtDots(children) : children}</dd>
     </div>
   );
+}
+
+function breakAtDots(text: string): ReactNode {
+  return text.split(/(?<=\.)(?=\D)/).flatMap((part, index) => [part, <wbr key={index} />]);
 }
 
 function SourceFact(props: { name: string; span: Span | null; onVisit: (span: Span) => void }) {
