@@ -7,6 +7,13 @@ export interface Viewport extends Point {
   zoom: number;
 }
 
+/** A tile, the frame that holds it, and the whole graph. */
+export interface Subject {
+  target: Rect;
+  frame: Rect;
+  bounds: Rect;
+}
+
 export const MIN_ZOOM = 0.05;
 /** Below this, the small print of a card is hard to read. */
 const READABLE_ZOOM = 0.8;
@@ -31,21 +38,29 @@ function lookAt(target: Rect, bounds: Rect, screen: Size, zoom: number): Viewpor
   return { x: along("x", "width"), y: along("y", "height"), zoom };
 }
 
+/** Shows the target with as much of its own frame as there is room for. */
+function lookAtSubject({ target, frame, bounds }: Subject, screen: Size, zoom: number): Viewport {
+  const { x, y } = lookAt(target, frame, screen, zoom);
+  const [width, height] = [screen.width / zoom, screen.height / zoom];
+  return lookAt({ x: -x / zoom, y: -y / zoom, width, height }, bounds, screen, zoom);
+}
+
 export function viewAll(bounds: Rect, screen: Size): Viewport {
   const fit = zoomToFit(bounds, screen);
   return lookAt(bounds, bounds, screen, clamp(Math.min(fit.x, fit.y), MIN_ZOOM, 1));
 }
 
 /** The whole graph if it can be read so, else the target and its surroundings. */
-export function firstView(target: Rect, bounds: Rect, screen: Size): Viewport {
-  const fit = zoomToFit(bounds, screen);
+export function firstView(subject: Subject, screen: Size): Viewport {
+  const fit = zoomToFit(subject.bounds, screen);
   const zoom = fit.y >= READABLE_ZOOM ? Math.min(fit.x, fit.y) : fit.x;
-  return lookAt(target, bounds, screen, clamp(zoom, READABLE_ZOOM, 1));
+  return lookAtSubject(subject, screen, clamp(zoom, READABLE_ZOOM, 1));
 }
 
 /** Moves only if it must: a target that can already be read stays where it is. */
-export function reveal(target: Rect, bounds: Rect, screen: Size, current: Viewport): Viewport {
-  if (current.zoom < READABLE_ZOOM * 0.75) return firstView(target, bounds, screen);
+export function reveal(subject: Subject, screen: Size, current: Viewport): Viewport {
+  const { target } = subject;
+  if (current.zoom < READABLE_ZOOM * 0.75) return firstView(subject, screen);
   const isInside = (start: "x" | "y", extent: "width" | "height") => {
     const from = target[start] * current.zoom + current[start];
     const to = from + target[extent] * current.zoom;
@@ -53,7 +68,7 @@ export function reveal(target: Rect, bounds: Rect, screen: Size, current: Viewpo
   };
   return isInside("x", "width") && isInside("y", "height")
     ? current
-    : lookAt(target, bounds, screen, current.zoom);
+    : lookAtSubject(subject, screen, current.zoom);
 }
 
 /** Keeps the middle of a tile's top edge still on screen while the layout changes around it. */

@@ -36,8 +36,13 @@ export function useCamera(atlas: Atlas, scene: Scene, drawing: Drawing | undefin
     const box = scene.boxes.findLast(({ id }) => lineage.includes(id));
     // Of an open frame, the header is what there is to read.
     const target = box ? { ...need(drawing.rects, box.id), height: box.height } : bounds;
+    const subject = {
+      target,
+      frame: drawing.rects.get(box?.parent ?? atlas.root.id) ?? bounds,
+      bounds,
+    };
     if (!previous) {
-      void flow.setViewport(firstView(target, bounds, screen));
+      void flow.setViewport(firstView(subject, screen));
       setIsSet(true);
       return;
     }
@@ -51,8 +56,7 @@ export function useCamera(atlas: Atlas, scene: Scene, drawing: Drawing | undefin
       void flow.setViewport(viewport);
     }
     if (aim.move === "hold") return;
-    const next =
-      aim.move === "all" ? viewAll(bounds, screen) : reveal(target, bounds, screen, viewport);
+    const next = aim.move === "all" ? viewAll(bounds, screen) : reveal(subject, screen, viewport);
     if (next === viewport) return;
     const isCalm = matchMedia("(prefers-reduced-motion: reduce)").matches;
     void flow.setViewport(next, {

@@ -16,6 +16,8 @@ export interface Stop {
   rank: number;
   width: number;
   height: number;
+  /** How far right of its middle an open frame takes its first value. */
+  lean: number;
   /** Of its centre. */
   x: number;
 }
@@ -48,7 +50,8 @@ export function buildLayers(flow: Flow): Layers {
   function stop(name: string, rank: number, member: number | null = null): Stop {
     return ensure(stops, `${name}@${rank}`, () => {
       const size = member === null ? undefined : flow.members[member];
-      return { member, rank, width: size?.width ?? 0, height: size?.height ?? 0, x: 0 };
+      const { width = 0, height = 0, entries: [gate = width / 2] = [] } = size ?? {};
+      return { member, rank, width, height, lean: gate - width / 2, x: 0 };
     });
   }
 

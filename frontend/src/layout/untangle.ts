@@ -6,6 +6,9 @@ import type { Layers, Segment, Stop } from "./layers";
 /** Orders the stops of each row. Only comparisons within a row mean anything. */
 export type Places = Map<Stop, number>;
 
+/** How many pixels of detour it is worth to avoid one crossing. */
+const CROSSING_COST = 600;
+
 export function countCrossings(gaps: Iterable<Segment[]>, places: Places): number {
   let count = 0;
   for (const gap of gaps) {
@@ -40,11 +43,15 @@ export function untangle(layers: Layers): void {
   };
   layers.rows.forEach(number);
 
-  for (const run of findRuns(layers)) {
+  // Short runs first: of two that cross, the shorter is the one to make the detour.
+  for (const run of findRuns(layers).sort((one, other) => one.length - other.length)) {
     const ranks = run.map((stop) => stop.rank);
     const touched = [Math.min(...ranks) - 1, ...ranks].map((rank) => gaps.get(rank) ?? []);
-    let fewest = countCrossings(touched, places);
-    if (fewest === 0) continue;
+    const isLane = run.every((stop) => stop.member === null);
+    const cost = () =>
+      countCrossings(touched, places) * CROSSING_COST + (isLane ? detour(run, layers, places) : 0);
+    let lowest = cost();
+    if (lowest === 0) continue;
     const start = run.map((stop) => need(places, stop));
     const moveBy = (shift: number) => {
       for (const [index, stop] of run.entries()) places.set(stop, (start[index] ?? 0) + shift);
@@ -53,8 +60,8 @@ export function untangle(layers: Layers): void {
     // Past one neighbour, past two, and past all.
     for (const shift of [1.5, -1.5, 2.5, -2.5, places.size, -places.size]) {
       moveBy(shift);
-      const crossings = countCrossings(touched, places);
-      if (crossings < fewest) [best, fewest] = [shift, crossings];
+      const trial = cost();
+      if (trial < lowest) [best, lowest] = [shift, trial];
     }
     moveBy(best);
     for (const rank of ranks) {
@@ -63,6 +70,19 @@ export function untangle(layers: Layers): void {
       );
     }
   }
+}
+
+/** How far a lane swings out to pass an open frame, whose own line may be far from its middle. */
+function detour(lane: Stop[], { rows }: Layers, places: Places): number {
+  let widest = 0;
+  for (const stop of lane) {
+    for (const frame of rows[stop.rank] ?? []) {
+      if (frame.lean === 0) continue;
+      const side = Math.sign(need(places, stop) - need(places, frame));
+      widest = Math.max(widest, frame.width / 2 - side * frame.lean);
+    }
+  }
+  return widest;
 }
 
 function findRuns({ rows, segments }: Layers): Stop[][] {

@@ -1,25 +1,34 @@
 import { expect, test } from "vitest";
 import { firstView, hold, reveal } from "../../src/graph/camera";
+import type { Rect } from "../../src/layout/types";
 
 const screen = { width: 800, height: 600 };
 const strip = { x: 0, y: 0, width: 400, height: 9000 };
 const cardAt = (y: number) => ({ x: 100, y, width: 200, height: 50 });
+const inStrip = (target: Rect) => ({ target, frame: strip, bounds: strip });
 
 test("a long model opens on its target at full size", () => {
-  const { y, zoom } = firstView(cardAt(5000), strip, screen);
+  const { y, zoom } = firstView(inStrip(cardAt(5000)), screen);
   expect(zoom).toBe(1);
   expect(y + 5025).toBe(screen.height / 2);
 });
 
 test("a target near the top leaves no empty half screen above the model", () => {
-  expect(firstView(cardAt(60), strip, screen).y).toBeLessThan(60);
+  expect(firstView(inStrip(cardAt(60)), screen).y).toBeLessThan(60);
 });
 
 test("the view moves only for a target that cannot be read", () => {
   const current = { x: 0, y: 0, zoom: 1 };
-  expect(reveal(cardAt(300), strip, screen, current)).toBe(current);
-  expect(reveal(cardAt(900), strip, screen, current).y).toBeLessThan(-300);
-  expect(reveal(cardAt(900), strip, screen, { ...current, zoom: 0.2 }).zoom).toBe(1);
+  expect(reveal(inStrip(cardAt(300)), screen, current)).toBe(current);
+  expect(reveal(inStrip(cardAt(900)), screen, current).y).toBeLessThan(-300);
+  expect(reveal(inStrip(cardAt(900)), screen, { ...current, zoom: 0.2 }).zoom).toBe(1);
+});
+
+test("the frame around a target is shown whole if it fits", () => {
+  const frame = { x: 1000, y: 2000, width: 700, height: 400 };
+  const target = { ...cardAt(2020), x: 1020 };
+  const { x, zoom } = firstView({ target, frame, bounds: { ...strip, width: 3000 } }, screen);
+  expect(x + (frame.x + frame.width / 2) * zoom).toBeCloseTo(screen.width / 2);
 });
 
 test("a frame that opens stays where it was", () => {
