@@ -1,0 +1,68 @@
+"""What is known of other libraries' machinery, never of a particular model.
+
+An adapter applies whether its library is a dependency or the repository itself. In the second
+case the summarised code is not evaluated, so an edit to it is reported as unresolved.
+"""
+
+import sys
+
+from layerdiff.catalog import Layer, Operator
+from layerdiff.projection.adapters import einops, pytorch, standard, timm, transformers
+from layerdiff.projection.adapters.adapter import Adapter
+from layerdiff.projection.values import Symbol, Value
+from layerdiff.source.codebase import External
+from layerdiff.source.files import Definition
+
+ALWAYS_INSTALLED = frozenset({"torch", *sys.stdlib_module_names})
+BINDINGS = standard.BINDINGS
+CONTEXTS = pytorch.CONTEXTS
+DYNAMIC_LOOKUPS = standard.DYNAMIC_LOOKUPS
+RANDOM = standard.RANDOM
+
+_NOTHING = Adapter(())
+_ADAPTERS = {
+    package: library.ADAPTER
+    for library in (einops, pytorch, standard, timm, transformers)
+    for package in library.ADAPTER.packages
+}
+
+
+def _find(name: str) -> tuple[Adapter, str]:
+    """Libraries export one thing under several paths, so only the package and last name count."""
+    return _ADAPTERS.get(name.partition(".")[0], _NOTHING), name.rpartition(".")[2]
+
+
+def stand_in(definition: Definition) -> External | None:
+    """The outside name that takes the place of a library's own definition."""
+    name = f"{definition.file.module_name}.{definition.name}"
+    adapter, last = _find(name)
+    return External(name) if adapter.summarises(last) else None
+
+
+def is_transparent(decorator: str) -> bool:
+    adapter, last = _find(decorator)
+    return last in adapter.transparent
+
+
+def is_bookkeeping(callee: Value) -> bool:
+    if isinstance(callee, Symbol):
+        return callee.receiver is not None and callee.receiver[1] in standard.LOGGING_METHODS
+    if not isinstance(callee, External):
+        return False
+    adapter, last = _find(callee.name)
+    return last in adapter.bookkeeping
+
+
+def operator(name: str) -> Operator | None:
+    adapter, last = _find(name)
+    return adapter.operators.get(last)
+
+
+def layer(name: str) -> Layer | None:
+    adapter, last = _find(name)
+    return adapter.layers.get(last)
+
+
+def role(name: str) -> str | None:
+    adapter, last = _find(name)
+    return adapter.roles.get(last)

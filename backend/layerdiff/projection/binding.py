@@ -1,0 +1,157 @@
+"""Gives the arguments of a torch call their names and defaults, so that spelling does not count."""
+
+import ast
+from dataclasses import dataclass, field, replace
+
+from layerdiff.catalog import Accepts, Passing, Signature
+from layerdiff.projection.symbols import TENSOR, argument, is_constant, named
+from layerdiff.projection.trace import Argument
+from layerdiff.projection.values import (
+    SCALARS,
+    Arguments,
+    Choice,
+    List,
+    Sometimes,
+    Spread,
+    Symbol,
+    Value,
+    holds_tensor,
+    is_definite,
+    is_tensor,
+    items_of,
+    leaves,
+)
+
+_NUMPY_NAMES = {"axis": "dim", "keepdims": "keepdim"}
+
+
+@dataclass
+class Binding:
+    values: dict[str, Value] = field(default_factory=dict)
+    arguments: dict[str, Argument] = field(default_factory=dict)
+
+    def add(self, name: str, value: Value, given: Arguments, default: str | None = None) -> None:
+        self.values[name] = value
+        described = argument(value, given)
+        if holds_tensor(value):
+            # Which tensors, and how many, is told by the edges.
+            symbol = (
+                Symbol(described.value.text, TENSOR) if _is_only_tensors(value) else described.value
+            )
+            described = replace(described, value=symbol, is_connection=True)
+        elif default is not None and _is_default(value, described.value, default):
+            described = Argument(named(default), is_default=True)
+        self.arguments[name] = described
+
+
+def bind(signatures: tuple[Signature, ...], given: Arguments) -> Binding:
+    """Uses the first signature that fits. Without one, arguments keep their positions."""
+    for is_strict in (True, False):
+        for signature in signatures:
+            if binding := _try(signature, given, is_strict):
+                return binding
+    return by_position(given)
+
+
+def by_position(given: Arguments, binding: Binding | None = None, start: int = 0) -> Binding:
+    binding = binding or Binding()
+    for index, value in list(enumerate(given.positional))[start:]:
+        binding.add(str(index), value, given)
+    spreads = 0
+    for name, value in given.keywords.items():
+        if isinstance(name, Spread):
+            name, spreads = "**" + "'" * spreads, spreads + 1
+        if name not in binding.values:
+            binding.add(name, value, given)
+    return binding
+
+
+def _try(signature: Signature, given: Arguments, is_strict: bool) -> Binding | None:
+    known = {parameter.name for parameter in signature}
+    keywords = {
+        name if name in known or isinstance(name, Spread) else _NUMPY_NAMES.get(name, name): value
+        for name, value in given.keywords.items()
+    }
+    remaining = list(given.positional)
+    is_unpacked = any(isinstance(name, Spread) for name in keywords)
+    binding = Binding()
+    for parameter in signature:
+        name = parameter.name
+        if parameter.kind is Passing.KEYWORDS:
+            known |= {key for key in keywords if isinstance(key, str)}
+            continue
+        if parameter.kind is Passing.VARIADIC and remaining:
+            _add_variadic(binding, name, remaining, given)
+            remaining = []
+            continue
+        if remaining and isinstance(remaining[0], Sometimes):
+            is_unpacked = True
+        if (
+            parameter.kind is Passing.POSITIONAL
+            and remaining
+            and not isinstance(remaining[0], Sometimes)
+        ):
+            if name in keywords:
+                return None
+            value = remaining.pop(0)
+        elif name in keywords:
+            value = keywords[name]
+        elif is_unpacked:
+            continue  # What was unpacked may hold it, so its default proves nothing.
+        elif parameter.required:
+            return None
+        else:
+            if parameter.default is not None and not name.startswith("_"):
+                binding.arguments[name] = Argument(named(parameter.default), is_default=True)
+            continue
+        if is_strict and not _accepts(parameter.accepts, value):
+            return None
+        binding.add(name, value, given, None if has_unpacking(given) else parameter.default)
+    if (remaining and is_definite(remaining)) or any(
+        isinstance(name, str) and name not in known for name in keywords
+    ):
+        return None
+    rest = Arguments(given.positional, keywords, given.sources)
+    return by_position(rest, binding, len(given.positional) - len(remaining))
+
+
+def has_unpacking(given: Arguments) -> bool:
+    return not is_definite(given.positional) or any(isinstance(k, Spread) for k in given.keywords)
+
+
+def _add_variadic(binding: Binding, name: str, values: list[Value], given: Arguments) -> None:
+    """`view(a, b)` and `view((a, b))` are the same call."""
+    if len(values) == 1 and isinstance(whole := values[0], tuple | List):
+        binding.add(name, whole if isinstance(whole, tuple) else items_of(whole), given)
+        return
+    if len(values) == 1 and not isinstance(values[0], (*SCALARS, Sometimes)):
+        binding.add(name, values[0], given)
+        return
+    binding.add(name, tuple(values), given)
+    if not is_constant(tuple(values)):
+        texts = ", ".join(argument(value, given).text for value in values)
+        binding.arguments[name] = replace(binding.arguments[name], source=f"({texts})")
+
+
+def _accepts(accepts: Accepts, value: Value) -> bool:
+    if accepts is Accepts.TENSOR:
+        return value is None or not isinstance(value, SCALARS)
+    return accepts is Accepts.ANY or not holds_tensor(value)
+
+
+def _is_default(value: Value, described: Symbol, default: str) -> bool:
+    if described.key == default:
+        return True
+    is_number = isinstance(value, int | float) and not isinstance(value, bool)
+    return is_number and default.lstrip("-")[:1].isdigit() and ast.literal_eval(default) == value
+
+
+def _is_only_tensors(value: Value) -> bool:
+    match value:
+        case tuple() | List():
+            items = value if isinstance(value, tuple) else items_of(value)
+            flat = (item.value if isinstance(item, Sometimes) else item for item in items)
+            return all(is_tensor(item) and _is_only_tensors(item) for item in flat)
+        case Choice():
+            return all(leaf is None or _is_only_tensors(leaf) for leaf in leaves(value))
+    return is_tensor(value)

@@ -1,0 +1,114 @@
+"""Puts cards into the frame that is being evaluated."""
+
+import ast
+from dataclasses import replace
+
+from layerdiff import catalog
+from layerdiff.catalog import Operator, Returns
+from layerdiff.graph.families import Family
+from layerdiff.graph.nodes import Kind
+from layerdiff.projection import limits
+from layerdiff.projection.binding import Binding, bind
+from layerdiff.projection.machine import Machine
+from layerdiff.projection.operands import connect
+from layerdiff.projection.symbols import call_of, combine, named
+from layerdiff.projection.trace import Argument, Card, Declaration
+from layerdiff.projection.values import Arguments, Tensor, Value, leaves
+from layerdiff.source.codebase import External
+
+
+def add(
+    machine: Machine, kind: Kind, type_name: str, title: str, family: Family, binding: Binding
+) -> Card:
+    assert machine.frame
+    machine.card_count += 1
+    if machine.card_count > limits.CARDS:
+        raise limits.LimitReached(f"the limit of {limits.CARDS:,} cards")
+    site = machine.site()
+    card = Card(
+        kind=kind,
+        type=type_name,
+        title=title,
+        family=family,
+        arguments=binding.arguments,
+        conditions=site.conditions,
+        site=site,
+        frame=machine.frame,
+        within=tuple(guard.condition for guard in machine.guards),
+    )
+    connect(machine, card, binding.values)
+    machine.frame.children.append(card)
+    return card
+
+
+def add_call(machine: Machine, declaration: Declaration, binding: Binding) -> Card:
+    """A card for one call of something that the model declares."""
+    card = add(
+        machine, declaration.kind, declaration.type, declaration.title, declaration.family, binding
+    )
+    card.modifier, card.declaration = declaration.modifier, declaration
+    return card
+
+
+def operation(machine: Machine, operator: Operator, arguments: Arguments) -> Value:
+    """A call of a torch function or tensor method. Outside `forward` it is a symbol."""
+    if not machine.draws or operator.returns is Returns.SCALAR:
+        return _as_symbol(machine, operator, arguments)
+    binding = bind(operator.signatures, arguments)
+    card = add(machine, Kind.OPERATION, operator.type, operator.title, operator.family, binding)
+    card.yields_several = operator.returns is Returns.TENSORS or (
+        operator.returns is Returns.EITHER and len(card.ports) == 1 and len(binding.values) > 1
+    )
+    result = Tensor(card)
+    if (operator.in_place or binding.values.get("inplace") is True) and arguments.positional:
+        overwrite(machine, arguments.positional[0], result)
+    if "out" in binding.values:
+        overwrite(machine, binding.values["out"], result)
+    return result
+
+
+def _as_symbol(machine: Machine, operator: Operator, arguments: Arguments) -> Value:
+    if operator.type.startswith("torch.Tensor.") and arguments.positional:
+        receiver, *rest = arguments.positional
+        name = operator.type.rpartition(".")[2]
+        if name == "size" and not arguments.keywords:
+            shape = machine.attribute(receiver, "shape")
+            return (
+                combine("{}[{!s}]", shape, rest[0], atomic=True, not_none=True) if rest else shape
+            )
+        callee: Value = combine("{}.{}", receiver, named(name), atomic=True)
+        arguments = arguments.with_positional(*rest)
+    else:
+        callee = External(operator.type)
+    result = call_of(callee, arguments, not_none=True)
+    is_discarded = isinstance(machine.statement, ast.Expr)
+    if operator.in_place or is_discarded:
+        machine.effect("call", result)
+    if "rand" in operator.type:
+        result = replace(result, reads=(*result.reads, machine.heap.tick()))
+    return result
+
+
+def infix(machine: Machine, name: str, arguments: Arguments, in_place: bool = False) -> Value:
+    """The card for an operator of the language, which is that of the torch function behind it."""
+    operator = catalog.operator(f"torch.{name}")
+    assert operator, name
+    result = operation(machine, operator, arguments)
+    if in_place and isinstance(result, Tensor):
+        result.card.arguments["inplace"] = Argument(named("True"))
+        overwrite(machine, arguments.positional[0], result)
+    return result
+
+
+def overwrite(machine: Machine, target: Value, result: Value) -> None:
+    """Makes later uses of a tensor come from the operation that changed it in place."""
+    for leaf in leaves(target):
+        if isinstance(leaf, Tensor):
+            current = Tensor(leaf.card, leaf.port)
+            latest = machine.overwritten.slots.get(current)
+            machine.heap.write(machine.overwritten, current, result)
+            for later in leaves(latest):
+                if isinstance(later, Tensor) and later != result:
+                    machine.heap.write(machine.overwritten, Tensor(later.card, later.port), result)
+        elif leaf is not None:
+            machine.effect("changes in place", leaf)

@@ -1,0 +1,273 @@
+"""Python's expressions."""
+
+import ast
+from collections.abc import Callable
+from typing import Any
+
+from layerdiff.projection import adapters, comparisons, definitions, names, operators, strings
+from layerdiff.projection.branches import either, for_each
+from layerdiff.projection.machine import Flow, Machine
+from layerdiff.projection.mappings import entries_of, key_for
+from layerdiff.projection.sequences import extend, iterate
+from layerdiff.projection.statements import branch, decided, loop_wording
+from layerdiff.projection.subscripts import get_item
+from layerdiff.projection.symbols import condition_for, describe, named
+from layerdiff.projection.truth import all_of, negate, test, truth_of
+from layerdiff.projection.values import (
+    Arguments,
+    Scope,
+    Spread,
+    Value,
+)
+from layerdiff.source.syntax import Comprehension
+
+
+def evaluate(machine: Machine, node: ast.expr) -> Value:
+    machine.step()
+    handler = _HANDLERS.get(type(node))
+    if handler is None:
+        machine.effect(type(node).__name__)
+        return named(ast.unparse(node))
+    return handler(machine, node)
+
+
+def _constant(machine: Machine, node: ast.Constant) -> Value:
+    machine.coverage.visited.add(node)
+    return node.value
+
+
+def _name(machine: Machine, node: ast.Name) -> Value:
+    machine.coverage.visited.add(node)
+    return names.load(machine, node.id)
+
+
+def _attribute(machine: Machine, node: ast.Attribute, is_callee: bool = False) -> Value:
+    value = evaluate(machine, node.value)
+    machine.node, machine.callee = node, node if is_callee else None
+    return machine.attribute(value, node.attr)
+
+
+def _subscript(machine: Machine, node: ast.Subscript) -> Value:
+    value, index = evaluate(machine, node.value), evaluate(machine, node.slice)
+    machine.node = node
+    return get_item(machine, value, index, {id(value): node.value, id(index): node.slice})
+
+
+def _slice(machine: Machine, node: ast.Slice) -> Value:
+    return slice(
+        *(part and evaluate(machine, part) for part in (node.lower, node.upper, node.step))
+    )
+
+
+def _items(machine: Machine, nodes: list[ast.expr], sources: dict[int, ast.expr]) -> list[Value]:
+    items: list[Value] = []
+    for node in nodes:
+        if isinstance(node, ast.Starred):
+            spread = iterate(machine, evaluate(machine, node.value))
+            if len(spread) == 1:
+                sources[id(spread[0])] = node
+            items += spread
+        else:
+            items.append(evaluate(machine, node))
+            sources[id(items[-1])] = node
+    return items
+
+
+def _tuple(machine: Machine, node: ast.Tuple) -> Value:
+    return tuple(_items(machine, node.elts, {}))
+
+
+def _list(machine: Machine, node: ast.List | ast.Set) -> Value:
+    return machine.new_list(_items(machine, node.elts, {}), isinstance(node, ast.Set))
+
+
+def _dict(machine: Machine, node: ast.Dict) -> Value:
+    mapping = machine.new_dict()
+    for key_node, value_node in zip(node.keys, node.values, strict=True):
+        if key_node is None:
+            mapping.slots.update(entries_of(machine, evaluate(machine, value_node)))
+        else:
+            key = key_for(evaluate(machine, key_node))
+            mapping.slots[key] = evaluate(machine, value_node)
+    return mapping
+
+
+def _call(machine: Machine, node: ast.Call) -> Value:
+    if isinstance(node.func, ast.Attribute):
+        callee = _attribute(machine, node.func, is_callee=True)
+    else:
+        callee = evaluate(machine, node.func)
+    is_bookkeeping = adapters.is_bookkeeping(callee)
+    with machine.quietly(machine.is_quiet or is_bookkeeping):
+        arguments = Arguments()
+        arguments.positional = _items(machine, node.args, arguments.sources)
+        for keyword in node.keywords:
+            value = evaluate(machine, keyword.value)
+            arguments.sources[id(value)] = keyword.value
+            if keyword.arg:
+                arguments.keywords[keyword.arg] = value
+                continue
+            for key, item in entries_of(machine, value):
+                name = key if isinstance(key, str | Spread) else Spread(describe((key, item)))
+                arguments.keywords[name] = item
+        machine.node = node
+        return machine.call(callee, arguments)
+
+
+def _binary(machine: Machine, node: ast.BinOp) -> Value:
+    left, right = evaluate(machine, node.left), evaluate(machine, node.right)
+    machine.node = node
+    sources = {id(left): node.left, id(right): node.right}
+    return operators.binary(machine, node.op, left, right, sources)
+
+
+def _unary(machine: Machine, node: ast.UnaryOp) -> Value:
+    if isinstance(node.op, ast.Not):
+        return negate(test(machine, node.operand))
+    operand = evaluate(machine, node.operand)
+    machine.node = node
+    return operators.unary(machine, node.op, operand)
+
+
+def _compare(machine: Machine, node: ast.Compare) -> Value:
+    operands = [evaluate(machine, item) for item in (node.left, *node.comparators)]
+    sources = dict(zip(map(id, operands), (node.left, *node.comparators), strict=True))
+    machine.node = node
+    results = [
+        comparisons.compare(machine, operator, left, right, sources)
+        for operator, left, right in zip(node.ops, operands, operands[1:], strict=False)
+    ]
+    return (
+        results[0] if len(results) == 1 else all_of([truth_of(machine, item) for item in results])
+    )
+
+
+def _boolean(machine: Machine, node: ast.BoolOp, index: int = 0) -> Value:
+    value = evaluate(machine, node.values[index])
+    if index == len(node.values) - 1:
+        return value
+    truth = truth_of(machine, value)
+    stops = truth if isinstance(node.op, ast.Or) else negate(truth)
+    if isinstance(stops, bool):
+        return value if stops else _boolean(machine, node, index + 1)
+    return either(
+        machine,
+        condition_for(stops, None, machine.statement),
+        lambda: machine.narrow(value),
+        lambda: _boolean(machine, node, index + 1),
+    )
+
+
+def _conditional(machine: Machine, node: ast.IfExp) -> Value:
+    truth = test(machine, node.test)
+    if isinstance(truth, bool):
+        with machine.assuming(decided(node.test, truth)):
+            return evaluate(machine, node.body if truth else node.orelse)
+    return either(
+        machine,
+        condition_for(truth, node.test, machine.statement),
+        lambda: evaluate(machine, node.body),
+        lambda: evaluate(machine, node.orelse),
+    )
+
+
+def _walrus(machine: Machine, node: ast.NamedExpr) -> Value:
+    # The value outlives the test that it may stand in, so its operations are drawn.
+    with machine.quietly(False):
+        value = evaluate(machine, node.value)
+    scope = machine.scope
+    while scope.is_comprehension and scope.parent:
+        scope = scope.parent
+    machine.store(scope, node.target.id, value)
+    return value
+
+
+def _comprehension(machine: Machine, node: Comprehension) -> Value:
+    is_dict = isinstance(node, ast.DictComp)
+    mapping, listed = machine.new_dict(), machine.new_list((), isinstance(node, ast.SetComp))
+
+    def produce() -> Flow:
+        if isinstance(node, ast.DictComp):
+            key = key_for(evaluate(machine, node.key))
+            machine.store(mapping, key, evaluate(machine, node.value))
+        else:
+            extend(machine, listed, [evaluate(machine, node.elt)])
+        return Flow.NEXT
+
+    def filtered(tests: list[ast.expr], index: int) -> Flow:
+        if not tests:
+            return loop(index + 1)
+        truth = test(machine, tests[0])
+        return branch(
+            machine, truth, tests[0], lambda: filtered(tests[1:], index), lambda: Flow.NEXT
+        )
+
+    def loop(index: int) -> Flow:
+        if index == len(node.generators):
+            return produce()
+        generator = node.generators[index]
+
+        def body(item: Value) -> Flow:
+            machine.assign(generator.target, item)
+            return filtered(generator.ifs, index)
+
+        items = iterate(machine, evaluate(machine, generator.iter))
+        return for_each(machine, items, body, wording=loop_wording(generator))
+
+    activation, outer = machine.activation, machine.scope
+    activation.scope = Scope(machine.heap.tick(), outer.definition, outer)
+    activation.scope.function, activation.scope.is_comprehension = outer.function, True
+    try:
+        loop(0)
+    finally:
+        activation.scope = outer
+    return mapping if is_dict else listed
+
+
+def _formatted(machine: Machine, node: ast.FormattedValue) -> Value:
+    with machine.quietly():
+        value = evaluate(machine, node.value)
+        specification = evaluate(machine, node.format_spec) if node.format_spec else ""
+    conversion = chr(node.conversion) if node.conversion > 0 else None
+    return strings.format_value(value, conversion, specification)
+
+
+def _joined(machine: Machine, node: ast.JoinedStr) -> Value:
+    return strings.concatenate([evaluate(machine, part) for part in node.values])
+
+
+def _yield(machine: Machine, node: ast.Yield | ast.YieldFrom) -> Value:
+    value = evaluate(machine, node.value) if node.value else None
+    if machine.activation.yields:
+        items = iterate(machine, value) if isinstance(node, ast.YieldFrom) else [value]
+        extend(machine, machine.activation.yields, items)
+    return None
+
+
+_HANDLERS: dict[type[ast.expr], Callable[[Machine, Any], Value]] = {
+    ast.Constant: _constant,
+    ast.Name: _name,
+    ast.Attribute: _attribute,
+    ast.Subscript: _subscript,
+    ast.Slice: _slice,
+    ast.Tuple: _tuple,
+    ast.List: _list,
+    ast.Set: _list,
+    ast.Dict: _dict,
+    ast.Call: _call,
+    ast.BinOp: _binary,
+    ast.UnaryOp: _unary,
+    ast.Compare: _compare,
+    ast.BoolOp: _boolean,
+    ast.IfExp: _conditional,
+    ast.NamedExpr: _walrus,
+    ast.ListComp: _comprehension,
+    ast.SetComp: _comprehension,
+    ast.DictComp: _comprehension,
+    ast.GeneratorExp: _comprehension,
+    ast.FormattedValue: _formatted,
+    ast.JoinedStr: _joined,
+    ast.Lambda: definitions.make_function,
+    ast.Yield: _yield,
+    ast.YieldFrom: _yield,
+}

@@ -1,0 +1,223 @@
+"""The evaluator's model of torch modules: building them, holding them, and their own methods."""
+
+from collections.abc import Hashable
+
+from layerdiff.catalog import Layer
+from layerdiff.graph.families import Family
+from layerdiff.projection import mappings, sequences
+from layerdiff.projection.binding import bind
+from layerdiff.projection.classes import MODULE
+from layerdiff.projection.machine import Machine
+from layerdiff.projection.sequences import entry_value, extend, iterate, present
+from layerdiff.projection.symbols import argument, describe, named
+from layerdiff.projection.values import (
+    ITEMS,
+    MISSING,
+    Arguments,
+    Class,
+    Dict,
+    Method,
+    Module,
+    Named,
+    Parameter,
+    Symbol,
+    Value,
+    items_of,
+    leaves,
+    parts,
+)
+
+_RETURN_SELF = frozenset(
+    [
+        "to",
+        "cuda",
+        "cpu",
+        "float",
+        "half",
+        "double",
+        "bfloat16",
+        "type",
+        "train",
+        "eval",
+        "requires_grad_",
+        "apply",
+        "to_empty",
+    ]
+)
+_REGISTER = frozenset({"add_module", "register_module", "register_parameter", "register_buffer"})
+_OF_CONTAINERS = frozenset(
+    ["append", "extend", "insert", "pop", "update", "keys", "values", "items"]
+)
+_METHODS = _RETURN_SELF | _REGISTER | {"forward", "__call__", "children", "named_children"}
+_TRAINING = Symbol("self.training", "training", not_none=True)
+
+
+def new_module(machine: Machine, cls: Class | None, type_name: str, layer: Layer | None) -> Module:
+    module = Module(machine.heap.tick(), cls, type_name, machine.site())
+    module.layer = layer
+    if is_container(module):
+        module.slots[ITEMS] = ()
+    machine.modules.append(module)
+    return module
+
+
+def is_container(module: Module) -> bool:
+    return module.layer is not None and module.layer.family is Family.CONTAINER
+
+
+def is_leaf(module: Module) -> bool:
+    """Whether it is, or derives from, a torch layer that computes something itself."""
+    return module.layer is not None and module.layer.type != MODULE and not is_container(module)
+
+
+def build(machine: Machine, layer: Layer, arguments: Arguments) -> Module:
+    module = new_module(machine, None, layer.type, layer)
+    initialize(machine, module, arguments)
+    module.arguments = module.layer_arguments
+    return module
+
+
+def container_of(machine: Machine, original: Module, items: list[Value]) -> Module:
+    """A slice of a container. It belongs to no module, so its entries keep their paths."""
+    assert original.layer
+    container = Module(machine.heap.tick(), None, original.layer.type, machine.site())
+    container.layer, container.slots[ITEMS] = original.layer, tuple(items)
+    return container
+
+
+def initialize(machine: Machine, module: Module, arguments: Arguments) -> None:
+    """Does what the constructor of the module's torch class does."""
+    assert module.layer
+    module.layer_site = machine.site()
+    if is_leaf(module):
+        machine.escape(*arguments.values)
+        binding = bind((module.layer.signature,), arguments)
+        module.options, module.layer_arguments = binding.values, binding.arguments
+    elif not is_container(module):
+        if arguments.values:
+            machine.effect("Module", *arguments.values)
+    elif module.layer.type.endswith("Parallel"):
+        binding = bind((module.layer.signature,), arguments)
+        set_member(machine, module, "module", binding.values.get("module", named("module")))
+        module.layer_arguments = {k: v for k, v in binding.arguments.items() if k != "module"}
+    elif module.layer.type.endswith("Sequential") and not _is_one_mapping(arguments.positional):
+        _append(machine, module, arguments.positional)
+    else:
+        for given in arguments.values:
+            _fill(machine, module, given)
+
+
+def _is_one_mapping(values: list[Value]) -> bool:
+    return len(values) == 1 and any(isinstance(leaf, Dict) for leaf in leaves(values[0]))
+
+
+def _fill(machine: Machine, module: Module, given: Value) -> None:
+    if mappings.is_mapping(module) or _is_one_mapping([given]):
+        for key, value in mappings.entries_of(machine, given):
+            set_member(machine, module, key if isinstance(key, str) else describe(key), value)
+    else:
+        _append(machine, module, iterate(machine, given))
+
+
+def _append(machine: Machine, container: Module, items: list[Value]) -> None:
+    _hold(tuple(items))
+    extend(machine, container, items)
+
+
+def _hold(value: Value) -> None:
+    for part in parts(value):
+        if isinstance(part, Module):
+            part.is_held = True
+
+
+def set_member(machine: Machine, module: Module, name: Hashable, value: Value) -> None:
+    site = machine.site(machine.statement) if _is_assignment(machine) else machine.site()
+    earlier = module.assignments.setdefault(name, [])
+    old = module.slots.get(name, MISSING)
+    if earlier and old is not None and old is not MISSING and not machine.frame:
+        previous = earlier[-1][1]
+        is_repeat = previous.function is site.function and previous.conditions == site.conditions
+        if is_repeat and previous.statement is not site.statement:
+            module.reassigned.add(name)
+        if previous.statement and previous.conditions[: len(site.conditions)] == site.conditions:
+            machine.coverage.effects.setdefault(previous.statement, []).append(describe(old))
+    earlier.append((value, site))
+    _hold(value)
+    if is_container(module) and old is MISSING and _is_entry(machine, module, value):
+        extend(machine, module, [present(name, value, Named(name))])
+    machine.store(module, name, value)
+
+
+def _is_assignment(machine: Machine) -> bool:
+    """Whether a statement is storing the member, rather than a call such as `add_module`."""
+    return machine.node is machine.statement
+
+
+def _is_entry(machine: Machine, container: Module, value: Value) -> bool:
+    if not _is_assignment(machine) or mappings.is_mapping(container):
+        return value is not None
+    return any(
+        isinstance(leaf, Module) or (isinstance(leaf, Symbol) and leaf.origin is not None)
+        for leaf in leaves(value)
+    )
+
+
+def builtin_attribute(module: Module, name: str) -> Value:
+    """An attribute that torch gives a module."""
+    if name == "training":
+        return _TRAINING
+    if name in _METHODS or (name in _OF_CONTAINERS and is_container(module)):
+        return Method(module, name)
+    # A convolution's `bias` argument is a flag, and its sizes become tuples.
+    is_kept_as_given = name.endswith(("_features", "_channels", "_dim", "eps", "groups", "_heads"))
+    return module.options.get(name, MISSING) if is_kept_as_given else MISSING
+
+
+def call_method(machine: Machine, module: Module, name: str, arguments: Arguments) -> Value:
+    """The result of one of torch's own module methods, or `MISSING` where it is not known."""
+    if name in _RETURN_SELF:
+        machine.escape(*arguments.values)
+        machine.effect(name, module, *arguments.values)
+        return module
+    if name in _REGISTER:
+        return _register(machine, module, name, arguments)
+    if name in ("children", "named_children"):
+        return _children(machine, module, name == "named_children")
+    if mappings.is_mapping(module) and name != "update":
+        return mappings.call_method(machine, module, name, arguments)
+    if name in ("extend", "update") and arguments.positional:
+        _fill(machine, module, arguments.positional[0])
+        return module
+    _hold(tuple(arguments.positional))
+    result = sequences.call_method(machine, module, name, arguments)
+    return module if result is None else result
+
+
+def _register(machine: Machine, module: Module, method: str, arguments: Arguments) -> Value:
+    keywords = dict(arguments.keywords)
+    given = [*arguments.positional]
+    given += [keywords.pop(key) for key in ("name", "module", "param", "tensor") if key in keywords]
+    if len(given) < 2:
+        return MISSING
+    name, value, *rest = given
+    if method == "register_buffer" and value is not None:
+        persistent = rest[0] if rest else keywords.get("persistent", True)
+        listed = {
+            "data": argument(value, arguments),
+            "persistent": argument(persistent, arguments, is_default=persistent is True),
+        }
+        value = Parameter("torch.nn.parameter.Buffer", listed, machine.site(), is_buffer=True)
+    set_member(machine, module, mappings.key_for(name), value)
+    return None
+
+
+def _children(machine: Machine, module: Module, with_names: bool) -> Value:
+    if is_container(module) and not with_names:
+        return machine.new_list(entry_value(module, entry) for entry in items_of(module))
+    if is_container(module) or module.open:
+        return MISSING
+    return machine.new_list(
+        present(name, value, (name, value) if with_names else value)
+        for name, value in module.slots.items()
+        if any(isinstance(leaf, Module) for leaf in leaves(value))
+    )

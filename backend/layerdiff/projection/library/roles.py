@@ -1,0 +1,78 @@
+"""Torch's parameters and module plumbing, and the roles that adapters give to library names."""
+
+from layerdiff import catalog
+from layerdiff.catalog.signatures import parse_signature
+from layerdiff.projection import adapters, frames, layers
+from layerdiff.projection.binding import bind
+from layerdiff.projection.library.reflection import record
+from layerdiff.projection.machine import Machine
+from layerdiff.projection.sequences import iterate
+from layerdiff.projection.symbols import call_of, named
+from layerdiff.projection.values import (
+    MISSING,
+    Arguments,
+    Condition,
+    Module,
+    Parameter,
+    Role,
+    Value,
+    leaves,
+)
+
+_PARAMETERS = {
+    "torch.nn.parameter.Parameter": "data: any = None, requires_grad: scalar = True",
+    "torch.nn.parameter.Buffer": "data: any = None, *, persistent: scalar = True",
+}
+_CHECKPOINT_OPTIONS = (
+    "use_reentrant",
+    "preserve_rng_state",
+    "context_fn",
+    "determinism_check",
+    "debug",
+)
+
+
+def call(machine: Machine, name: str, arguments: Arguments) -> Value:
+    """The result of a call that has a role, else `MISSING`."""
+    if name in _PARAMETERS:
+        listed = bind((parse_signature(_PARAMETERS[name]),), arguments).arguments
+        return Parameter(name, listed, machine.site(), is_buffer=name.endswith("Buffer"))
+    if name.startswith("transformers.") and "Output" in name and not arguments.positional:
+        output = record(machine, name, arguments)
+        output.is_record = True
+        output.slots = {key: value for key, value in output.slots.items() if value is not None}
+        return output
+    owner, _, method = name.rpartition(".")
+    match method, arguments.positional:
+        case "__init__", [Module() as module, *rest] if catalog.layer(owner):
+            layers.initialize(machine, module, arguments.with_positional(*rest))
+            return None
+        case "forward", [Module() as module, *rest] if catalog.layer(owner) and machine.frame:
+            return frames.inherited_forward(machine, module, arguments.with_positional(*rest))
+    match adapters.role(name), arguments.positional:
+        case "first argument", [value, *_]:
+            machine.effect(method, *arguments.values)
+            return value
+        case "second argument", [_, value]:
+            return value
+        case "wrapper", [value, *rest] if all(isinstance(leaf, Module) for leaf in leaves(value)):
+            wrapper = call_of(named(method), arguments.with_positional(*rest))
+            for wrapped in leaves(value):
+                assert isinstance(wrapped, Module)
+                wrapped.labels.append(Condition(f"with {wrapper.text}", wrapper, role=Role.CONTEXT))
+            machine.effect("wrap", wrapper)
+            return value
+        case "checkpoint", [function, *rest]:
+            keywords = dict(arguments.keywords)
+            options = {key: keywords.pop(key) for key in _CHECKPOINT_OPTIONS if key in keywords}
+            with machine.assuming(_checkpointing(machine, Arguments([], dict(options.items())))):
+                return machine.call(function, Arguments(rest, keywords, arguments.sources))
+        case "checkpoint sequence", [functions, *options, value]:
+            with machine.assuming(_checkpointing(machine, arguments.with_positional(*options))):
+                return frames.chain(machine, iterate(machine, functions), value)
+    return MISSING
+
+
+def _checkpointing(machine: Machine, options: Arguments) -> Condition:
+    test = call_of(named("checkpoint"), options)
+    return Condition("with checkpointing", test, role=Role.CONTEXT, statement=machine.statement)

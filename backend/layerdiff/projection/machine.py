@@ -1,0 +1,291 @@
+"""The state of one evaluation, which the modules for each part of Python work on."""
+
+from __future__ import annotations
+
+import ast
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from enum import IntEnum
+
+from layerdiff.graph.records import Note
+from layerdiff.projection import limits
+from layerdiff.projection.heap import Heap, merge
+from layerdiff.projection.symbols import call_of, named
+from layerdiff.projection.trace import Card, Coverage, Site
+from layerdiff.projection.values import (
+    MISSING,
+    Arguments,
+    Bound,
+    Cell,
+    Choice,
+    Class,
+    Condition,
+    Dict,
+    Function,
+    Instance,
+    List,
+    Module,
+    Role,
+    Scope,
+    Symbol,
+    Value,
+    parts,
+)
+from layerdiff.source.codebase import Codebase
+from layerdiff.source.files import Definition
+
+
+class Flow(IntEnum):
+    """How a block ended. A greater one leaves more behind."""
+
+    NEXT = 0
+    CONTINUE = 1
+    BREAK = 2
+    RETURN = 3
+
+
+class Raised(Exception):
+    """The evaluated code raises on this path."""
+
+    def __init__(self, error: str, site: Site) -> None:
+        super().__init__(error)
+        self.error = error
+        self.site = site
+
+
+@dataclass(eq=False)
+class Activation:
+    """One running function, or one top-level definition."""
+
+    scope: Scope
+    function: Function | None = None
+    receiver: Value = None
+    arguments: Arguments | None = None
+    first_guard: int = 0
+    returns: list[tuple[list[Condition], Value]] = field(default_factory=list)
+    yields: List | None = None
+    try_depth: int = 0
+
+
+@dataclass(eq=False)
+class Guard:
+    """A condition that holds now. One with an `exit` holds because the other arm left early."""
+
+    condition: Condition
+    exit: Flow = Flow.NEXT
+    since: int = 0
+    scope: Scope | None = None
+    facts: dict[Symbol, bool] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.facts = {}
+        if self.condition.role is Role.BRANCH:
+            self.facts[self.condition.test] = self.condition.holds
+            for part in self.condition.test.conjuncts if self.condition.holds else ():
+                self.facts[part.negates or part] = not part.negates
+
+
+class Machine(ABC):
+    def __init__(self, codebase: Codebase, start: Definition, is_configured: bool) -> None:
+        self.is_configured = is_configured
+        self.codebase = codebase
+        self.heap = Heap()
+        self.coverage = Coverage()
+        self.notes: list[Note] = []
+        self.stack = [Activation(Scope(0, start))]
+        self.guards: list[Guard] = []
+        self.node: ast.expr | ast.stmt = start.bindings[-1]
+        self.callee: ast.expr | None = None
+        """The attribute being read, if it is read in order to be called."""
+        self.statement: ast.stmt | None = None
+        self.steps = 0
+        self.card_count = 0
+        self.globals: dict[tuple[Definition, int], Value] = {}
+        self.modules: list[Module] = []
+        self.overwritten = Cell(0)
+        """For each tensor that was changed in place, what it became."""
+        self.frame: Card | None = None
+        """Where cards go. None while the model is being constructed."""
+        self.constructed = 0
+        """The time at which construction ended."""
+        self.module: Module | None = None
+        """The module that is being constructed or called."""
+        self.first_guard = 0
+        self.calls: tuple[tuple[str, ast.AST], ...] = ()
+        self.is_quiet = False
+        """Set inside tests and bookkeeping, where operations give symbols instead of cards."""
+
+    @abstractmethod
+    def evaluate(self, node: ast.expr) -> Value: ...
+
+    @abstractmethod
+    def run(self, body: list[ast.stmt]) -> Flow: ...
+
+    @abstractmethod
+    def call(self, callee: Value, arguments: Arguments) -> Value: ...
+
+    @abstractmethod
+    def attribute(self, value: Value, name: str) -> Value: ...
+
+    @abstractmethod
+    def assign(self, target: ast.expr, value: Value) -> None: ...
+
+    @property
+    def activation(self) -> Activation:
+        return self.stack[-1]
+
+    @property
+    def scope(self) -> Scope:
+        return self.stack[-1].scope
+
+    @property
+    def draws(self) -> bool:
+        return self.frame is not None and not self.is_quiet
+
+    def step(self, cost: int = 1) -> None:
+        self.steps += cost
+        if self.steps > limits.STEPS:
+            raise limits.LimitReached(f"the limit of {limits.STEPS:,} steps")
+
+    def site(self, node: ast.expr | ast.stmt | None = None) -> Site:
+        return Site(
+            self.scope.file,
+            node or self.node,
+            self.statement,
+            self.activation.function,
+            self.calls,
+            tuple(guard.condition for guard in self.guards[self.first_guard :]),
+        )
+
+    def note(self, message: str) -> Note:
+        return Note(self.scope.file.path, self.node.lineno, message)
+
+    def new_list(self, items: Iterable[Value], is_set: bool = False) -> List:
+        listed = tuple(items)
+        self.step(len(listed) // 16)
+        return List(self.heap.tick(), listed, is_set)
+
+    def new_dict(self, entries: Iterable[tuple[Hashable, Value]] = ()) -> Dict:
+        mapping = Dict(self.heap.tick())
+        mapping.slots.update(entries)
+        self.step(len(mapping.slots) // 16)
+        return mapping
+
+    def store(self, cell: Cell, key: Hashable, value: Value) -> None:
+        """Writes a slot. Paths that already left keep the value they had."""
+        if self.frame and cell.born <= self.constructed and not isinstance(cell, Scope):
+            self.effect("keeps", value)  # The next call will see it, and this one shows no more.
+        for guard in reversed(self.guards):
+            if guard.exit and cell.born < guard.since:
+                if not (guard.exit is Flow.RETURN and cell is guard.scope):
+                    value = merge(guard.condition, key, value, cell.slots.get(key, MISSING))
+        self.heap.write(cell, key, value)
+
+    def known(self, test: Symbol) -> bool | None:
+        """What the conditions in force say of a test."""
+        if test.negates:
+            opposite = self.known(test.negates)
+            return None if opposite is None else not opposite
+        for guard in reversed(self.guards):
+            if test in guard.facts:
+                return guard.facts[test]
+        return None
+
+    def holds(self, condition: Condition) -> bool | None:
+        known = self.known(condition.test)
+        return None if known is None else known == condition.holds
+
+    def narrow(self, value: Value, keep_missing: bool = False) -> Value:
+        """A choice without the arms that cannot be taken here."""
+        while isinstance(value, Choice):
+            holds = self.holds(value.condition)
+            if holds is None and not keep_missing and MISSING in (value.yes, value.no):
+                holds = value.no is MISSING
+            if holds is None:
+                break
+            value = value.yes if holds else value.no
+        return value
+
+    def effect(self, label: str, *values: Value) -> None:
+        """Records that this statement does something that the graph does not show."""
+        if self.statement:
+            tests = [guard.condition for guard in self.guards[self.first_guard :]]
+            keys = [named(test.key) for test in tests if test.role is not Role.DECIDED]
+            described = call_of(named(label), Arguments([*values, *keys]))
+            self.coverage.effects.setdefault(self.statement, []).append(described)
+
+    def escape(self, *values: Value) -> tuple[Function | Class, ...]:
+        """Records that unknown code gets hold of values, and returns the code among them."""
+        found: list[Function | Class] = []
+        for part in parts(values):
+            match part:
+                case Function() | Class():
+                    found.append(part)
+                case Bound():
+                    found.append(part.function)
+                case Symbol():
+                    found += part.hides
+                case Instance(cls=Class() as cls) if not isinstance(part, Module):
+                    self.coverage.escaped.add(cls)
+        self.coverage.escaped.update(found)
+        return tuple(dict.fromkeys(found))
+
+    def fail(self, error: str, instead: Symbol) -> Value:
+        """An error that the code itself catches is raised. Any other leaves an unknown."""
+        if self.activation.try_depth:
+            raise Raised(error, self.site())
+        return instead
+
+    @contextmanager
+    def assuming(self, condition: Condition) -> Iterator[None]:
+        guard = Guard(condition)
+        self.guards.append(guard)
+        try:
+            yield
+        finally:
+            self.guards.remove(guard)
+
+    @contextmanager
+    def quietly(self, is_quiet: bool = True) -> Iterator[None]:
+        saved, self.is_quiet = self.is_quiet, is_quiet
+        try:
+            yield
+        finally:
+            self.is_quiet = saved
+
+    @contextmanager
+    def inside(self, module: Module, frame: Card | None) -> Iterator[None]:
+        """Guards and helper calls count from the module that they are in."""
+        saved = self.module, self.frame, self.first_guard, self.calls
+        self.module, self.frame, self.first_guard, self.calls = module, frame, len(self.guards), ()
+        try:
+            yield
+        finally:
+            self.module, self.frame, self.first_guard, self.calls = saved
+
+    @contextmanager
+    def entering(self, activation: Activation) -> Iterator[None]:
+        saved = self.node, self.statement, self.calls
+        activation.first_guard = len(self.guards)
+        self.stack.append(activation)
+        try:
+            yield
+        finally:
+            self.stack.pop()
+            del self.guards[activation.first_guard :]
+            self.node, self.statement, self.calls = saved
+
+    @contextmanager
+    def at_import(self, scope: Scope) -> Iterator[None]:
+        """Evaluates a definition as an import would have, whatever is going on now."""
+        saved = self.guards, self.frame, self.module, self.first_guard, self.heap.suspend()
+        self.guards, self.frame, self.module, self.first_guard = [], None, None, 0
+        try:
+            with self.entering(Activation(scope)):
+                self.calls = ()
+                yield
+        finally:
+            self.guards, self.frame, self.module, self.first_guard = saved[:4]
+            self.heap.resume(saved[4])

@@ -1,0 +1,144 @@
+"""Arithmetic: on the host for plain values, as cards for tensors, else as symbols."""
+
+import ast
+import operator
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from layerdiff.projection import cards, limits, strings
+from layerdiff.projection.heap import under
+from layerdiff.projection.machine import Machine
+from layerdiff.projection.sequences import iterate, loop_over
+from layerdiff.projection.symbols import combine, describe
+from layerdiff.projection.values import (
+    MISSING,
+    Arguments,
+    Dict,
+    List,
+    Module,
+    Value,
+    is_tensor,
+)
+
+Sources = dict[int, ast.expr]
+_NUMBERS = (bool, int, float, complex)
+
+
+class _Operator(NamedTuple):
+    sign: str
+    compute: Callable[..., Any]
+    torch_name: str
+
+
+_BINARY: dict[type[ast.operator], _Operator] = {
+    ast.Add: _Operator("+", operator.add, "add"),
+    ast.Sub: _Operator("-", operator.sub, "sub"),
+    ast.Mult: _Operator("*", operator.mul, "mul"),
+    ast.Div: _Operator("/", operator.truediv, "div"),
+    ast.FloorDiv: _Operator("//", operator.floordiv, "floor_divide"),
+    ast.Mod: _Operator("%", operator.mod, "remainder"),
+    ast.Pow: _Operator("**", operator.pow, "pow"),
+    ast.MatMult: _Operator("@", operator.matmul, "matmul"),
+    ast.BitAnd: _Operator("&", operator.and_, "bitwise_and"),
+    ast.BitOr: _Operator("|", operator.or_, "bitwise_or"),
+    ast.BitXor: _Operator("^", operator.xor, "bitwise_xor"),
+    ast.LShift: _Operator("<<", operator.lshift, "bitwise_left_shift"),
+    ast.RShift: _Operator(">>", operator.rshift, "bitwise_right_shift"),
+}
+_UNARY: dict[type[ast.unaryop], _Operator] = {
+    ast.USub: _Operator("-", operator.neg, "neg"),
+    ast.UAdd: _Operator("+", operator.pos, "positive"),
+    ast.Invert: _Operator("~", operator.invert, "bitwise_not"),
+}
+
+
+def unary(machine: Machine, node: ast.unaryop, operand: Value) -> Value:
+    sign, compute, torch_name = _UNARY[type(node)]
+    if isinstance(operand, _NUMBERS) and (result := on_host(compute, operand)) is not MISSING:
+        return result
+    if is_tensor(operand) and machine.draws:
+        return cards.infix(machine, torch_name, Arguments([operand]))
+    return combine(sign + "{}", operand, not_none=True)
+
+
+def binary(
+    machine: Machine, node: ast.operator, left: Value, right: Value, sources: Sources
+) -> Value:
+    sign, compute, torch_name = _BINARY[type(node)]
+    if isinstance(left, _NUMBERS) and isinstance(right, _NUMBERS):
+        result = MISSING if _is_huge(sign, left, right) else on_host(compute, left, right)
+    else:
+        result = _on_containers(machine, sign, left, right)
+    if result is not MISSING:
+        return result
+    if machine.draws and (is_tensor(left) or is_tensor(right)):
+        return cards.infix(machine, torch_name, Arguments([left, right], {}, sources))
+    return combine(f"{{}} {sign} {{}}", left, right, not_none=True)
+
+
+def augmented(machine: Machine, node: ast.AugAssign, current: Value, operand: Value) -> Value:
+    """The value that `current op= operand` leaves in its target."""
+    if isinstance(node.op, ast.Add) and isinstance(current, List | Module):
+        machine.call(machine.attribute(current, "extend"), Arguments([operand]))
+        return current
+    sources: Sources = {id(current): node.target, id(operand): node.value}
+    if machine.draws and is_tensor(current):
+        arguments = Arguments([current, operand], {}, sources)
+        return cards.infix(machine, _BINARY[type(node.op)].torch_name, arguments, in_place=True)
+    return binary(machine, node.op, current, operand, sources)
+
+
+def on_host(compute: Callable[..., Any], *operands: Value) -> Value:
+    """An allow-listed host function on plain values, or `MISSING` if it fails."""
+    try:
+        result = compute(*operands)
+    except (ArithmeticError, TypeError, ValueError):
+        return MISSING
+    is_huge = isinstance(result, int) and result.bit_length() > limits.INTEGER_BITS
+    return MISSING if is_huge else result
+
+
+def _is_huge(sign: str, left: complex, right: complex) -> bool:
+    if not (isinstance(left, int) and isinstance(right, int)):
+        return False
+    if sign == "**":
+        return left.bit_length() * right > 2 * limits.INTEGER_BITS
+    return sign == "<<" and right > limits.INTEGER_BITS
+
+
+def _on_containers(machine: Machine, sign: str, left: Value, right: Value) -> Value:
+    match sign, left, right:
+        case "+", str(), str():
+            return strings.concatenate([left, right])
+        case "%", str(template), _:
+            return strings.percent(template, right)
+        case "*", str(text), int(count):
+            return (
+                text * max(count, 0)
+                if len(text) * count <= limits.TEXT_LENGTH and abs(count) < 2**32
+                else MISSING
+            )
+        case "|", Dict() as first, Dict() as second:
+            return machine.new_dict([*first.slots.items(), *second.slots.items()])
+        case ("+", tuple() | List(), _) | ("+", _, tuple() | List()):
+            items = [*iterate(machine, left), *iterate(machine, right)]
+            return _like(machine, left if isinstance(left, tuple | List) else right, items)
+        case "*", tuple() | List() as sequence, count:
+            return _like(machine, sequence, _repeated(machine, sequence, count))
+        case "*", count, tuple() | List() as sequence:
+            return _like(machine, sequence, _repeated(machine, sequence, count))
+    return MISSING
+
+
+def _repeated(machine: Machine, sequence: Value, count: Value) -> list[Value]:
+    items = iterate(machine, sequence)
+    if isinstance(count, int) and len(items) * count <= limits.ITEMS:
+        return items * max(count, 0) if items else []
+    loop = loop_over(combine("range({!s})", count, atomic=True), describe(count))
+    return [under((loop,), item) for item in items]
+
+
+def _like(machine: Machine, model: Value, items: list[Value]) -> Value:
+    if len(items) > limits.ITEMS:
+        raise limits.LimitReached(f"the limit of {limits.ITEMS:,} items in one list")
+    return machine.new_list(items) if isinstance(model, List) else tuple(items)

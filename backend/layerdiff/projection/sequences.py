@@ -1,0 +1,210 @@
+"""Iteration, and the methods of lists and sets."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from layerdiff.projection import limits
+from layerdiff.projection.heap import merge, under
+from layerdiff.projection.machine import Machine
+from layerdiff.projection.symbols import combine, condition_for, describe, named
+from layerdiff.projection.values import (
+    ITEMS,
+    MISSING,
+    SCALARS,
+    Arguments,
+    Cell,
+    Choice,
+    Condition,
+    Dict,
+    Instance,
+    List,
+    Module,
+    Named,
+    Role,
+    Sometimes,
+    Spread,
+    Symbol,
+    Tensor,
+    Value,
+    is_definite,
+    is_tensor,
+    items_of,
+    leaves,
+    map_leaves,
+    parts,
+)
+
+
+def loop_over(iterable: Symbol, rounds: Symbol | None = None) -> Condition:
+    rounds = rounds or combine("len({!s})", iterable, atomic=True)
+    return Condition(f"for each of {iterable.text}", rounds, role=Role.LOOP)
+
+
+def unknown_items(machine: Machine, iterable: Value, rounds: Symbol | None = None) -> list[Value]:
+    loop = loop_over(describe(iterable), rounds)
+    # Two nested loops over one iterable have different variables.
+    depth = sum(guard.condition.test == loop.test for guard in machine.guards)
+    item = combine("each({!s})" + "'" * depth, iterable, atomic=True)
+    if is_tensor(iterable):
+        return [Sometimes(part_of(iterable, "[*]"), (loop,))]
+    return [Sometimes(item, (loop,))]
+
+
+def part_of(value: Value, suffix: str) -> Value:
+    """A part of what a card gives, which needs no card of its own."""
+
+    def part(leaf: Value) -> Value:
+        if isinstance(leaf, Tensor):
+            return replace(leaf, port=leaf.port + suffix)
+        if leaf is None or leaf is MISSING:
+            return MISSING
+        return leaf if is_tensor(leaf) else combine("{}{!s}", leaf, named(suffix), atomic=True)
+
+    return map_leaves(value, part)
+
+
+def iterate(machine: Machine, value: Value) -> list[Value]:
+    """The items of anything. Where their number is unknown, one `Sometimes` stands for all."""
+    value = machine.narrow(value)
+    match value:
+        case tuple():
+            items = list(value)
+        case List():
+            items = list(items_of(value))
+        case str() if len(value) <= limits.ITEMS:
+            items = list(value)
+        case Dict():
+            items = [present(key, entry, _key_value(key)) for key, entry in value.slots.items()]
+        case Module() if ITEMS in value.slots:
+            wants_names = value.layer is not None and value.layer.type.endswith("Dict")
+            items = [entry_value(value, entry, wants_names) for entry in items_of(value)]
+        case Instance(is_record=True):
+            items = list(value.slots.values())
+        case Choice() if 0 < len(_sequences_in(value)) <= limits.ALTERNATIVES:
+            arms = (tuple(iterate(machine, arm)) for arm in (value.yes, value.no))
+            merged = merge(value.condition, ITEMS, *arms)
+            assert isinstance(merged, tuple)
+            items = list(merged)
+        case None:
+            items = []
+        case _:
+            items = unknown_items(machine, value)
+    machine.step(len(items) // 16)
+    return items
+
+
+def _sequences_in(choice: Choice) -> list[Value]:
+    found = list(leaves(choice))
+    is_short = len(found) <= limits.ALTERNATIVES
+    return [leaf for leaf in found if is_short and isinstance(leaf, tuple | Cell)]
+
+
+def _key_value(key: Value) -> Value:
+    return combine("key({!s})", key.symbol, atomic=True) if isinstance(key, Spread) else key
+
+
+def present(key: Value, entry: Value, item: Value) -> Value:
+    """An item for a dictionary entry, under the conditions on which the entry exists."""
+    if isinstance(key, Spread):
+        return Sometimes(item, (loop_over(key.symbol),))
+    conditions = []
+    while isinstance(entry, Choice) and MISSING in (entry.yes, entry.no):
+        is_yes = entry.no is MISSING
+        conditions.append(entry.condition if is_yes else entry.condition.opposite())
+        entry = entry.yes if is_yes else entry.no
+    return under(tuple(conditions), item)
+
+
+def entry_value(container: Module, entry: Value, wants_name: bool = False) -> Value:
+    """What a container's entry holds, or its name."""
+    if isinstance(entry, Sometimes):
+        return replace(entry, value=entry_value(container, entry.value, wants_name))
+
+    def held(leaf: Value) -> Value:
+        if not isinstance(leaf, Named):
+            return leaf
+        return leaf.name if wants_name else container.slots.get(leaf.name, MISSING)
+
+    return map_leaves(entry, held)
+
+
+def any_item(items: Sequence[Value], selector: Symbol) -> Value:
+    """Whichever of some items an unknown index selects."""
+    values = [item.value if isinstance(item, Sometimes) else item for item in items]
+    if not any(isinstance(part, Cell | Tensor) or _is_code(part) for part in parts(tuple(values))):
+        return combine("{}[{!s}]", tuple(items), selector, atomic=True)
+    chosen: Value = MISSING
+    for position, value in reversed(list(enumerate(values))):
+        test = combine("{} selects {}", selector, position)
+        wording = f"item {selector.text}" if len(values) == 1 else f"{selector.text} is {position}"
+        condition = replace(condition_for(test), text=wording, opposite_text="")
+        is_last = position == len(values) - 1
+        chosen = Choice(condition, value, value if is_last else chosen)
+    return chosen
+
+
+def _is_code(value: Value) -> bool:
+    if isinstance(value, Symbol):
+        return value.declaration is not None
+    return not isinstance(value, tuple | Choice | Sometimes | slice)
+
+
+def extend(machine: Machine, cell: Cell, items: Iterable[Value]) -> None:
+    extended = (*items_of(cell), *items)
+    if len(extended) > limits.ITEMS:
+        raise limits.LimitReached(f"the limit of {limits.ITEMS:,} items in one list")
+    machine.step(len(extended) // 256)
+    machine.store(cell, ITEMS, extended)
+
+
+def blur(machine: Machine, cell: Cell, action: str, *operands: Value) -> None:
+    """After a change that cannot be followed, a list holds each item any number of times."""
+    machine.effect(action, cell, *operands)
+    loop = loop_over(combine("{}.{!s}{!s}", cell, named(action), operands, atomic=True))
+    loop = replace(loop, text=f"after {action}")
+    items = items_of(cell)
+    machine.store(cell, ITEMS, tuple(under((loop,), item) for item in items))
+
+
+def call_method(machine: Machine, cell: Cell, name: str, arguments: Arguments) -> Value:
+    """The result of a method of a list or module list, or `MISSING` where it is not known."""
+    items = items_of(cell)
+    match name, arguments.positional:
+        case "append" | "add", [item]:
+            extend(machine, cell, [item])
+        case "extend" | "update", [more]:
+            extend(machine, cell, iterate(machine, more))
+        case "insert", [int(index), item] if index == 0 or is_definite(items):
+            machine.store(cell, ITEMS, (*items[:index], item, *items[index:]))
+        case "insert", [index, item]:
+            extend(machine, cell, [item])
+            blur(machine, cell, name, index)
+        case "pop", [] | [_]:
+            return _pop(machine, cell, arguments.positional[0] if arguments.positional else -1)
+        case "reverse", []:
+            machine.store(cell, ITEMS, items[::-1])
+        case "clear", []:
+            machine.store(cell, ITEMS, ())
+        case "copy", [] if isinstance(cell, List):
+            return machine.new_list(items, cell.is_set)
+        case "sort" | "remove" | "discard", _:
+            blur(machine, cell, name, *arguments.values)
+        case "index", [wanted] if all(isinstance(item, SCALARS) for item in (*items, wanted)):
+            return items.index(wanted) if wanted in items else MISSING
+        case _:
+            return MISSING
+    return None
+
+
+def _pop(machine: Machine, cell: Cell, index: Value) -> Value:
+    items = items_of(cell)
+    in_unknown_loop = any(
+        guard.condition.role is Role.LOOP and guard.since > cell.born for guard in machine.guards
+    )
+    if isinstance(index, int) and is_definite(items) and not in_unknown_loop:
+        if -len(items) <= index < len(items):
+            index %= len(items)
+            machine.store(cell, ITEMS, items[:index] + items[index + 1 :])
+            return items[index]
+    machine.effect("pop", cell, index)
+    return any_item(items, combine("pop({!s})", index, atomic=True))

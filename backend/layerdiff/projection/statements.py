@@ -1,0 +1,327 @@
+"""Python's statements."""
+
+import ast
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+from layerdiff.projection import definitions, limits, names, operators, stores
+from layerdiff.projection.branches import end_exits, for_each, fork, repeat
+from layerdiff.projection.machine import Flow, Machine, Raised
+from layerdiff.projection.sequences import iterate
+from layerdiff.projection.symbols import combine, condition_for, describe, named
+from layerdiff.projection.truth import Truth, test, truth_of
+from layerdiff.projection.values import MISSING, Condition, Role, Value
+from layerdiff.source.codebase import External, ImportNode
+from layerdiff.source.syntax import bound_names, dotted_parts, is_inert
+
+
+def run(machine: Machine, body: list[ast.stmt]) -> Flow:
+    outer = machine.statement
+    try:
+        for statement in body:
+            machine.step()
+            machine.node = machine.statement = statement
+            machine.coverage.visited.add(statement)
+            if flow := _HANDLERS.get(type(statement), _unsupported)(machine, statement):
+                return flow
+        return Flow.NEXT
+    finally:
+        machine.statement = outer
+
+
+def _unsupported(machine: Machine, statement: ast.stmt) -> None:
+    machine.effect(type(statement).__name__)
+    for name in bound_names([statement]):
+        names.store(machine, name, named(name))
+
+
+def _expression(machine: Machine, statement: ast.Expr) -> None:
+    if not is_inert(statement):
+        machine.evaluate(statement.value)
+
+
+def _assign(machine: Machine, statement: ast.Assign | ast.AnnAssign) -> None:
+    if statement.value:
+        value = machine.evaluate(statement.value)
+        for target in (
+            statement.targets if isinstance(statement, ast.Assign) else [statement.target]
+        ):
+            machine.assign(target, value)
+
+
+def _augmented(machine: Machine, statement: ast.AugAssign) -> None:
+    current, operand = machine.evaluate(statement.target), machine.evaluate(statement.value)
+    machine.node = statement
+    machine.assign(statement.target, operators.augmented(machine, statement, current, operand))
+
+
+def _delete(machine: Machine, statement: ast.Delete) -> None:
+    machine.effect("del")
+    for target in statement.targets:
+        if not isinstance(target, ast.Tuple | ast.List):
+            stores.assign(machine, target, MISSING)
+
+
+def _return(machine: Machine, statement: ast.Return) -> Flow:
+    value = machine.evaluate(statement.value) if statement.value else None
+    activation = machine.activation
+    # Earlier returns are tried first, so their conditions need not be repeated here.
+    conditions = [
+        guard.condition
+        for guard in machine.guards[activation.first_guard :]
+        if guard.exit is not Flow.RETURN and guard.condition.role in (Role.BRANCH, Role.LOOP)
+    ]
+    activation.returns.append((conditions, value))
+    return Flow.RETURN
+
+
+def branch(
+    machine: Machine,
+    truth: Truth,
+    source: ast.expr,
+    then: Callable[[], Flow],
+    otherwise: Callable[[], Flow],
+) -> Flow:
+    if not isinstance(truth, bool):
+        return fork(machine, condition_for(truth, source, machine.statement), then, otherwise)
+    with machine.assuming(decided(source, truth)):
+        return then() if truth else otherwise()
+
+
+def decided(source: ast.expr, truth: bool) -> Condition:
+    condition = condition_for(named("decided"), source, None, Role.DECIDED)
+    return condition if truth else condition.opposite()
+
+
+@lru_cache(maxsize=1024)
+def loop_wording(loop: ast.For | ast.comprehension) -> str:
+    targets = loop.target.elts if isinstance(loop.target, ast.Tuple) else [loop.target]
+    return f"for {', '.join(map(ast.unparse, targets))} in {ast.unparse(loop.iter)}"
+
+
+def _if(machine: Machine, statement: ast.If) -> Flow:
+    return branch(
+        machine,
+        test(machine, statement.test),
+        statement.test,
+        lambda: run(machine, statement.body),
+        lambda: run(machine, statement.orelse),
+    )
+
+
+def _for(machine: Machine, statement: ast.For) -> Flow:
+    def body(item: Value) -> Flow:
+        machine.assign(statement.target, item)
+        return run(machine, statement.body)
+
+    own = set(bound_names([ast.Expr(statement.target)]))
+    flow = for_each(
+        machine,
+        iterate(machine, machine.evaluate(statement.iter)),
+        body,
+        [name for name in dict.fromkeys(bound_names(statement.body)) if name not in own],
+        wording=loop_wording(statement),
+    )
+    return _after_loop(machine, statement, flow)
+
+
+def _while(machine: Machine, statement: ast.While) -> Flow:
+    def loop() -> Condition:
+        rounds = combine("while {!s}", test(machine, statement.test))
+        text = f"while {ast.unparse(statement.test)}"
+        return Condition(text, rounds, role=Role.LOOP, statement=statement)
+
+    depth, flow = len(machine.guards), Flow.NEXT
+    for _ in range(limits.ITEMS):
+        truth = test(machine, statement.test)
+        if truth is False:
+            break
+        # Once an exit depends on something unknown, so does the number of rounds.
+        if truth is not True or len(machine.guards) > depth:
+            variables = dict.fromkeys(bound_names(statement.body))
+            repeat(machine, loop, lambda: run(machine, statement.body), variables)
+            break
+        flow = run(machine, statement.body)
+        end_exits(machine, depth, Flow.CONTINUE)
+        if flow > Flow.CONTINUE:
+            break
+    else:
+        raise limits.LimitReached(f"the limit of {limits.ITEMS:,} rounds of one loop")
+    end_exits(machine, depth, Flow.BREAK)
+    return _after_loop(machine, statement, flow)
+
+
+def _after_loop(machine: Machine, statement: ast.For | ast.While, flow: Flow) -> Flow:
+    if flow > Flow.CONTINUE:
+        return Flow.RETURN if flow is Flow.RETURN else Flow.NEXT
+    if not statement.orelse:
+        return Flow.NEXT
+    finished = condition_for(named("the loop ran to its end"), None, statement)
+    return fork(machine, finished, lambda: run(machine, statement.orelse), lambda: Flow.NEXT)
+
+
+def _with(machine: Machine, statement: ast.With) -> Flow:
+    with ExitStack() as contexts:
+        for item in statement.items:
+            with machine.quietly():
+                manager = describe(machine.evaluate(item.context_expr))
+            if item.optional_vars:
+                machine.assign(item.optional_vars, manager)
+            machine.effect("with", manager)
+            text = f"with {ast.unparse(item.context_expr)}"
+            condition = Condition(text, manager, role=Role.CONTEXT, statement=statement)
+            contexts.enter_context(machine.assuming(condition))
+        return run(machine, statement.body)
+
+
+def _raise(machine: Machine, statement: ast.Raise) -> None:
+    with machine.quietly():
+        machine.effect("raise", machine.evaluate(statement.exc) if statement.exc else None)
+    error = statement.exc.func if isinstance(statement.exc, ast.Call) else statement.exc
+    raise Raised(ast.unparse(error) if error else "Exception", machine.site(statement))
+
+
+def _assert(machine: Machine, statement: ast.Assert) -> None:
+    machine.effect("assert", test(machine, statement.test))
+
+
+def _try(machine: Machine, statement: ast.Try) -> Flow:
+    machine.effect("try")
+
+    def attempt() -> Flow:
+        activation = machine.activation
+        activation.try_depth += 1
+        try:
+            flow = run(machine, statement.body)
+        except Raised as raised:
+            handler = next((item for item in statement.handlers if _catches(item, raised)), None)
+            if handler is None:
+                raise
+        else:
+            handler = None
+        finally:
+            activation.try_depth -= 1
+        return _handle(machine, handler) if handler else flow or run(machine, statement.orelse)
+
+    optional = _optional_import(machine, statement)
+    if optional and statement.handlers:
+        fallback = statement.handlers[0]
+        if machine.is_configured:
+            flow = _handle(machine, fallback)
+        else:
+            works = names.import_works(optional)
+            flow = fork(machine, works, attempt, lambda: _handle(machine, fallback))
+    else:
+        flow = attempt()
+    return run(machine, statement.finalbody) or flow
+
+
+def _handle(machine: Machine, handler: ast.ExceptHandler) -> Flow:
+    if handler.name:
+        names.store(machine, handler.name, named("the error"))
+    return run(machine, handler.body)
+
+
+def _catches(handler: ast.ExceptHandler, raised: Raised) -> bool:
+    if handler.type is None:
+        return True
+    caught = handler.type.elts if isinstance(handler.type, ast.Tuple) else [handler.type]
+    accepted = {raised.error.rpartition(".")[2], "Exception", "BaseException"}
+    return any((dotted_parts(item) or ("",))[-1] in accepted for item in caught)
+
+
+def _optional_import(machine: Machine, statement: ast.Try) -> str | None:
+    file = machine.scope.file
+    whole = file.originals.get(statement, statement)
+    assert isinstance(whole, ast.Try)
+    for node in (inner for outer in whole.body for inner in ast.walk(outer)):
+        if isinstance(node, ImportNode):
+            meaning = machine.codebase.imported(file, node, node.names[0])[0]
+            if isinstance(meaning, External) and names.is_optional(meaning.name):
+                return meaning.name
+    return None
+
+
+def _match(machine: Machine, statement: ast.Match) -> Flow:
+    subject = machine.evaluate(statement.subject)
+    machine.effect("match", subject)
+
+    def from_case(index: int) -> Flow:
+        if index == len(statement.cases):
+            return Flow.NEXT
+        case = statement.cases[index]
+        source = _pattern_test(statement.subject, case.pattern)
+        if source is None:
+            source = ast.Name(
+                f"{ast.unparse(statement.subject)} matches {ast.unparse(case.pattern)}"
+            )
+            truth = truth_of(
+                machine, combine("{} matches {}", subject, named(ast.dump(case.pattern)))
+            )
+            for name in bound_names(
+                [ast.Match(statement.subject, [ast.match_case(case.pattern, None, [])])]
+            ):
+                names.store(machine, name, replace(combine("{}.{}", subject, name), text=name))
+        else:
+            truth = test(machine, source)
+
+        def then() -> Flow:
+            def body() -> Flow:
+                return run(machine, case.body)
+
+            if case.guard is None:
+                return body()
+            guard = test(machine, case.guard)
+            return branch(machine, guard, case.guard, body, lambda: from_case(index + 1))
+
+        return branch(machine, truth, source, then, lambda: from_case(index + 1))
+
+    return from_case(0)
+
+
+def _pattern_test(subject: ast.expr, pattern: ast.pattern) -> ast.expr | None:
+    """The comparison that a pattern of plain values amounts to."""
+    match pattern:
+        case ast.MatchValue(value):
+            return ast.copy_location(ast.Compare(subject, [ast.Eq()], [value]), value)
+        case ast.MatchAs(None, None):
+            return ast.copy_location(ast.Constant(True), subject)
+        case ast.MatchOr(patterns):
+            tests = [found for item in patterns if (found := _pattern_test(subject, item))]
+            return ast.BoolOp(ast.Or(), tests) if len(tests) == len(patterns) else None
+    return None
+
+
+def _declare_outer(machine: Machine, statement: ast.Global | ast.Nonlocal) -> None:
+    machine.effect("global")
+    machine.scope.outer_names.update(statement.names)
+
+
+_HANDLERS: dict[type[ast.stmt], Callable[[Machine, Any], Flow | None]] = {
+    ast.Expr: _expression,
+    ast.Assign: _assign,
+    ast.AnnAssign: _assign,
+    ast.AugAssign: _augmented,
+    ast.Delete: _delete,
+    ast.Return: _return,
+    ast.If: _if,
+    ast.For: _for,
+    ast.While: _while,
+    ast.With: _with,
+    ast.Raise: _raise,
+    ast.Assert: _assert,
+    ast.Try: _try,
+    ast.Match: _match,
+    ast.Global: _declare_outer,
+    ast.Nonlocal: _declare_outer,
+    ast.Import: names.run_import,
+    ast.ImportFrom: names.run_import,
+    ast.FunctionDef: definitions.define_function,
+    ast.ClassDef: definitions.define_class,
+    ast.Pass: lambda machine, statement: None,
+    ast.Break: lambda machine, statement: Flow.BREAK,
+    ast.Continue: lambda machine, statement: Flow.CONTINUE,
+}

@@ -1,0 +1,124 @@
+"""Reading and writing `value[index]`."""
+
+import ast
+
+from layerdiff.projection import cards, layers
+from layerdiff.projection.branches import distribute
+from layerdiff.projection.classes import own_method
+from layerdiff.projection.heap import under
+from layerdiff.projection.machine import Machine
+from layerdiff.projection.mappings import is_mapping, key_for, look_up
+from layerdiff.projection.sequences import any_item, blur, extend, iterate, loop_over, part_of
+from layerdiff.projection.symbols import combine, describe
+from layerdiff.projection.values import (
+    ITEMS,
+    MISSING,
+    Arguments,
+    Cell,
+    Choice,
+    Class,
+    Dict,
+    Instance,
+    List,
+    Module,
+    Tensor,
+    Value,
+    is_definite,
+    is_tensor,
+    items_of,
+    leaves,
+)
+from layerdiff.source.codebase import External
+
+
+def get_item(machine: Machine, value: Value, index: Value, sources: dict[int, ast.expr]) -> Value:
+    if isinstance(value, Choice) and any(isinstance(leaf, tuple | Cell) for leaf in leaves(value)):
+        return distribute(machine, value, lambda arm: get_item(machine, arm, index, sources))
+    if method := own_method(machine, value, "__getitem__"):
+        return machine.call(method, Arguments([index], {}, sources))
+    if is_tensor(value):
+        several = all(
+            leaf.card.yields_several for leaf in leaves(value) if isinstance(leaf, Tensor)
+        )
+        is_whole = all(isinstance(leaf, Tensor) and leaf.port == "out" for leaf in leaves(value))
+        if isinstance(index, str) or (isinstance(index, int) and several and is_whole):
+            return part_of(value, f"[{index!r}]")
+        if machine.draws:
+            return cards.infix(
+                machine, "Tensor.__getitem__", Arguments([value, index], {}, sources)
+            )
+    found: Value = MISSING
+    match value:
+        case _ if is_mapping(value) or (isinstance(value, Instance) and isinstance(index, str)):
+            found = look_up(machine, value, index)
+        case tuple() | List() | Instance(is_record=True):
+            found = _from_items(machine, value, index)
+        case Module() if ITEMS in value.slots:
+            found = _from_items(machine, value, index)
+        case str() if isinstance(index, int) and -len(value) <= index < len(value):
+            found = value[index]
+        case str() if isinstance(index, slice) and _is_constant(index):
+            found = value[index]
+        case Class() | External("typing.Generic"):
+            found = value
+    if found is not MISSING:
+        return found
+    if machine.draws and is_tensor(index):
+        return cards.infix(machine, "Tensor.__getitem__", Arguments([value, index], {}, sources))
+    unknown = combine("{}[{!s}]", value, index, atomic=True)
+    return machine.fail("KeyError", unknown) if isinstance(value, Dict) else unknown
+
+
+def _is_constant(index: slice) -> bool:
+    bounds = (index.start, index.stop, index.step)
+    return index.step != 0 and all(isinstance(bound, int | None) for bound in bounds)
+
+
+def _from_items(machine: Machine, sequence: Value, index: Value) -> Value:
+    items = iterate(machine, sequence)
+    if isinstance(index, slice):
+        if _is_constant(index) and (is_definite(items) or _keeps_all(index)):
+            items = items[index]
+        else:
+            loop = loop_over(combine("{}[{!s}]", sequence, index, atomic=True))
+            items = [under((loop,), item) for item in items]
+        if isinstance(sequence, Module):
+            return layers.container_of(machine, sequence, items)
+        return machine.new_list(items) if isinstance(sequence, List) else tuple(items)
+    if isinstance(index, int):
+        # Items that are certain still have a known place from the nearer end.
+        if is_definite(items[: index + 1] if index >= 0 else items[index:]):
+            return machine.narrow(items[index]) if -len(items) <= index < len(items) else MISSING
+    return any_item(items, describe(index))
+
+
+def _keeps_all(index: slice) -> bool:
+    return index.start is None and index.stop is None and index.step in (None, -1)
+
+
+def set_item(
+    machine: Machine, target: Value, index: Value, value: Value, sources: dict[int, ast.expr]
+) -> None:
+    if isinstance(target, Choice) and not is_tensor(target):
+        distribute(machine, target, lambda arm: set_item(machine, arm, index, value, sources))
+    elif isinstance(module := target, Module) and is_mapping(target):
+        layers.set_member(machine, module, key_for(index), value)
+    elif isinstance(target, Dict):
+        machine.store(target, key_for(index), value)
+    elif isinstance(target, List | Module) and ITEMS in target.slots:
+        items = items_of(target)
+        if isinstance(index, int) and is_definite(items) and -len(items) <= index < len(items):
+            index %= len(items)
+            placed = () if value is MISSING else (value,)
+            machine.store(target, ITEMS, (*items[:index], *placed, *items[index + 1 :]))
+        else:
+            extend(machine, target, [] if value is MISSING else [value])
+            blur(machine, target, "assignment", index)
+    elif machine.draws and (is_tensor(target) or is_tensor(value)) and not isinstance(index, str):
+        result = cards.infix(
+            machine, "Tensor.__setitem__", Arguments([target, index, value], {}, sources)
+        )
+        cards.overwrite(machine, target, result)
+    else:
+        machine.escape(value)
+        machine.effect("set item", target, index, value)

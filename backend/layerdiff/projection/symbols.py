@@ -1,0 +1,340 @@
+"""Describes any value as a symbol: a text for people, and a key for comparison."""
+
+from __future__ import annotations
+
+import ast
+import hashlib
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import lru_cache
+
+from layerdiff.projection import limits
+from layerdiff.projection.trace import Argument
+from layerdiff.projection.values import (
+    ITEMS,
+    MISSING,
+    SCALARS,
+    Arguments,
+    Bound,
+    Choice,
+    Class,
+    Condition,
+    Dict,
+    Function,
+    Instance,
+    List,
+    Marker,
+    Method,
+    Module,
+    Named,
+    Parameter,
+    Partial,
+    Role,
+    Sometimes,
+    Spread,
+    Super,
+    Symbol,
+    Tensor,
+    Value,
+    is_tensor,
+    items_of,
+    leaves,
+    parts,
+    presume,
+)
+from layerdiff.source.codebase import External, Namespace, Unreadable
+from layerdiff.source.outline import Reference, tokens_of
+from layerdiff.source.reach import number_locals
+
+TENSOR = "⟨tensor⟩"
+_TEXT_LENGTH = 200
+_KEY_LENGTH = 120
+
+
+def named(text: str) -> Symbol:
+    return Symbol(text, _short_key(text))
+
+
+def describe(value: Value) -> Symbol:
+    return value if isinstance(value, Symbol) else _Describer().describe(value)
+
+
+def combine(template: str, *values: Value, atomic: bool = False, not_none: bool = False) -> Symbol:
+    """The symbol for an operation on values. Each `{}` is an operand, and `{!s}` a bare one."""
+    symbols = [describe(value) for value in values]
+    return Symbol(
+        _short_text(template.format(*map(_Operand, symbols))),
+        _short_key(f"({template.format(*(symbol.key for symbol in symbols))})"),
+        _all_reads(symbols),
+        atomic,
+        not_none,
+    )
+
+
+def attribute_of(value: Value, name: str) -> Symbol:
+    symbol = combine("{}." + _escaped(name), value, atomic=True)
+    return replace(symbol, receiver=(value, name))
+
+
+def call_of(callee: Value, arguments: Arguments, not_none: bool = False) -> Symbol:
+    return replace(_Describer().call(callee, arguments), not_none=not_none)
+
+
+def negation(symbol: Symbol) -> Symbol:
+    if symbol.negates:
+        return symbol.negates
+    assumed = MISSING if symbol.assumed is MISSING else not symbol.assumed
+    return replace(combine("not {}", symbol), negates=symbol, not_none=True, assumed=assumed)
+
+
+def conjunction(symbols: list[Symbol]) -> Symbol:
+    if len(symbols) == 1:
+        return symbols[0]
+    assumed = next(
+        (item.assumed for item in symbols if item.assumed is MISSING or not item.assumed), True
+    )
+    joined = _join("", " and ", "", symbols)
+    return replace(joined, atomic=False, conjuncts=tuple(symbols), assumed=assumed)
+
+
+def condition_for(
+    test: Symbol,
+    source: ast.expr | None = None,
+    statement: ast.stmt | None = None,
+    role: Role = Role.BRANCH,
+) -> Condition:
+    """The condition that a test is true, worded as its source if there is one."""
+    texts = _wordings(source) if source else (test.text, negation(test).text)
+    return Condition(texts[0], test.negates or test, not test.negates, role, statement, texts[1])
+
+
+def is_constant(value: Value) -> bool:
+    return all(isinstance(part, tuple | slice | List | External) for part in parts(value))
+
+
+def argument(value: Value, arguments: Arguments, is_default: bool = False) -> Argument:
+    source = None if is_constant(value) else arguments.sources.get(id(value))
+    return Argument(describe(value), source, is_default)
+
+
+@lru_cache(maxsize=4096)
+def _wordings(test: ast.expr) -> tuple[str, str]:
+    match test:
+        case ast.UnaryOp(ast.Not(), operand):
+            opposite = operand
+        case ast.Compare(left, [operator], rights) if type(operator) in _OPPOSITES:
+            opposite = ast.Compare(left, [_OPPOSITES[type(operator)]()], rights)
+        case _:
+            opposite = ast.UnaryOp(ast.Not(), test)
+    return ast.unparse(test), ast.unparse(opposite)
+
+
+_PAIRS: list[tuple[type[ast.cmpop], type[ast.cmpop]]] = [
+    (ast.Is, ast.IsNot),
+    (ast.Eq, ast.NotEq),
+    (ast.In, ast.NotIn),
+]
+_OPPOSITES = dict(_PAIRS) | {second: first for first, second in _PAIRS}
+
+
+class _Operand:
+    """Formats as a symbol's text, in parentheses where an operator could tear it apart."""
+
+    def __init__(self, symbol: Symbol) -> None:
+        self.symbol = symbol
+
+    def __str__(self) -> str:
+        return self.symbol.text
+
+    def __format__(self, specification: str) -> str:
+        return self.symbol.text if self.symbol.atomic else f"({self.symbol.text})"
+
+
+def _escaped(text: str) -> str:
+    return text.replace("{", "{{").replace("}", "}}")
+
+
+def _short_text(text: str) -> str:
+    return text if len(text) <= _TEXT_LENGTH else f"{text[: _TEXT_LENGTH - 1]}…"
+
+
+def _short_key(key: str) -> str:
+    if len(key) <= _KEY_LENGTH:
+        return key
+    return "#" + hashlib.blake2b(key.encode(errors="surrogatepass"), digest_size=12).hexdigest()
+
+
+def _all_reads(symbols: Iterable[Symbol]) -> tuple[object, ...]:
+    return tuple(dict.fromkeys(read for symbol in symbols for read in symbol.reads))
+
+
+def _join(opening: str, separator: str, closing: str, symbols: list[Symbol]) -> Symbol:
+    return Symbol(
+        _short_text(opening + separator.join(symbol.text for symbol in symbols) + closing),
+        _short_key(f"({opening}{separator.join(symbol.key for symbol in symbols)}{closing})"),
+        _all_reads(symbols),
+        not_none=True,
+    )
+
+
+def _external_text(name: str) -> str:
+    if name.startswith("torch.nn.modules."):
+        return f"nn.{name.rpartition('.')[2]}"
+    return name.removeprefix("builtins.").replace("torch.nn.functional.", "F.")
+
+
+class _Describer:
+    """One description. It remembers what it has met, as values share parts and can hold cycles."""
+
+    def __init__(self) -> None:
+        self.done: dict[int, tuple[Value, Symbol]] = {}
+
+    def describe(self, value: Value) -> Symbol:
+        if isinstance(value, Symbol):
+            return value
+        if isinstance(value, SCALARS):
+            is_huge = isinstance(value, int) and value.bit_length() > limits.INTEGER_BITS
+            text = (
+                "..."
+                if value is ...
+                else hex(value)
+                if isinstance(value, int) and is_huge
+                else repr(value)
+            )
+            return Symbol(_short_text(text), _short_key(text), not_none=value is not None)
+        if id(value) not in self.done:
+            self.done[id(value)] = (value, named("…"))
+            self.done[id(value)] = (value, self._compound(value))
+        return self.done[id(value)][1]
+
+    def call(self, callee: Value, arguments: Arguments) -> Symbol:
+        listed = [self.describe(value) for value in arguments.positional]
+        listed += sorted(
+            (self._entry(*entry, "=") for entry in arguments.keywords.items()),
+            key=lambda symbol: symbol.text.partition("=")[0],
+        )
+        return combine("{}{!s}", self.describe(callee), _join("(", ", ", ")", listed), atomic=True)
+
+    def _all(self, values: Iterable[Value]) -> list[Symbol]:
+        return [self.describe(value) for value in values]
+
+    def _entry(self, key: Value, value: Value, separator: str) -> Symbol:
+        if isinstance(key, Spread):
+            return self.describe(key)
+        name = named(key) if separator == "=" and isinstance(key, str) else self.describe(key)
+        return combine("{!s}" + separator + "{!s}", name, self.describe(value))
+
+    def _compound(self, value: Value) -> Symbol:
+        match value:
+            case tuple():
+                return _join("(", ", ", ",)" if len(value) == 1 else ")", self._all(value))
+            case List():
+                opening, closing = "{}" if value.is_set else "[]"
+                return _join(opening, ", ", closing, self._all(items_of(value)))
+            case Dict():
+                entries = [self._entry(*entry, ": ") for entry in value.slots.items()]
+                return _join("{", ", ", "}", entries)
+            case slice():
+                bounds = [value.start, value.stop, *([] if value.step is None else [value.step])]
+                return _join("", ":", "", self._all(named("") if b is None else b for b in bounds))
+            case Choice():
+                return value.description or self._choice(value)
+            case Sometimes():
+                tests = [replace(item.test, text=item.text) for item in value.conditions]
+                keys = named(" ".join(item.key for item in value.conditions))
+                joined = _join("*[", " ", "]", [self.describe(value.value), *tests])
+                return replace(joined, key=_short_key(joined.key + keys.key))
+            case Tensor():
+                return Symbol("tensor", TENSOR + value.port.removeprefix("out"), (value.card,))
+            case Parameter(declaration=None):
+                return self._built(value.type, value.arguments)
+            case Parameter():
+                assert value.declaration
+                return Symbol(f"self.{value.declaration.title}", TENSOR, (value,))
+            case Module():
+                return self._module(value)
+            case Instance():
+                fields = [self._entry(*entry, "=") for entry in value.slots.items()]
+                return _join(f"{value.type.rpartition('.')[2]}(", ", ", ")", fields)
+        return self._code(value)
+
+    def _choice(self, choice: Choice) -> Symbol:
+        options = list(leaves(choice))
+        if any(map(is_tensor, options)) and all(
+            is_tensor(item) or item is None for item in options
+        ):
+            # Which tensor it is shows in the edges.
+            described = Symbol("tensor", TENSOR, _all_reads(self._all(options)))
+        else:
+            condition = choice.condition
+            arms = self._all(
+                [choice.yes, choice.no] if condition.holds else [choice.no, choice.yes]
+            )
+            described = combine("{} if {} else {}", arms[0], condition.test, arms[1])
+            described = replace(described, assumed=presume(choice))
+        if not any(isinstance(option, tuple | List | Dict | Instance) for option in options):
+            choice.description = described
+        return described
+
+    def _built(self, type_name: str, arguments: dict[str, Argument]) -> Symbol:
+        given = [
+            combine(_escaped(name) + "={!s}", item.value)
+            for name, item in arguments.items()
+            if not item.is_default
+        ]
+        return _join(f"{type_name.rpartition('.')[2]}(", ", ", ")", given)
+
+    def _module(self, module: Module) -> Symbol:
+        if module.is_held:
+            path = module.declaration.path if module.declaration else None
+            text = (
+                f"self.{path}".rstrip(".") if path is not None else module.type.rpartition(".")[2]
+            )
+            return Symbol(text, "⟨module⟩", (module,), not_none=True)
+        built = self._built(module.type, module.arguments)
+        if ITEMS not in module.slots:
+            return built
+        return _join("", "", "", [built, *self._all(module.slots.values())])
+
+    def _code(self, value: Value) -> Symbol:
+        match value:
+            case External():
+                return Symbol(_external_text(value.name), value.name, not_none=True)
+            case Class():
+                return named(value.name)
+            case Function():
+                return self._function(value)
+            case Bound():
+                return attribute_of(self.describe(value.receiver), value.function.name)
+            case Method():
+                return attribute_of(self.describe(value.receiver), value.name)
+            case Partial():
+                given = value.arguments.with_positional(value.function, *value.arguments.positional)
+                return self.call(named("partial"), given)
+            case Namespace():
+                return named(value.stem.replace("/", "."))
+            case Unreadable():
+                return named(value.note.file)
+            case Spread():
+                return combine("**{}", value.symbol)
+            case Named():
+                return self.describe(value.name)
+            case Super():
+                return named("super()")
+        assert isinstance(value, Marker), f"{type(value).__name__} is not a value"
+        return named("unset")
+
+    def _function(self, function: Function) -> Symbol:
+        """A top-level function is its name. A closure is also what it captured."""
+        if isinstance(function.node, ast.Lambda):
+            text, tokens = ast.unparse(function.node), tokens_of(function.node)
+            spelled = [".".join(t.parts) if isinstance(t, Reference) else t for t in tokens]
+            own = Symbol(_short_text(text), _short_key(" ".join(number_locals(spelled))))
+        else:
+            own = named(function.name)
+        captured = list(function.defaults.values()) if function.scope.function else []
+        if function.scope.function:
+            names = (node.id for node in ast.walk(function.node) if isinstance(node, ast.Name))
+            captured += [function.scope.find(name) for name in dict.fromkeys(names)]
+        kept = [value for value in captured if value is not MISSING]
+        return replace(_join("", ",", "", [own, *self._all(kept)]), text=own.text)

@@ -1,0 +1,169 @@
+"""What one evaluation saw: declarations, cards, and how much of the source it can vouch for.
+
+The trace is richer than the published graph. A review compares traces, so everything that can
+make two revisions differ in meaning has to be in here.
+"""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from layerdiff.graph.families import Family, Modifier
+from layerdiff.graph.nodes import Kind
+from layerdiff.graph.records import Note, Span
+from layerdiff.projection.values import Class, Condition, Function, Module, Role, Symbol
+from layerdiff.source.files import SourceFile
+
+
+@dataclass(frozen=True)
+class Site:
+    """A place in the source, and the way evaluation came to it."""
+
+    file: SourceFile
+    node: ast.expr | ast.stmt | ast.arg
+    statement: ast.stmt | None
+    function: Function | None = field(compare=False)
+    calls: tuple[tuple[str, ast.AST], ...]
+    """The helpers entered since the module's own method: each one's name, and its call."""
+    conditions: tuple[Condition, ...] = field(compare=False)
+    """Those that arose inside the module."""
+
+    @cached_property
+    def span(self) -> Span:
+        if isinstance(self.node, ast.stmt):
+            return self.file.heading(self.node)
+        return self.file.span(self.node)
+
+    @property
+    def context(self) -> tuple[str, ...]:
+        return tuple(name for name, _ in self.calls)
+
+
+@dataclass(frozen=True)
+class Argument:
+    value: Symbol
+    source: ast.expr | str | None = None
+    """How the call site wrote it, unless it is a proven constant."""
+    is_default: bool = False
+    is_connection: bool = False
+
+    @property
+    def text(self) -> str:
+        if isinstance(self.source, ast.expr):
+            return ast.unparse(self.source)
+        return self.source or self.value.text
+
+
+@dataclass(eq=False, kw_only=True)
+class Block:
+    """What declarations and cards have in common."""
+
+    kind: Kind
+    type: str
+    title: str
+    family: Family
+    modifier: Modifier | None = None
+    arguments: dict[str, Argument] = field(default_factory=dict)
+    conditions: tuple[Condition, ...] = ()
+    site: Site
+
+    @property
+    def undecided(self) -> list[Condition]:
+        return [condition for condition in self.conditions if condition.role is not Role.DECIDED]
+
+
+@dataclass(eq=False, kw_only=True)
+class Declaration(Block):
+    """One value that a module holds. Exclusive branches give several under one name."""
+
+    name: str | None
+    """None for an entry that only a position identifies."""
+    path: str
+    owner: Declaration | None
+    children: list[Declaration] = field(default_factory=list)
+    created: Site
+    """Where the value was made, which a factory puts elsewhere than `site`."""
+    assignments: list[Site] = field(default_factory=list)
+    module: Module | None = None
+    is_ambiguous: bool = False
+    """Whether one method assigns it twice."""
+
+    @property
+    def is_open(self) -> bool:
+        return self.module is not None and self.module.open is not None
+
+    def walk(self) -> Iterator[Declaration]:
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+
+@dataclass(frozen=True)
+class Operand:
+    port: int
+    source: Card | Declaration
+    source_port: str
+    route: str
+    """The conditions that select this source, where no card's guard tells them."""
+
+    @property
+    def card(self) -> Card:
+        """The source, once the trace is complete and every parameter has its card."""
+        assert isinstance(self.source, Card)
+        return self.source
+
+
+@dataclass(eq=False, kw_only=True)
+class Card(Block):
+    """One call in `forward`. A frame is a card with children."""
+
+    id: str = ""
+    frame: Card | None
+    children: list[Card] = field(default_factory=list)
+    declaration: Declaration | None = None
+    operands: list[Operand] = field(default_factory=list)
+    ports: list[str] = field(default_factory=list)
+    is_call: bool = True
+    """False for a parameter, and for a module that is declared but never called."""
+    yields_several: bool = False
+    within: tuple[Condition, ...] = ()
+    """All conditions around it, those outside its module included."""
+    hides: tuple[Function | Class, ...] = ()
+    receiver: Class | None = None
+    """The class whose methods the hidden code can reach through `self`."""
+    calls: str | None = None
+    note: Note | None = None
+
+    def walk(self) -> Iterator[Card]:
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+
+@dataclass
+class Coverage:
+    visited: set[ast.AST] = field(default_factory=set)
+    """The statements, names and constants that were evaluated."""
+    called: set[ast.AST] = field(default_factory=set)
+    """The functions that were entered."""
+    effects: dict[ast.stmt, list[Symbol]] = field(default_factory=dict)
+    """Statements that do something no card or declaration shows, and what they do it with."""
+    escaped: set[Function | Class] = field(default_factory=set)
+    """Code that unknown code may call in ways that were not seen."""
+    is_truncated: bool = False
+    is_dynamic: bool = False
+    """Whether it looks code up by a computed name, so its dependencies cannot all be listed."""
+
+
+@dataclass
+class Trace:
+    target: str
+    root: Card
+    declaration: Declaration
+    coverage: Coverage
+    notes: list[Note]
+    entries: list[Function]
+    """The constructor and `forward` of a model as written, whose parameters are its interface."""

@@ -1,0 +1,404 @@
+"""What the evaluator computes with.
+
+Constants and tuples are the host's own. Everything that can change is a `Cell`, so that the
+writes of two branches can be undone and merged. What is not known is a `Symbol`.
+"""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import TYPE_CHECKING, TypeAlias
+
+from layerdiff.catalog import Layer
+from layerdiff.source.files import Definition, SourceFile
+from layerdiff.source.syntax import FunctionNode
+
+if TYPE_CHECKING:
+    from layerdiff.projection.trace import Argument, Card, Declaration, Site
+
+Value: TypeAlias = object
+SCALARS = (type(None), bool, int, float, complex, str, bytes, type(...))
+
+
+class Marker(Enum):
+    MISSING = auto()
+    """No value: an unset variable, attribute or key."""
+    ITEMS = auto()
+    """The slot that holds the items of a list or the entries of a container."""
+
+
+MISSING = Marker.MISSING
+ITEMS = Marker.ITEMS
+
+
+@dataclass(frozen=True, slots=True)
+class Symbol:
+    """An unknown, described by how it was computed. Equal symbols are the same value."""
+
+    text: str = field(compare=False)
+    key: str
+    """Equal for equal meanings, across revisions. Tensors and modules are placeholders in it."""
+    reads: tuple[object, ...] = ()
+    """The cards, modules and parameters that those placeholders stand for."""
+    atomic: bool = field(default=True, compare=False)
+    """Whether the text can be an operand without parentheses."""
+    not_none: bool = field(default=False, compare=False)
+    negates: Symbol | None = field(default=None, compare=False)
+    conjuncts: tuple[Symbol, ...] = field(default=(), compare=False)
+    origin: Origin | None = field(default=None, compare=False)
+    """The unknown call that gave it."""
+    hides: tuple[Function | Class, ...] = field(default=(), compare=False)
+    """Code of the repository that calling it may run."""
+    assumed: Value = field(default=MISSING, compare=False)
+    """What it is when the model gets its default arguments. Used only to pick a class to draw."""
+    declaration: Declaration | None = field(default=None, compare=False)
+    receiver: tuple[Value, str] | None = field(default=None, compare=False)
+    """For an attribute of an unknown, that unknown and the attribute's name."""
+
+
+@dataclass(frozen=True)
+class Origin:
+    callee: Symbol
+    arguments: dict[str, Argument]
+    site: Site
+
+
+class Role(Enum):
+    BRANCH = auto()
+    DECIDED = auto()
+    """Constants decided it. It is shown, but it is no part of the meaning."""
+    LOOP = auto()
+    CONTEXT = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Condition:
+    text: str
+    test: Symbol
+    """Never a negation. For a loop, its number of rounds."""
+    holds: bool = True
+    role: Role = Role.BRANCH
+    statement: ast.stmt | None = None
+    opposite_text: str = ""
+
+    @property
+    def key(self) -> str:
+        return f"{self.role.name} {self.holds} {self.test.key}"
+
+    def opposite(self) -> Condition:
+        return Condition(
+            self.opposite_text, self.test, not self.holds, self.role, self.statement, self.text
+        )
+
+
+@dataclass(eq=False, slots=True)
+class Choice:
+    condition: Condition
+    yes: Value
+    no: Value
+    description: Symbol | None = None
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Sometimes:
+    """An item that a sequence holds only under conditions, or any number of times."""
+
+    value: Value
+    conditions: tuple[Condition, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Spread:
+    """The dictionary key for `**unknown`."""
+
+    symbol: Symbol
+
+
+@dataclass(frozen=True, slots=True)
+class Tensor:
+    """What a card gives, or a part of that."""
+
+    card: Card
+    port: str = "out"
+    carried: bool = False
+    """Inside a loop that is walked once: replaced by the loop's own result in later rounds."""
+
+
+@dataclass(eq=False)
+class Parameter:
+    """A parameter or buffer."""
+
+    type: str
+    arguments: dict[str, Argument]
+    site: Site
+    is_buffer: bool = False
+    declaration: Declaration | None = None
+
+
+class Cell:
+    def __init__(self, born: int) -> None:
+        self.slots: dict[Hashable, Value] = {}
+        self.born = born
+
+
+class Scope(Cell):
+    def __init__(self, born: int, definition: Definition, parent: Scope | None = None) -> None:
+        super().__init__(born)
+        self.definition = definition
+        """The top-level definition whose code runs here."""
+        self.file: SourceFile = definition.file
+        self.parent = parent
+        self.function: Function | None = None
+        self.owner: Class | None = None
+        """Set for a class body."""
+        self.outer_names: set[str] = set()
+        self.is_comprehension = False
+
+    def find(self, name: str) -> Value:
+        """A variable of this scope or of the functions around it."""
+        scope: Scope | None = self
+        while scope:
+            if name in scope.slots and (scope is self or scope.owner is None):
+                return scope.slots[name]
+            scope = scope.parent
+        return MISSING
+
+
+class List(Cell):
+    def __init__(self, born: int, items: tuple[Value, ...], is_set: bool = False) -> None:
+        super().__init__(born)
+        self.slots[ITEMS] = items
+        self.is_set = is_set
+
+
+class Dict(Cell):
+    pass
+
+
+class Instance(Cell):
+    def __init__(self, born: int, cls: Class | None, name: str) -> None:
+        super().__init__(born)
+        self.cls = cls
+        self.type = name
+        self.is_record = False
+        """Whether its fields can be read by position, as those of a named tuple."""
+
+
+class Module(Instance):
+    def __init__(self, born: int, cls: Class | None, name: str, site: Site) -> None:
+        super().__init__(born, cls, name)
+        self.site = site
+        self.layer: Layer | None = None
+        """The torch class that it is, or that it derives from."""
+        self.arguments: dict[str, Argument] = {}
+        self.layer_arguments: dict[str, Argument] = {}
+        self.layer_site: Site | None = None
+        self.options: dict[str, Value] = {}
+        """The values behind `layer_arguments`, which torch keeps as attributes."""
+        self.assignments: dict[Hashable, list[tuple[Value, Site]]] = {}
+        self.reassigned: set[Hashable] = set()
+        self.declaration: Declaration | None = None
+        self.is_held = False
+        """Whether some module holds it."""
+        self.was_called = False
+        self.open: str | None = None
+        """Why it may declare more than can be seen."""
+        self.labels: list[Condition] = []
+        """What was assumed or wrapped around it when it was made."""
+        self.base: Declaration | None = None
+        """For a subclass of a torch layer, the part that it inherits."""
+
+
+@dataclass(frozen=True, slots=True)
+class Named:
+    """A container's entry that is kept as the attribute of this name."""
+
+    name: Hashable
+
+
+@dataclass(eq=False)
+class Function:
+    node: FunctionNode | ast.Lambda
+    scope: Scope
+    defaults: dict[str, Value] = field(default_factory=dict)
+    binding: str = "instance"
+    """`instance`, `static`, `class` or `property`."""
+    context: Condition | None = None
+    """Set by a decorator such as `torch.no_grad()`."""
+
+    @property
+    def name(self) -> str:
+        return "lambda" if isinstance(self.node, ast.Lambda) else self.node.name
+
+
+@dataclass(eq=False)
+class Class:
+    node: ast.ClassDef
+    scope: Scope
+    order: list[Value] = field(default_factory=list)
+    """The method resolution order, itself first."""
+    members: dict[str, list[ast.stmt]] = field(default_factory=dict)
+    values: dict[str, Value] = field(default_factory=dict)
+    """The members that have been evaluated."""
+    is_dataclass: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.node.name
+
+    @property
+    def type(self) -> str:
+        return f"{self.scope.file.module_name}.{self.node.name}"
+
+
+@dataclass(frozen=True)
+class Bound:
+    function: Function
+    receiver: Value
+
+
+@dataclass(frozen=True, eq=False)
+class Method:
+    """A method that the evaluator itself provides, of a tensor, container or torch module."""
+
+    receiver: Value
+    name: str
+
+
+@dataclass(frozen=True)
+class Super:
+    after: Class
+    receiver: Value
+
+
+@dataclass
+class Arguments:
+    positional: list[Value] = field(default_factory=list)
+    keywords: dict[str | Spread, Value] = field(default_factory=dict)
+    sources: dict[int, ast.expr] = field(default_factory=dict)
+    """The expression at the call site, by the `id` of its value."""
+
+    @property
+    def values(self) -> list[Value]:
+        return [*self.positional, *self.keywords.values()]
+
+    def with_positional(self, *positional: Value) -> Arguments:
+        return Arguments(list(positional), self.keywords, self.sources)
+
+
+@dataclass(frozen=True, eq=False)
+class Partial:
+    function: Value
+    arguments: Arguments
+
+
+def items_of(cell: Cell) -> tuple[Value, ...]:
+    items = cell.slots.get(ITEMS, ())
+    assert isinstance(items, tuple)
+    return items
+
+
+def is_definite(items: tuple[Value, ...] | list[Value]) -> bool:
+    return not any(isinstance(item, Sometimes) for item in items)
+
+
+def same(first: Value, second: Value) -> bool:
+    if first is second:
+        return True
+    if type(first) is not type(second):
+        return False
+    if isinstance(first, tuple) and isinstance(second, tuple):
+        return len(first) == len(second) and all(map(same, first, second))
+    if isinstance(first, Symbol) and isinstance(second, Symbol):
+        return first == second and first.declaration is second.declaration
+    return first == second
+
+
+def choose(condition: Condition, yes: Value, no: Value) -> Value:
+    if same(yes, no):
+        return yes
+    if isinstance(yes, tuple) and isinstance(no, tuple) and len(yes) == len(no):
+        if is_definite(yes) and is_definite(no):
+            return tuple(choose(condition, *pair) for pair in zip(yes, no, strict=True))
+    return Choice(condition, yes, no)
+
+
+def leaves(value: Value) -> Iterator[Value]:
+    """The values that a choice may be, in source order, without `MISSING`."""
+    pending, seen = [value], set()
+    while pending:
+        current = pending.pop()
+        if id(current) in seen:
+            continue
+        seen.add(id(current))
+        if isinstance(current, Choice):
+            pending += [current.no, current.yes]
+        elif current is not MISSING:
+            yield current
+
+
+def map_leaves(value: Value, transform: Callable[[Value], Value]) -> Value:
+    """The same choice among transformed values. Shared arms stay shared."""
+    done: dict[int, Value] = {}
+
+    def visit(current: Value) -> Value:
+        if id(current) not in done:
+            done[id(current)] = (
+                choose(current.condition, visit(current.yes), visit(current.no))
+                if isinstance(current, Choice)
+                else transform(current)
+            )
+        return done[id(current)]
+
+    return visit(value)
+
+
+def parts(value: Value) -> Iterator[Value]:
+    """Every value inside containers and choices. Modules are not entered."""
+    pending, seen = [value], set()
+    while pending:
+        current = pending.pop()
+        if isinstance(current, SCALARS) or id(current) in seen:
+            continue
+        seen.add(id(current))
+        yield current
+        match current:
+            case tuple():
+                pending += current
+            case Choice():
+                pending += [current.no, current.yes]
+            case Sometimes():
+                pending.append(current.value)
+            case slice():
+                pending += [current.start, current.stop, current.step]
+            case Partial():
+                pending += [current.function, *current.arguments.values]
+            case List() | Dict() | Instance() if not isinstance(current, Module):
+                pending += current.slots.values()
+
+
+def presume(value: Value) -> Value:
+    """The value under the model's default arguments, or `MISSING` if they do not settle it."""
+    while isinstance(value, Choice):
+        test = value.condition.test.assumed
+        if test is MISSING:
+            return MISSING
+        is_true = bool(test) if isinstance(test, (*SCALARS, tuple)) else True
+        value = value.yes if is_true == value.condition.holds else value.no
+    return value.assumed if isinstance(value, Symbol) else value
+
+
+def is_tensor(value: Value) -> bool:
+    """Whether a value is, or may be, something that edges can start from."""
+    if isinstance(value, Choice):
+        return any(map(is_tensor, leaves(value)))
+    return isinstance(value, Tensor) or (
+        isinstance(value, Parameter) and value.declaration is not None
+    )
+
+
+def holds_tensor(value: Value) -> bool:
+    return any(not isinstance(part, Choice) and is_tensor(part) for part in parts(value))

@@ -1,0 +1,1 @@
+"""Parsing, name resolution, model discovery, and who depends on what."""

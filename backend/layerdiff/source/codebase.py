@@ -1,0 +1,227 @@
+"""The Python files of one snapshot, parsed when reached, and what their names stand for."""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import posixpath
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from weakref import WeakValueDictionary
+
+from layerdiff import catalog
+from layerdiff.errors import UnreadableFile
+from layerdiff.graph.records import Note
+from layerdiff.snapshots.snapshot import Snapshot
+from layerdiff.source.files import Definition, SourceFile
+from layerdiff.source.parsing import parse_source
+
+
+@dataclass(frozen=True)
+class Namespace:
+    """A module or package of the repository, by its path without `.py`."""
+
+    stem: str
+
+
+@dataclass(frozen=True)
+class External:
+    """A name from outside the repository, such as `torch.nn.Linear` or `builtins.len`."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Unreadable:
+    """A name that would come from a file that cannot be parsed."""
+
+    note: Note
+
+
+Meaning = Definition | Namespace | External | Unreadable
+ImportNode = ast.Import | ast.ImportFrom
+
+# The two sides of a review share every file that they agree on, for as long as either lives.
+_parsed: WeakValueDictionary[tuple[str, str], SourceFile] = WeakValueDictionary()
+
+
+class Codebase:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self.paths = {path: blob for path, blob in snapshot.files.items() if path.endswith(".py")}
+        self._files: dict[str, SourceFile | Unreadable] = {}
+        self._meanings: dict[tuple[SourceFile, str], list[Meaning]] = {}
+        self._modules: dict[tuple[str, str], Namespace | None] = {}
+
+    def load(self, path: str) -> SourceFile | Unreadable:
+        if path not in self._files:
+            try:
+                identity = (path, self.paths[path])
+                file = _parsed.get(identity) or SourceFile(
+                    path, *parse_source(path, self.snapshot.read(path))
+                )
+                self._files[path] = _parsed[identity] = file
+            except UnreadableFile as error:
+                self._files[path] = Unreadable(Note(path, error.line, error.reason))
+        return self._files[path]
+
+    def content(self, path: str) -> bytes:
+        """A file's bytes, for a search that spares parsing it. Empty if it cannot be read."""
+        try:
+            return self.snapshot.read(path)
+        except UnreadableFile:
+            return b""
+
+    def path_of(self, namespace: Namespace) -> str | None:
+        package = posixpath.join(namespace.stem, "__init__.py")
+        return next(
+            (path for path in (package, f"{namespace.stem}.py") if path in self.paths), None
+        )
+
+    def resolve(
+        self, file: SourceFile, parts: tuple[str, ...], start: list[Meaning] | None = None
+    ) -> list[tuple[Meaning, tuple[str, ...]]]:
+        """What a dotted name may stand for, each with the attributes that are left over."""
+        pending = [(meaning, parts[1:]) for meaning in start or self.lookup(file, parts[0])]
+        found: list[tuple[Meaning, tuple[str, ...]]] = []
+        while pending:
+            meaning, rest = pending.pop(0)
+            if isinstance(meaning, External):
+                found.append((External(catalog.canonical(".".join((meaning.name, *rest)))), ()))
+            elif (
+                isinstance(meaning, Namespace) and rest and (inner := self.member(meaning, rest[0]))
+            ):
+                pending += [(member, rest[1:]) for member in inner]
+            else:
+                found.append((meaning, rest))
+        return found
+
+    def lookup(self, file: SourceFile, name: str) -> list[Meaning]:
+        """What a global name may stand for. A fallback import gives several meanings."""
+        if meanings := self._top_level(file, name):
+            return meanings
+        if name in vars(builtins):
+            return [External(f"builtins.{name}")]
+        for star in reversed(file.star_imports):
+            origin = self.imported_module(file, star)
+            if isinstance(origin, External) and not catalog.exported(origin.name):
+                return [External(f"{origin.name}.{name}")]
+        return []
+
+    def member(self, namespace: Namespace, name: str) -> list[Meaning]:
+        path = self.path_of(namespace)
+        file = self.load(path) if path else None
+        if isinstance(file, SourceFile) and (meanings := self._top_level(file, name)):
+            return meanings
+        if submodule := self._namespace(posixpath.join(namespace.stem, name)):
+            return [submodule]
+        return [file] if isinstance(file, Unreadable) else []
+
+    def imported(self, file: SourceFile, statement: ImportNode, alias: ast.alias) -> list[Meaning]:
+        """What one name of an import statement stands for."""
+        if isinstance(statement, ast.Import):
+            dotted = alias.name if alias.asname else alias.name.partition(".")[0]
+            return [self._absolute(file, dotted)]
+        origin = self.imported_module(file, statement)
+        if isinstance(origin, External):
+            return [External(f"{origin.name}.{alias.name}")]
+        missing = External(f"{origin.stem.replace('/', '.')}.{alias.name}")
+        return self.member(origin, alias.name) or [missing]
+
+    def imported_module(self, file: SourceFile, statement: ast.ImportFrom) -> Namespace | External:
+        module = statement.module or ""
+        if not statement.level:
+            return self._absolute(file, module)
+        folder = file.path
+        for _ in range(statement.level):
+            folder = posixpath.dirname(folder)
+        stem = posixpath.join(folder, *module.split(".")).rstrip("/")
+        return self._namespace(stem) or External("." * statement.level + module)
+
+    def _top_level(self, file: SourceFile, name: str) -> list[Meaning]:
+        key = (file, name)
+        if key not in self._meanings:
+            self._meanings[key] = []  # An import cycle finds nothing, and so ends.
+            self._meanings[key] = list(dict.fromkeys(self._search(file, name)))
+        return self._meanings[key]
+
+    def _search(self, file: SourceFile, name: str) -> Iterator[Meaning]:
+        if definition := file.definitions.get(name):
+            if not definition.is_import:
+                yield definition
+            for binding in definition.bindings:
+                if isinstance(binding, ImportNode):
+                    yield from self.imported(file, binding, binding.names[0])
+            return
+        for star in reversed(file.star_imports):
+            if meanings := self._from_star(self.imported_module(file, star), name):
+                yield from meanings
+                return
+
+    def _from_star(self, origin: Namespace | External, name: str) -> list[Meaning]:
+        if isinstance(origin, External):
+            known = name in catalog.exported(origin.name)
+            return [External(f"{origin.name}.{name}")] if known else []
+        path = self.path_of(origin)
+        if path is None:
+            return []
+        if path not in self._files and name.isascii():
+            content = self.content(path)
+            if content and name.encode() not in content and b"import *" not in content:
+                return []
+        file = self.load(path)
+        if isinstance(file, Unreadable):
+            return [] if name in vars(builtins) else [file]
+        hidden = name.startswith("_") if file.exports is None else name not in file.exports
+        return [] if hidden else self._top_level(file, name)
+
+    def _absolute(self, file: SourceFile, dotted: str) -> Namespace | External:
+        key = (posixpath.dirname(file.path), dotted)
+        if key not in self._modules:
+            self._modules[key] = self._find_module(*key)
+        return self._modules[key] or External(dotted)
+
+    def _find_module(self, folder: str, dotted: str) -> Namespace | None:
+        """Looks where Python could have been started: around the file, then in other projects."""
+        top = dotted.partition(".")[0]
+        if top == "torch" or top in sys.stdlib_module_names:
+            return None
+        ancestors = [folder]
+        while ancestors[-1]:
+            ancestors.append(posixpath.dirname(ancestors[-1]))
+        plain = [root for root in ancestors if not root or not self._is_package(root)]
+        roots = [*plain, *(posixpath.join(root, "src") for root in plain)]
+        if len(homes := self._package_homes.get(top, [])) == 1:
+            roots += homes
+        for root in roots:
+            if namespace := self._namespace(posixpath.join(root, *dotted.split("."))):
+                return namespace
+        # A script inside a package imports its neighbours by their bare names.
+        sibling = posixpath.join(folder, *dotted.split("."))
+        return Namespace(sibling) if f"{sibling}.py" in self.paths else None
+
+    def _namespace(self, stem: str) -> Namespace | None:
+        return Namespace(stem) if stem in self._folders or f"{stem}.py" in self.paths else None
+
+    def _is_package(self, folder: str) -> bool:
+        return posixpath.join(folder, "__init__.py") in self.paths
+
+    @cached_property
+    def _folders(self) -> set[str]:
+        folders = {""}
+        for path in self.paths:
+            while (path := posixpath.dirname(path)) not in folders:
+                folders.add(path)
+        return folders
+
+    @cached_property
+    def _package_homes(self) -> dict[str, list[str]]:
+        """For each top-level package name, the folders that hold such a package."""
+        homes: dict[str, list[str]] = {}
+        for folder in self._folders:
+            home, name = posixpath.split(folder)
+            if name and self._is_package(folder) and not self._is_package(home):
+                homes.setdefault(name, []).append(home)
+        return homes

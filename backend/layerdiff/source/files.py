@@ -1,0 +1,233 @@
+"""One parsed Python file: its top-level names, and the places of its syntax."""
+
+from __future__ import annotations
+
+import ast
+import copy
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from layerdiff.graph.records import Span
+from layerdiff.source.syntax import (
+    MUTATORS,
+    Located,
+    dotted_parts,
+    parameters,
+    root_name,
+    walk_scope,
+)
+
+
+@dataclass(eq=False)
+class Definition:
+    """Everything at the top of a file that binds or changes one name."""
+
+    file: SourceFile
+    name: str
+    statements: list[ast.stmt] = field(default_factory=list)
+    """In file order. An `if` or `try` is cut down to the parts that concern the name."""
+    bindings: list[ast.stmt] = field(default_factory=list)
+    """The same statements without the `if` and `try` around them."""
+
+    @property
+    def key(self) -> str:
+        return f"{self.file.path}:{self.name}"
+
+    @property
+    def classes(self) -> list[ast.ClassDef]:
+        return [binding for binding in self.bindings if isinstance(binding, ast.ClassDef)]
+
+    @property
+    def is_import(self) -> bool:
+        return all(isinstance(binding, ast.Import | ast.ImportFrom) for binding in self.bindings)
+
+
+class SourceFile:
+    """Depends on nothing but its path and content, so revisions share it."""
+
+    def __init__(self, path: str, tree: ast.Module, lines: list[str]) -> None:
+        self.path = path
+        self.tree = tree
+        self.lines = lines
+        self.definitions: dict[str, Definition] = {}
+        self.star_imports: list[ast.ImportFrom] = []
+        self.originals: dict[ast.stmt, ast.stmt] = {}
+        """The whole `if` or `try` that each cut-down one came from."""
+        for statement in tree.body:
+            for name, part in self._split(statement).items():
+                self._definition(name).statements.append(part)
+
+    @property
+    def module_name(self) -> str:
+        stem = self.path.removesuffix(".py").removesuffix("/__init__").removeprefix("src/")
+        return stem.replace("/", ".")
+
+    def span(self, node: Located, last: Located | None = None) -> Span:
+        last = last or node
+        end_line = last.end_lineno or last.lineno
+        return Span(
+            self.path,
+            node.lineno,
+            self._column(node.lineno, node.col_offset),
+            end_line,
+            self._column(end_line, last.end_col_offset or 0),
+        )
+
+    def heading(self, node: ast.stmt) -> Span:
+        """The span of a statement without the block that it opens."""
+        node = self.originals.get(node, node)
+        body = getattr(node, "body", None)
+        if not isinstance(body, list):
+            return self.span(node)
+        end = max(node.lineno, body[0].lineno - 1)
+        while end > node.lineno and self.lines[end - 1].strip()[:1] in ("", "#", "@"):
+            end -= 1
+        column = self._column(node.lineno, node.col_offset)
+        return Span(self.path, node.lineno, column, end, len(self.lines[end - 1].rstrip()))
+
+    @cached_property
+    def exports(self) -> frozenset[str] | None:
+        """The names of `__all__`, if it is one literal list."""
+        match self.definitions.get("__all__"):
+            case Definition(bindings=[ast.Assign(value=ast.List(items) | ast.Tuple(items))]):
+                names = [item.value for item in items if isinstance(item, ast.Constant)]
+                if len(names) == len(items):
+                    return frozenset(map(str, names))
+        return None
+
+    @cached_property
+    def changed_at_run_time(self) -> frozenset[str]:
+        """Top-level names that some function rebinds or fills, such as registries."""
+        names: set[str] = set()
+        for function in self._functions(self.tree.body):
+            changed: set[str] = set()
+            local = {parameter.arg for parameter in parameters(function.args)}
+            for node in ast.walk(function):
+                if isinstance(node, ast.Global):
+                    names.update(node.names)
+                elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+                    local.add(node.id)
+                elif name := _changed_name(node):
+                    changed.add(name)
+            names |= changed - local
+        return frozenset(names)
+
+    @cached_property
+    def attribute_writes(self) -> list[tuple[ast.ClassDef | None, ast.Attribute]]:
+        """Attribute stores outside constructors, each with its class if it is on `self`."""
+        writes: list[tuple[ast.ClassDef | None, ast.Attribute]] = []
+        pending: list[tuple[ast.ClassDef | None, ast.AST]] = [(None, self.tree)]
+        for owner, node in pending:
+            if isinstance(node, ast.Attribute):
+                writes.append((owner if dotted_parts(node.value) == ("self",) else None, node))
+            elif not (isinstance(node, ast.FunctionDef) and node.name == "__init__"):
+                owner = node if isinstance(node, ast.ClassDef) else owner
+                pending += [
+                    (owner, child)
+                    for child in ast.iter_child_nodes(node)
+                    if not isinstance(child, ast.expr)
+                    or isinstance(getattr(child, "ctx", None), ast.Store)
+                ]
+        return writes
+
+    def _functions(self, body: list[ast.stmt]) -> Iterator[ast.FunctionDef]:
+        for statement in body:
+            for node in walk_scope(statement):
+                if isinstance(node, ast.FunctionDef):
+                    yield node
+                elif isinstance(node, ast.ClassDef):
+                    yield from self._functions(node.body)
+
+    def _column(self, line: int, offset: int) -> int:
+        text = self.lines[line - 1]
+        return (
+            min(offset, len(text))
+            if text.isascii()
+            else len(text.encode()[:offset].decode(errors="ignore"))
+        )
+
+    def _definition(self, name: str) -> Definition:
+        if name not in self.definitions:
+            self.definitions[name] = Definition(self, name)
+        return self.definitions[name]
+
+    def _split(self, statement: ast.stmt) -> dict[str, ast.stmt]:
+        """The part of a statement that concerns each name."""
+        if isinstance(statement, ast.If | ast.Try):
+            return self._split_branches(statement)
+        parts: dict[str, ast.stmt] = {}
+        if isinstance(statement, ast.Import | ast.ImportFrom):
+            for alias in statement.names:
+                if isinstance(statement, ast.ImportFrom) and alias.name == "*":
+                    self.star_imports.append(statement)
+                    continue
+                single = copy.copy(statement)
+                single.names = [alias]
+                parts[alias.asname or alias.name.partition(".")[0]] = single
+        else:
+            parts = dict.fromkeys(self._names_touched(statement), statement)
+        for name, part in parts.items():
+            self._definition(name).bindings.append(part)
+        return parts
+
+    def _names_touched(self, statement: ast.stmt) -> Iterator[str]:
+        if isinstance(statement, ast.AnnAssign) and statement.value is None:
+            return
+        for node in walk_scope(statement):
+            if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+                yield node.name
+            elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+                yield node.id
+            elif (name := _changed_name(node)) in self.definitions:
+                # `torch.backends.x = 1` configures a library; it does not redefine `torch`.
+                assert name is not None
+                if not self.definitions[name].is_import:
+                    yield name
+
+    def _split_branches(self, statement: ast.If | ast.Try) -> dict[str, ast.stmt]:
+        if isinstance(statement, ast.If) and _runs_only_as_script(statement.test):
+            return {}
+        handlers = statement.handlers if isinstance(statement, ast.Try) else []
+        fields = ["body", "orelse", *(["finalbody"] if isinstance(statement, ast.Try) else [])]
+        blocks = {name: self._split_block(getattr(statement, name)) for name in fields}
+        handled = [self._split_block(handler.body) for handler in handlers]
+        parts: dict[str, ast.stmt] = {}
+        for name in {name: None for block in (*blocks.values(), *handled) for name in block}:
+            part = parts[name] = copy.copy(statement)
+            self.originals[part] = statement
+            for field_name, block in blocks.items():
+                setattr(part, field_name, block.get(name, []))
+            if isinstance(part, ast.Try):
+                part.handlers = [copy.copy(handler) for handler in handlers]
+                for handler, block in zip(part.handlers, handled, strict=True):
+                    handler.body = block.get(name, [])
+        return parts
+
+    def _split_block(self, body: list[ast.stmt]) -> dict[str, list[ast.stmt]]:
+        block: dict[str, list[ast.stmt]] = {}
+        for statement in body:
+            for name, part in self._split(statement).items():
+                block.setdefault(name, []).append(part)
+        return block
+
+
+def _changed_name(node: ast.AST) -> str | None:
+    """The name whose value this node changes in place, if it does."""
+    match node:
+        case (
+            ast.Attribute(ctx=ast.Store() | ast.Del()) | ast.Subscript(ctx=ast.Store() | ast.Del())
+        ):
+            return root_name(node)
+        case ast.Call(func=ast.Attribute(value=value, attr=method)) if method in MUTATORS:
+            return root_name(value)
+        case ast.Call(func=ast.Name("setattr"), args=[value, *_]):
+            return root_name(value)
+    return None
+
+
+def _runs_only_as_script(test: ast.expr) -> bool:
+    match test:
+        case ast.Compare(ast.Name("__name__"), [ast.Eq()], [ast.Constant("__main__")]):
+            return True
+    return False

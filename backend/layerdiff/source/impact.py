@@ -1,0 +1,178 @@
+"""Which definitions an edit reaches, found without parsing files that cannot be involved.
+
+A file can depend on a definition only by naming it or an alias of it. So the search follows
+names outwards from the changed files, and parses a file only when its bytes hold one of them.
+"""
+
+import posixpath
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import chain
+
+from layerdiff.source.codebase import Codebase, ImportNode, Namespace, Unreadable
+from layerdiff.source.files import Definition, SourceFile
+from layerdiff.source.outline import Reference, lines_of
+from layerdiff.source.reach import Dependencies, fingerprint, spell
+
+_WORD = re.compile(r"\w+")
+# Past this many names, splitting a file into words once is cheaper than a scan for each name.
+_FEW_NAMES = 12
+
+
+@dataclass
+class Impact:
+    edited: dict[str, Definition] = field(default_factory=dict)
+    """Definitions of the head that are new, or whose own meaning differs."""
+    removed: dict[str, Definition] = field(default_factory=dict)
+    affected: dict[str, Definition] = field(default_factory=dict)
+    """The edited definitions, then those that depend on them, nearest first."""
+    unreadable: list[Unreadable] = field(default_factory=list)
+    """Changed files that one side cannot parse."""
+
+
+def changed_paths(base: Codebase, head: Codebase) -> list[str]:
+    paths = base.paths.keys() | head.paths.keys()
+    return sorted(path for path in paths if base.paths.get(path) != head.paths.get(path))
+
+
+def definition_at(codebase: Codebase, key: str) -> Definition | None:
+    path, _, name = key.rpartition(":")
+    file = codebase.load(path) if path in codebase.paths else None
+    definition = file.definitions.get(name) if isinstance(file, SourceFile) else None
+    return None if definition is None or definition.is_import else definition
+
+
+def find_impact(base: Codebase, head: Dependencies) -> Impact:
+    return _Search(base, head).run()
+
+
+class _Search:
+    def __init__(self, base: Codebase, head: Dependencies) -> None:
+        self.base = base
+        self.head = head.codebase
+        self.dependencies = head
+        self.impact = Impact()
+        self.aliases: dict[str, int] = {}
+        self.contents: dict[str, bytes] = {}
+        self.words: dict[str, frozenset[str]] = {}
+
+    def run(self) -> Impact:
+        names: set[str] = set()
+        for path in changed_paths(self.base, self.head):
+            names |= self._compare_file(path)
+        while names:
+            names = {
+                name
+                for path in self.head.paths
+                if self._mentions(path, names)
+                and isinstance(file := self.head.load(path), SourceFile)
+                for name in self._dependents(file, names)
+            }
+        return self.impact
+
+    def _compare_file(self, path: str) -> set[str]:
+        """Records a file's own edits, and returns the names whose meaning may differ."""
+        sides = [side.load(path) for side in (self.base, self.head) if path in side.paths]
+        self.impact.unreadable += [side for side in sides if isinstance(side, Unreadable)]
+        files = [side for side in sides if isinstance(side, SourceFile)]
+        names: set[str] = set()
+        for name in dict.fromkeys(name for file in reversed(files) for name in file.definitions):
+            old, new = (definition_at(side, f"{path}:{name}") for side in (self.base, self.head))
+            if new and (old is None or self._differs(old, new)):
+                self.impact.edited[new.key] = self.impact.affected[new.key] = new
+            elif old and not new:
+                self.impact.removed[old.key] = old
+            elif len(files) == 2 and not self._retargeted(files[0], files[1], Reference((name,))):
+                continue
+            names |= {name, _module_word(path)}
+        if len(files) == 2 and files[0].exports != files[1].exports:
+            names.update(*(file.definitions for file in files))
+        return names | set(self._starred_names(path))
+
+    def _starred_names(self, path: str) -> Iterator[str]:
+        """The names that a file's added, removed or reordered star imports may bind."""
+        old, new = (list(_star_origins(side, path)) for side in (self.base, self.head))
+        pending = [] if old == new else list(set(old) ^ set(new) or old)
+        for origin in pending:
+            for side in (self.base, self.head):
+                source = side.path_of(origin)
+                if source and isinstance(file := side.load(source), SourceFile):
+                    yield from file.definitions
+                    pending += set(_star_origins(side, source)) - set(pending)
+
+    def _dependents(self, file: SourceFile, names: set[str]) -> Iterator[str]:
+        """Records what the names affect in one file, and yields the names that this adds."""
+        for name, definition in file.definitions.items():
+            if definition.key in self.impact.affected or not _may_name(definition, names):
+                continue
+            if definition.is_import:
+                # An alias is followed again only after news, so a cycle of aliases ends.
+                progress = len(self.impact.affected)
+                if name not in names and self.aliases.get(definition.key) != progress:
+                    self.aliases[definition.key] = progress
+                    yield name
+            elif self._is_affected(definition):
+                self.impact.affected[definition.key] = definition
+                yield from (name, _module_word(file.path))
+
+    def _is_affected(self, definition: Definition) -> bool:
+        direct = self.dependencies.direct(definition)
+        if any(
+            isinstance(item, Definition) and item.key in self.impact.affected for item in direct
+        ):
+            return True
+        old = definition_at(self.base, definition.key)
+        return old is None or self._differs(old, definition)
+
+    def _differs(self, old: Definition, new: Definition) -> bool:
+        if old is not new:
+            return fingerprint(self.base, old) != fingerprint(self.head, new)
+        references = {reference for line in lines_of(new) for reference in line.references}
+        return any(self._retargeted(old.file, new.file, reference) for reference in references)
+
+    def _retargeted(self, old: SourceFile, new: SourceFile, reference: Reference) -> bool:
+        return spell(self.base, old, reference, _key) != spell(self.head, new, reference, _key)
+
+    def _mentions(self, path: str, names: set[str]) -> bool:
+        if path not in self.contents:
+            self.contents[path] = self.head.content(path)
+        content = self.contents[path]
+        if not content.isascii() and not all(name.isascii() for name in names):
+            return True  # The bytes of such a name depend on the file's encoding.
+        if len(names) <= _FEW_NAMES and not any(name.encode() in content for name in names):
+            return False
+        if path not in self.words:
+            self.words[path] = frozenset(_WORD.findall(content.decode("ascii", "replace")))
+        return not names.isdisjoint(self.words[path])
+
+
+def _star_origins(codebase: Codebase, path: str) -> Iterator[Namespace]:
+    if path in codebase.paths and isinstance(file := codebase.load(path), SourceFile):
+        origins = (codebase.imported_module(file, star) for star in file.star_imports)
+        yield from (origin for origin in origins if isinstance(origin, Namespace))
+
+
+def _key(definition: Definition) -> str:
+    return definition.key
+
+
+def _module_word(path: str) -> str:
+    """The name by which a file is handed around whole."""
+    return posixpath.basename(path.removesuffix(".py").removesuffix("/__init__"))
+
+
+def _may_name(definition: Definition, names: set[str]) -> bool:
+    """Whether its source holds one of the names, which is much cheaper than resolving it."""
+    if definition.is_import:
+        imports = (binding for binding in definition.bindings if isinstance(binding, ImportNode))
+        text = " ".join(binding.names[0].name for binding in imports)
+    else:
+        rows = (
+            definition.file.lines[first.lineno - 1 : statement.end_lineno]
+            for statement in definition.statements
+            for first in [*getattr(statement, "decorator_list", []), statement][:1]
+        )
+        text = unicodedata.normalize("NFKC", "\n".join(chain.from_iterable(rows)))
+    return not names.isdisjoint(_WORD.findall(text))

@@ -1,0 +1,126 @@
+"""What a definition refers to, and all that it depends on through those references."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+
+from layerdiff.graph.records import Note
+from layerdiff.source.codebase import Codebase, External, Meaning, Namespace, Unreadable
+from layerdiff.source.files import Definition, SourceFile
+from layerdiff.source.outline import Line, Local, Reference, Token, lines_of, outline
+
+Naming = Callable[[Definition], str]
+"""How a reference to a definition is spelled when two revisions are compared."""
+
+
+def meanings_of(
+    codebase: Codebase, file: SourceFile, reference: Reference
+) -> list[tuple[Meaning, tuple[str, ...]]]:
+    start = codebase.imported(file, *reference.imported) if reference.imported else None
+    return codebase.resolve(file, reference.parts, start)
+
+
+def spell(codebase: Codebase, file: SourceFile, reference: Reference, naming: Naming) -> str:
+    """A reference by what it stands for, whatever alias the file gives it."""
+    spellings = []
+    for meaning, rest in meanings_of(codebase, file, reference):
+        match meaning:
+            case Definition():
+                name = naming(meaning)
+            case External():
+                name = meaning.name
+            case Namespace():
+                name = meaning.stem
+            case Unreadable():
+                name = f"unreadable {meaning.note.file}"
+        spellings.append(".".join((name, *rest)))
+    return "|".join(sorted(set(spellings))) or ".".join(reference.parts)
+
+
+def spell_tokens(
+    codebase: Codebase, file: SourceFile, tokens: Iterable[Token], naming: Naming
+) -> list[str | Local]:
+    return [
+        spell(codebase, file, token, naming) if isinstance(token, Reference) else token
+        for token in tokens
+    ]
+
+
+def fingerprint(
+    codebase: Codebase, definition: Definition, naming: Naming = lambda other: other.key
+) -> frozenset[tuple[str, ...]]:
+    """Equal for two definitions that differ only in ways that mean nothing."""
+    units = []
+    for unit in outline(definition).values():
+        tokens = [token for line in unit.lines for token in (line.position, *line.tokens)]
+        spelled = spell_tokens(codebase, definition.file, tokens, naming)
+        units.append(number_locals(spelled))
+    return frozenset(units)
+
+
+def number_locals(tokens: Iterable[str | Local]) -> tuple[str, ...]:
+    """Replaces each local by its order of appearance, which a consistent renaming keeps."""
+    numbers: dict[Local, int] = {}
+    return tuple(
+        f"${numbers.setdefault(token, len(numbers))}" if isinstance(token, Local) else token
+        for token in tokens
+    )
+
+
+def referents(
+    codebase: Codebase, file: SourceFile, lines: Iterable[Line]
+) -> Iterator[Definition | Unreadable]:
+    """The definitions that some lines refer to. Handing a module around refers to all of it."""
+    for reference in dict.fromkeys(token for line in lines for token in line.references):
+        for meaning, _ in meanings_of(codebase, file, reference):
+            if isinstance(meaning, Namespace):
+                yield from _contents(codebase, meaning)
+            elif not isinstance(meaning, External):
+                yield meaning
+
+
+def _contents(codebase: Codebase, namespace: Namespace) -> Iterator[Definition | Unreadable]:
+    seen, pending = {namespace}, [namespace]
+    while pending:
+        path = codebase.path_of(pending.pop())
+        file = codebase.load(path) if path else None
+        if isinstance(file, Unreadable):
+            yield file
+        elif file:
+            for name in file.definitions:
+                meanings = codebase.lookup(file, name)
+                yield from (item for item in meanings if isinstance(item, Definition | Unreadable))
+            for star in file.star_imports:
+                origin = codebase.imported_module(file, star)
+                if isinstance(origin, Namespace) and origin not in seen:
+                    seen.add(origin)
+                    pending.append(origin)
+
+
+@dataclass
+class Reach:
+    definitions: dict[str, Definition] = field(default_factory=dict)
+    unreadable: set[Note] = field(default_factory=set)
+
+
+class Dependencies:
+    """The references of one codebase, worked out once for each definition."""
+
+    def __init__(self, codebase: Codebase) -> None:
+        self.codebase = codebase
+        self._direct: dict[Definition, list[Definition | Unreadable]] = {}
+
+    def direct(self, definition: Definition) -> list[Definition | Unreadable]:
+        if definition not in self._direct:
+            found = referents(self.codebase, definition.file, lines_of(definition))
+            self._direct[definition] = list(dict.fromkeys(found))
+        return self._direct[definition]
+
+    def reach(self, roots: Iterable[Definition | Unreadable]) -> Reach:
+        reach, pending = Reach(), list(roots)
+        for current in pending:
+            if isinstance(current, Unreadable):
+                reach.unreadable.add(current.note)
+            elif current.key not in reach.definitions:
+                reach.definitions[current.key] = current
+                pending += self.direct(current)
+        return reach

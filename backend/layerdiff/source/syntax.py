@@ -1,0 +1,91 @@
+"""Small questions about syntax trees."""
+
+import ast
+from collections.abc import Iterator
+
+Located = ast.stmt | ast.expr | ast.arg
+FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef
+Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
+
+MUTATORS = frozenset(
+    {"add", "append", "clear", "extend", "insert", "pop", "remove", "setdefault", "sort", "update"}
+)
+"""The methods by which lists, dictionaries and sets are changed in place."""
+
+
+def walk_scope(node: ast.AST) -> Iterator[ast.AST]:
+    """The node and those below it in source order, without the inside of nested scopes."""
+    pending = [node]
+    while pending:
+        current = pending.pop()
+        yield current
+        if isinstance(current, Comprehension):
+            # A walrus is the one thing in a comprehension that binds outside it.
+            yield from (
+                inner.target for inner in ast.walk(current) if isinstance(inner, ast.NamedExpr)
+            )
+        elif not isinstance(current, FunctionNode | ast.ClassDef | ast.Lambda):
+            pending.extend(reversed(list(ast.iter_child_nodes(current))))
+
+
+def bound_names(body: list[ast.stmt]) -> list[str]:
+    """Each name that a block binds, once for each place that binds it. Imports are left out."""
+    names: list[str] = []
+    declared_global: set[str] = set()
+    for statement in body:
+        for node in walk_scope(statement):
+            if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
+                names.append(node.id)
+            elif isinstance(node, ast.Global):
+                declared_global.update(node.names)
+            elif isinstance(node, _NAMED_BINDERS) and node.name:
+                names.append(node.name)
+    return [name for name in names if name not in declared_global]
+
+
+_NAMED_BINDERS = FunctionNode | ast.ClassDef | ast.ExceptHandler | ast.MatchAs | ast.MatchStar
+
+
+def parameters(arguments: ast.arguments) -> list[ast.arg]:
+    listed = [
+        *arguments.posonlyargs,
+        *arguments.args,
+        arguments.vararg,
+        *arguments.kwonlyargs,
+        arguments.kwarg,
+    ]
+    return [parameter for parameter in listed if parameter]
+
+
+def defaults(arguments: ast.arguments) -> dict[str, ast.expr]:
+    positional = [*arguments.posonlyargs, *arguments.args]
+    pairs = [
+        *zip(
+            positional[len(positional) - len(arguments.defaults) :], arguments.defaults, strict=True
+        ),
+        *zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True),
+    ]
+    return {parameter.arg: default for parameter, default in pairs if default}
+
+
+def root_name(node: ast.expr) -> str | None:
+    """The `a` of `a.b[0].c`."""
+    while isinstance(node, ast.Attribute | ast.Subscript):
+        node = node.value
+    return node.id if isinstance(node, ast.Name) else None
+
+
+def dotted_parts(node: ast.expr) -> tuple[str, ...] | None:
+    """The names of `a.b.c`, or None if the expression is anything else."""
+    parts = []
+    while isinstance(node, ast.Attribute):
+        parts.append(node.attr)
+        node = node.value
+    return (node.id, *reversed(parts)) if isinstance(node, ast.Name) else None
+
+
+def is_inert(statement: ast.stmt) -> bool:
+    """Whether a statement does nothing, as a docstring and `pass` do."""
+    return isinstance(statement, ast.Pass) or (
+        isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+    )
