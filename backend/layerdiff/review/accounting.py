@@ -1,0 +1,160 @@
+"""Makes sure that no edit goes unreported. This is what makes `unchanged` safe to believe.
+
+Each edited statement in a model's reach is one of three things:
+
+- explained: a change of the graph comes from it;
+- vouched for: it was evaluated whole and does nothing but compute values, so whatever it alters
+  shows in the cards and declarations, which were compared;
+- unresolved, and reported with its source on both sides.
+"""
+
+import ast
+from collections.abc import Iterator
+from functools import cached_property
+
+from layerdiff.graph.changes import Change, Field, Reason, Status
+from layerdiff.graph.nodes import Kind
+from layerdiff.graph.records import Span
+from layerdiff.projection.trace import Card
+from layerdiff.projection.values import Symbol
+from layerdiff.review.edits import Edit, Edits, Excerpt
+from layerdiff.review.findings import Finding
+from layerdiff.review.pairing import Pairing
+from layerdiff.review.sides import Both, Side
+from layerdiff.review.unseen import doubted_lines, hidden_lines, was_evaluated
+from layerdiff.review.wording import cover, excerpt
+from layerdiff.source.outline import Line, Unit
+from layerdiff.source.syntax import FunctionNode, bound_names
+
+
+class Ledger:
+    """The edits of one side, and what its evaluation can say about each."""
+
+    def __init__(self, side: Side, excerpts: list[Excerpt]) -> None:
+        self.side = side
+        self.coverage = side.trace.coverage
+        self.edited = {line for part in excerpts for line in part.lines}
+        self._hidden: dict[object, set[ast.stmt]] = {}
+
+    def hidden_edits(self, card: Card) -> set[ast.stmt]:
+        if not card.hides or not self.edited:
+            return set()
+        key = (tuple(code.node for code in card.hides), card.receiver)
+        if key not in self._hidden:
+            lines = hidden_lines(self.side, card.hides, card.receiver)
+            self._hidden[key] = {line.statement for line in lines & self.edited}
+        return set(self._hidden[key])
+
+    @cached_property
+    def _doubted(self) -> set[Line]:
+        return doubted_lines(self.side)
+
+    def vouches_for(self, line: Line, part: Excerpt) -> bool:
+        statement = line.statement
+        if line.decorator or isinstance(statement, ast.ClassDef) or self.coverage.is_truncated:
+            return False
+        if isinstance(statement, FunctionNode) and part.definition is self.side.definition:
+            # Users call the model's methods too, so a default counts even if `forward` sets it.
+            if not self.coverage.visited.issuperset(line.leaves):
+                return False
+        return (
+            was_evaluated(line, self.coverage)
+            and statement not in self.coverage.effects
+            and not _is_dead(line, part.unit)
+            and line not in self._doubted
+        )
+
+
+def unresolved_edits(
+    ledgers: Both[Ledger], edits: Edits, findings: list[Finding], pairing: Pairing
+) -> Iterator[Change]:
+    explained = [set().union(*(item.explains[index] for item in findings)) for index in (0, 1)]
+    # The parameters of the constructor and of `forward` are compared as the model's interface.
+    if all(len(trace.entries) == len(pairing.traces.before.entries) for trace in pairing.traces):
+        for index, trace in enumerate(pairing.traces):
+            explained[index] |= {e.node for e in trace.entries if isinstance(e.node, ast.stmt)}
+    is_trusted = not _has_side_effect(ledgers, edits, explained, pairing)
+    for edit in edits.edits:
+        open_lines = [
+            [
+                line
+                for line in part.lines
+                if line.statement not in shown or line.decorator
+                if not (is_trusted and ledger.vouches_for(line, part))
+            ]
+            for part, ledger, shown in zip(edit, ledgers, explained, strict=True)
+        ]
+        if any(open_lines):
+            yield _change(edit, Both(*open_lines))
+
+
+def _has_side_effect(
+    ledgers: Both[Ledger], edits: Edits, explained: list[set[ast.stmt]], pairing: Pairing
+) -> bool:
+    """Whether some edit alters what an unedited statement does out of the graph's sight.
+
+    Which edit that is cannot be told, so none is vouched for.
+    """
+    old, new = (ledger.coverage for ledger in ledgers)
+    for after, before in edits.twins.items():
+        effects = old.effects.get(before, []), new.effects.get(after, [])
+        if any(effects) and after not in explained[1] and _differ(*effects, pairing):
+            return True
+    return False
+
+
+def _differ(old: list[Symbol], new: list[Symbol], pairing: Pairing) -> bool:
+    if {effect.key for effect in old} != {effect.key for effect in new}:
+        return True
+    return len(old) == len(new) and any(map(pairing.reads_differ, old, new))
+
+
+def _is_dead(line: Line, unit: Unit | None) -> bool:
+    """Whether it assigns a local that nothing reads, so that it shows nowhere."""
+    if not (unit and unit.function and isinstance(line.statement, ast.Assign | ast.AnnAssign)):
+        return False
+    read = {leaf.id for other in unit.lines for leaf in other.leaves if isinstance(leaf, ast.Name)}
+    names = bound_names([line.statement])
+    return bool(names) and read.isdisjoint(names)
+
+
+def _change(edit: Edit, open_lines: Both[list[Line]]) -> Change:
+    shown = [
+        lines or _counterparts(edit[1 - index].lines, open_lines[1 - index], edit[index].lines)
+        for index, lines in enumerate(open_lines)
+    ]
+    spans = [[_span(part, line) for line in lines] for part, lines in zip(edit, shown, strict=True)]
+    part = edit.after if edit.after.unit else edit.before
+    function = part.unit.function if part.unit else None
+    is_method = function is not None and function.name != part.definition.name
+    sources = (
+        excerpt(side.definition.file, side_spans)
+        for side, side_spans in zip(edit, spans, strict=True)
+    )
+    return Change(
+        status=Status.UNRESOLVED,
+        reasons=[Reason.EXPRESSION],
+        kind=Kind.STATEMENT,
+        path=None,
+        type="statement",
+        title=f"{part.definition.name}.{function.name}"
+        if function and is_method
+        else part.definition.name,
+        message="Edited, with an effect that the graph does not show",
+        fields=[Field("source", *sources)],
+        before=cover(spans[0]),
+        after=cover(spans[1]),
+        nodes=[],
+    )
+
+
+def _counterparts(lines: list[Line], open_lines: list[Line], others: list[Line]) -> list[Line]:
+    """What the other side has in the place of some lines, to show beside them."""
+    if len(lines) != len(others):
+        return others if len(open_lines) == len(lines) else []
+    return [other for line, other in zip(lines, others, strict=True) if line in open_lines]
+
+
+def _span(part: Excerpt, line: Line) -> Span:
+    file = part.definition.file
+    return file.span(line.decorator) if line.decorator else file.heading(line.statement)

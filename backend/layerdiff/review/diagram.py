@@ -1,0 +1,99 @@
+"""Lays the graphs of both revisions over each other, as tiles and links."""
+
+from collections.abc import Iterator
+
+from layerdiff.graph.changes import Change, NodePair, Status
+from layerdiff.graph.diagram import Diagram, Link, Tile
+from layerdiff.graph.nodes import Graph, Node
+from layerdiff.review.folding import fold
+from layerdiff.review.sides import Both
+
+
+def draw(graph: Graph) -> Diagram:
+    """One revision alone. Both sides of each tile are the same node."""
+    return overlay(Both(graph, graph), {node.id: node.id for node in graph.nodes}, {}, [])
+
+
+def draw_lone(graph: Graph, status: Status) -> Diagram:
+    """A model that was added or removed whole."""
+    is_added = status is Status.ADDED
+    statuses = {
+        NodePair(*((None, node.id) if is_added else (node.id, None))): status
+        for node in graph.nodes
+    }
+    return overlay(Both(None, graph) if is_added else Both(graph, None), {}, statuses, [])
+
+
+def overlay(
+    graphs: Both[Graph | None],
+    pairs: dict[str, str],
+    statuses: dict[NodePair, Status],
+    changes: list[Change],
+) -> Diagram:
+    old, new = (graph.nodes if graph else [] for graph in graphs)
+    before_tile = {node.id: pairs.get(node.id, f"was-{node.id}") for node in old}
+    tiles = {tile.id: tile for tile in _tiles(old, new, before_tile, statuses)}
+    sides: dict[tuple[str, str, str, int], list[bool]] = {}
+    for index, graph in enumerate(graphs):
+        for edge in graph.edges if graph else ():
+            source, target = (
+                end if index else before_tile[end] for end in (edge.source, edge.target)
+            )
+            key = (source, target, edge.source_port, edge.target_port)
+            sides.setdefault(key, [False, False])[index] = True
+    links = [
+        Link(
+            source=source,
+            target=target,
+            source_port=source_port,
+            target_port=target_port,
+            before=before,
+            after=after,
+            status=_link_status(tiles[source], tiles[target], before, after),
+        )
+        for (source, target, source_port, target_port), (before, after) in sides.items()
+    ]
+    change_tiles = [
+        [pair.after or before_tile[pair.before or ""] for pair in change.nodes]
+        for change in changes
+    ]
+    return fold(Diagram(tiles=list(tiles.values()), links=links, change_tiles=change_tiles))
+
+
+def _tiles(
+    old: list[Node], new: list[Node], before_tile: dict[str, str], statuses: dict[NodePair, Status]
+) -> Iterator[Tile]:
+    befores = {before_tile[node.id]: node for node in old}
+    afters = {node.id: node for node in new}
+    children: dict[str | None, list[str]] = {}
+    for node in new:
+        children.setdefault(node.parent, []).append(node.id)
+    # A removed tile follows the sibling that it followed.
+    followers: dict[tuple[str | None, str | None], list[str]] = {}
+    latest: dict[str | None, str] = {}
+    for identifier, node in befores.items():
+        parent = before_tile[node.parent] if node.parent else None
+        if identifier not in afters:
+            followers.setdefault((parent, latest.get(parent)), []).append(identifier)
+        elif afters[identifier].parent == parent:
+            latest[parent] = identifier
+
+    def inside(parent: str | None) -> Iterator[Tile]:
+        for kept in (None, *children.get(parent, ())):
+            for identifier in (*filter(None, [kept]), *followers.get((parent, kept), ())):
+                before, after = befores.get(identifier), afters.get(identifier)
+                status = statuses.get(
+                    NodePair(before.id if before else None, after.id if after else None)
+                )
+                yield Tile(id=identifier, parent=parent, before=before, after=after, status=status)
+                yield from inside(identifier)
+
+    return inside(None)
+
+
+def _link_status(source: Tile, target: Tile, before: bool, after: bool) -> Status | None:
+    if before and after:
+        return None
+    if Status.UNRESOLVED in (source.status, target.status):
+        return Status.UNRESOLVED
+    return Status.ADDED if after else Status.REMOVED

@@ -1,0 +1,149 @@
+"""The statements that differ among all the definitions that a model depends on."""
+
+import ast
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from difflib import SequenceMatcher
+
+from layerdiff.review.alignment import unique_pairs
+from layerdiff.review.sides import Both, Side
+from layerdiff.source.files import Definition
+from layerdiff.source.outline import Line, Local, Unit, lines_of, outline
+from layerdiff.source.reach import Naming, number_locals, spell, spell_tokens
+
+Spelling = tuple[str | Local, ...]
+
+
+@dataclass(eq=False)
+class Excerpt:
+    """The edited lines of one side. A method that this side lacks has no unit."""
+
+    definition: Definition
+    unit: Unit | None
+    lines: list[Line]
+
+
+Edit = Both[Excerpt]
+
+
+@dataclass
+class Edits:
+    edits: list[Edit] = field(default_factory=list)
+    twins: dict[ast.stmt, ast.stmt] = field(default_factory=dict)
+    """For an unedited statement of the after side, the same one before. Files may be shared."""
+    proven: dict[ast.stmt, ast.stmt] = field(default_factory=dict)
+    """Those twins that no other statement could be mistaken for."""
+
+
+def find_edits(sides: Both[Side]) -> Edits:
+    pairs = _pair_definitions(sides)
+    namings: Both[Naming] = Both(
+        lambda definition: pairs.get(definition, definition).key, lambda definition: definition.key
+    )
+    found = Edits()
+    for old, new in pairs.items():
+        if old is new and _refers_alike(sides, namings, old):
+            same = {line.statement: line.statement for line in lines_of(old)}
+            found.twins |= same
+            found.proven |= same
+            continue
+        outlines = outline(old), outline(new)
+        for name in outlines[1] | outlines[0]:
+            units = Both(outlines[0].get(name), outlines[1].get(name))
+            _compare_units(sides, namings, Both(old, new), units, found)
+    return found
+
+
+def _pair_definitions(sides: Both[Side]) -> dict[Definition, Definition]:
+    """By file and name, then by name alone, which follows a helper that moved."""
+    old, new = (side.reach.definitions for side in sides)
+    pairs = {old[key]: new[key] for key in old if key in new}
+    pairs |= unique_pairs(
+        (definition for key, definition in old.items() if key not in new),
+        (definition for key, definition in new.items() if key not in old),
+        lambda definition: definition.name,
+    )
+    return pairs | {sides.before.definition: sides.after.definition}
+
+
+def _refers_alike(sides: Both[Side], namings: Both[Naming], definition: Definition) -> bool:
+    references = {reference for line in lines_of(definition) for reference in line.references}
+    return all(
+        spell(sides.before.codebase, definition.file, reference, namings.before)
+        == spell(sides.after.codebase, definition.file, reference, namings.after)
+        for reference in references
+    )
+
+
+def _compare_units(
+    sides: Both[Side],
+    namings: Both[Naming],
+    definitions: Both[Definition],
+    units: Both[Unit | None],
+    found: Edits,
+) -> None:
+    old, new = (unit.lines if unit else [] for unit in units)
+    spellings = [
+        [
+            (line.position, *spell_tokens(side.codebase, definition.file, line.tokens, naming))
+            for line in lines
+        ]
+        for side, naming, definition, lines in zip(
+            sides, namings, definitions, (old, new), strict=True
+        )
+    ]
+    flat = [number_locals(token for line in side for token in line) for side in spellings]
+    if flat[0] == flat[1]:
+        same = {after.statement: before.statement for before, after in zip(old, new, strict=True)}
+        found.twins |= same
+        found.proven |= same
+        return
+    before, after = _undo_renames(*spellings)
+    for tag, *bounds in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
+        left, right = old[bounds[0] : bounds[1]], new[bounds[2] : bounds[3]]
+        if tag == "equal":
+            found.twins |= {b.statement: a.statement for a, b in zip(left, right, strict=True)}
+        else:
+            found.edits.append(
+                Both(
+                    Excerpt(definitions.before, units.before, left),
+                    Excerpt(definitions.after, units.after, right),
+                )
+            )
+    # A statement that moved, or went into a block, is still that statement.
+    texts = {line: text[1:] for line, text in zip((*old, *new), (*before, *after), strict=True)}
+    for first, second in unique_pairs(old, new, texts.get).items():
+        found.proven[second.statement] = first.statement
+
+
+def _undo_renames(
+    before: list[Spelling], after: list[Spelling]
+) -> tuple[list[Spelling], list[Spelling]]:
+    """Gives locals that were consistently renamed their new names on the before side too."""
+    old, new = (
+        {token for line in side for token in line if isinstance(token, Local)}
+        for side in (before, after)
+    )
+    gone, fresh = old - new, new - old
+    if not gone or not fresh:
+        return before, after
+    votes = Counter(_renames_seen(before, after, gone | fresh))
+    renamed: dict[str | Local, str | Local] = {}
+    for (first, second), _ in votes.most_common():
+        if first not in renamed and second not in renamed.values():
+            renamed[first] = second
+    return [tuple(renamed.get(token, token) for token in line) for line in before], after
+
+
+def _renames_seen(
+    before: list[Spelling], after: list[Spelling], doubtful: set[Local]
+) -> Iterator[tuple[str | Local, str | Local]]:
+    old, new = (
+        [tuple("?" if token in doubtful else token for token in line) for line in side]
+        for side in (before, after)
+    )
+    for start, other, size in SequenceMatcher(None, old, new, autojunk=False).get_matching_blocks():
+        for offset in range(size):
+            pairs = zip(before[start + offset], after[other + offset], strict=True)
+            yield from (pair for pair in pairs if pair[0] in doubtful)

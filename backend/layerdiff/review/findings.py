@@ -1,0 +1,86 @@
+"""A difference before it is merged with its copies and published as a change."""
+
+import ast
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field
+
+from layerdiff.graph.changes import Change, Field, NodePair, Reason, Status
+from layerdiff.graph.nodes import Kind
+from layerdiff.graph.records import Span
+from layerdiff.projection.trace import Block, Card, Declaration
+from layerdiff.review.sides import Both
+
+_MESSAGES = {
+    Reason.TYPE: "Replaced",
+    Reason.DEFAULT: "Default changed",
+    Reason.ARGUMENTS: "Arguments changed",
+    Reason.CONDITION: "Execution condition changed",
+    Reason.HELPER: "Helper implementation changed",
+    Reason.EXPRESSION: "Expression changed",
+    Reason.DECLARATION: "Declaration changed",
+    Reason.INPUTS: "Inputs changed",
+}
+UNRESOLVED = "Edited, but not matched to the graph"
+
+
+@dataclass(eq=False, kw_only=True)
+class Finding:
+    key: Hashable
+    """Findings with one key come from one place in the source, and so make one change."""
+    status: Status
+    reasons: list[Reason] = field(default_factory=list)
+    fields: list[Field] = field(default_factory=list)
+    subject: Block
+    spans: Both[Span | None]
+    tiles: list[Both[Block | None]] = field(default_factory=list)
+    explains: Both[set[ast.stmt]] = field(default_factory=lambda: Both[set[ast.stmt]](set(), set()))
+    """The statements whose edits it shows."""
+    message: str = ""
+    by_place: bool = False
+
+    def explain(self, index: int, statements: Iterable[ast.stmt | None]) -> None:
+        self.explains[index].update(filter(None, statements))
+
+
+def to_change(findings: list[Finding], nodes: list[NodePair]) -> Change:
+    """One change for all copies of a site. The most telling copy speaks for them."""
+    lead = min(
+        findings, key=lambda item: (item.status is Status.INPUTS, isinstance(item.subject, Card))
+    )
+    reasons = [reason for reason in _MESSAGES if any(reason in item.reasons for item in findings)]
+    fields: dict[str, Field] = {}
+    for finding in (lead, *findings):
+        for item in finding.fields:
+            fields.setdefault(item.name, item)
+    subject = lead.subject
+    declaration = subject.declaration if isinstance(subject, Card) else subject
+    is_named = isinstance(declaration, Declaration) and subject.kind is not Kind.OPERATION
+    return Change(
+        status=lead.status,
+        reasons=reasons,
+        kind=subject.kind,
+        path=declaration.path if is_named and isinstance(declaration, Declaration) else None,
+        type=subject.type,
+        title=subject.title,
+        message=lead.message or _message(lead.status, reasons),
+        fields=list(fields.values()),
+        before=lead.spans.before,
+        after=lead.spans.after,
+        nodes=nodes,
+        matched_by_place=lead.by_place,
+    )
+
+
+def _message(status: Status, reasons: list[Reason]) -> str:
+    if status is Status.UNRESOLVED:
+        return UNRESOLVED
+    if status in (Status.ADDED, Status.REMOVED):
+        return status.title()
+    # These two only say where an edit is, which a more exact reason makes plain.
+    exact: list[Reason] = [
+        reason for reason in reasons if reason not in (Reason.EXPRESSION, Reason.DECLARATION)
+    ]
+    shown = exact if set(exact) - {Reason.INPUTS} else reasons
+    if Reason.TYPE in shown:
+        shown = [reason for reason in shown if reason is not Reason.ARGUMENTS]
+    return "; ".join(_MESSAGES[reason] for reason in shown).capitalize()

@@ -1,0 +1,112 @@
+"""The code that an evaluation cannot vouch for, because code it did not run may call it."""
+
+import ast
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from layerdiff.projection.trace import Coverage
+from layerdiff.projection.values import Class, Function
+from layerdiff.review.sides import Side
+from layerdiff.source.files import Definition
+from layerdiff.source.outline import Line, Unit, lines_of, outline
+from layerdiff.source.reach import referents
+from layerdiff.source.syntax import FunctionNode, bound_names
+
+_ENTRY_POINTS = frozenset({"__init__", "forward"})
+Place = tuple[Definition, Line]
+
+
+def was_evaluated(line: Line, coverage: Coverage) -> bool:
+    """Whether every name and constant of a line was read at least once."""
+    if isinstance(line.statement, FunctionNode) and not line.decorator:
+        return line.statement in coverage.called
+    return line.statement in coverage.visited and coverage.visited.issuperset(line.leaves)
+
+
+def doubted_lines(side: Side) -> set[Line]:
+    """What escaped to unknown code, and what unevaluated code refers to."""
+    coverage = side.trace.coverage
+    definitions = side.reach.definitions.values()
+    unevaluated = [
+        (definition, line)
+        for definition in definitions
+        for line in lines_of(definition)
+        if not was_evaluated(line, coverage)
+    ]
+    escaped = [place for code in coverage.escaped for place in _places_of(code)]
+    walk = _Walk(side, list(definitions), enters_classes=False)
+    return walk.run([*unevaluated, *escaped]) | {line for _, line in escaped}
+
+
+def hidden_lines(
+    side: Side, hides: Iterable[Function | Class], receiver: Class | None
+) -> set[Line]:
+    """All that an opaque call may run: its own body, methods of `self`, and what they refer to."""
+    start = [place for code in hides for place in _places_of(code)]
+    classes = [
+        base.scope.definition
+        for base in (receiver.order if receiver else [])
+        if isinstance(base, Class)
+    ]
+    return _Walk(side, classes, enters_classes=True).run(start) | {line for _, line in start}
+
+
+def _places_of(code: Function | Class) -> list[Place]:
+    definition = code.scope.definition
+    if isinstance(code, Class):
+        owners = [base.scope.definition for base in code.order if isinstance(base, Class)]
+        return [(owner, line) for owner in owners for line in lines_of(owner)]
+    node = code.node
+    return [
+        (definition, line)
+        for line in lines_of(definition)
+        if line.statement.lineno <= (node.end_lineno or 0) and _last_line(line) >= node.lineno
+        if not line.decorator
+    ]
+
+
+def _last_line(line: Line) -> int:
+    """The last line of a statement, not counting a block that it opens."""
+    statement = line.statement
+    return statement.lineno if hasattr(statement, "body") else statement.end_lineno or 0
+
+
+@dataclass
+class _Walk:
+    side: Side
+    classes: list[Definition]
+    """Those whose members an attribute name may mean."""
+    enters_classes: bool
+    reached: set[Line] = field(default_factory=set)
+
+    def run(self, start: list[Place]) -> set[Line]:
+        members = self._members()
+        entered: set[Definition] = set()
+        pending = list(start)
+        for definition, line in pending:
+            found = [place for name in line.attributes for place in members.pop(name, ())]
+            for other in referents(self.side.codebase, definition.file, [line]):
+                if isinstance(other, Definition) and other not in entered:
+                    entered.add(other)
+                    if (self.enters_classes and other not in self.classes) or not other.classes:
+                        found += [(other, inner) for inner in lines_of(other)]
+            fresh = [place for place in found if place[1] not in self.reached]
+            self.reached.update(inner for _, inner in fresh)
+            pending += fresh
+        return self.reached
+
+    def _members(self) -> dict[str, list[Place]]:
+        members: dict[str, list[Place]] = {}
+        for definition in (item for item in self.classes if item.classes):
+            for unit in outline(definition).values():
+                for line in unit.lines:
+                    for name in _member_names(unit, line) - _ENTRY_POINTS:
+                        members.setdefault(name, []).append((definition, line))
+        return members
+
+
+def _member_names(unit: Unit, line: Line) -> set[str]:
+    if unit.function:
+        return {unit.function.name}
+    is_assignment = isinstance(line.statement, ast.Assign | ast.AnnAssign)
+    return set(bound_names([line.statement])) if is_assignment else set()
