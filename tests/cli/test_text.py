@@ -78,9 +78,27 @@ def test_a_change_is_shown_once_unless_its_values_differ(text):
 
 
 def test_an_unresolved_edit_shows_both_sources(text):
-    source = Field("source", "x = f(x)", "if a:\n    x = g(x)")
+    source = Field("source", "y = x\nx = f(x)", "y = x\nif a:\n    x = g(x)")
     printed = text(model("a.py:A", replace(WIDENED, status=Status.UNRESOLVED, fields=[source])))
-    assert "      - x = f(x)\n      + if a:\n      +     x = g(x)\n" in printed
+    assert "        y = x\n      - x = f(x)\n      + if a:\n      +     x = g(x)\n" in printed
+
+
+def test_an_added_formula_is_one_row_and_has_no_old_values(text):
+    added = replace(WIDENED, status=Status.ADDED, message="Added", before=None, fields=[])
+    operation = replace(added, kind=Kind.OPERATION, path=None)
+    printed = text(
+        model(
+            "a.py:A",
+            replace(operation, title="Tanh"),
+            replace(operation, title="Add"),
+            replace(added, fields=[Field("declaration", None, "nn.Linear(4, 8)")]),
+        )
+    )
+    assert printed.splitlines()[3:6] == [
+        "  + Tanh, Add  Added  block.py:7",
+        "  + fc  Linear  Added  block.py:7",
+        "      declaration: nn.Linear(4, 8)",
+    ]
 
 
 def test_models_that_were_not_compared_are_never_called_unchanged(text):

@@ -1,25 +1,16 @@
 """A review for people: each model with its changes, then what was not compared."""
 
-import textwrap
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 
 from rich.text import Text
 
-from layerdiff.cli.text import count, line, note_lines, note_section, place, spaced
+from layerdiff.cli.change_text import change_lines
+from layerdiff.cli.text import count, line, note_lines, note_section, spaced
 from layerdiff.cli.verdict import may_have_changed
-from layerdiff.graph.changes import Change, Field, ModelReview, ModelStatus, Review, Status
-from layerdiff.graph.nodes import Kind
+from layerdiff.graph.changes import Change, ModelReview, ModelStatus, Review
 from layerdiff.graph.records import Note
 
-# Each status has a sign as well as a colour, for logs and for readers who see no colour.
-_MARKS = {
-    Status.ADDED: ("+", "green"),
-    Status.REMOVED: ("-", "red"),
-    Status.MODIFIED: ("~", "yellow"),
-    Status.INPUTS: (">", "blue"),
-    Status.UNRESOLVED: ("?", "magenta"),
-}
 _MODEL_STYLES = {
     ModelStatus.CHANGED: "yellow",
     ModelStatus.ADDED: "green",
@@ -30,7 +21,6 @@ _MODEL_STYLES = {
 _SIDES = {"WORKTREE": "working tree", "INDEX": "index", "EMPTY": "no commit"}
 
 _LISTED_TARGETS = 10
-_LONGEST_INLINE_PAIR = 80
 
 
 def review_lines(review: Review) -> Iterator[Text]:
@@ -65,12 +55,14 @@ def _model_lines(model: ModelReview, printed: _Printed) -> Iterator[Text]:
     status = f"renamed from {model.renamed_from}" if model.renamed_from else model.status.value
     yield line((model.target, "bold"), "  ", (status, _MODEL_STYLES[model.status]))
     repeated: Counter[str] = Counter()
+    shown = []
     for change in model.changes:
         first = printed.changes.setdefault(_identity(change), model.target)
         if model.edited or first == model.target:
-            yield from _change_lines(change)
+            shown.append(change)
         else:
             repeated[first] += 1
+    yield from change_lines(shown)
     for target, number in repeated.items():
         yield line((f"  {count(number, 'change')} shown under {target}", "dim"))
 
@@ -82,40 +74,6 @@ def _model_lines(model: ModelReview, printed: _Printed) -> Iterator[Text]:
         reference = f"{count(earlier, 'note')} shown above" if earlier else ""
         yield line("  ", *spaced(title, (reference, "dim")))
         yield from note_lines(notes, "    ")
-
-
-def _change_lines(change: Change) -> Iterator[Text]:
-    sign, style = _MARKS[change.status]
-    name = change.path or change.title
-    class_name = change.type.rpartition(".")[2] if change.kind in (Kind.LAYER, Kind.MODULE) else ""
-    span = change.after or change.before
-    where = f"{place(span)}{'' if change.after else ' (old)'}" if span else ""
-    yield line(
-        (f"  {sign} ", style),
-        *spaced(
-            (name, f"bold {style}"),
-            "" if class_name == name else class_name,
-            (change.message, style),
-            (where, "dim"),
-        ),
-    )
-    for field in change.fields:
-        yield from _field_lines(field, as_source=change.status == Status.UNRESOLVED)
-
-
-def _field_lines(field: Field, *, as_source: bool) -> Iterator[Text]:
-    indent = " " * 6
-    both = (field.before or "") + (field.after or "")
-    if not as_source and "\n" not in both and len(both) <= _LONGEST_INLINE_PAIR:
-        before = ("(none)", "dim") if field.before is None else (field.before, "red")
-        after = ("(none)", "dim") if field.after is None else (field.after, "green")
-        yield line(indent, f"{field.name}: ", before, " → ", after)
-        return
-    if not as_source:
-        yield line(indent, f"{field.name}:")
-    for sign, source, style in (("-", field.before, "red"), ("+", field.after, "green")):
-        for row in textwrap.dedent(source.expandtabs(4)).split("\n") if source else ():
-            yield line(indent, (f"{sign} {row}", style))
 
 
 def _not_compared(models: Sequence[ModelReview]) -> Iterator[Text]:
