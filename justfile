@@ -23,7 +23,7 @@ check: _python _node
     ruff check
     ruff format --check
     mypy
-    lint-imports
+    lint-imports --no-logo
     fresh=$(mktemp -d) && trap 'rm -r "$fresh"' EXIT && python -m layerdiff.api.export "$fresh" \
         && { diff -ru schema "$fresh" || { echo "schema/ is stale: run ./just schema"; exit 1; }; }
     cd frontend && npm run check
