@@ -1,7 +1,12 @@
 /** How revisions, targets and numbers are spelled, in addresses and for people. */
 
+import type { Field } from "./api/records";
+
 export const WORKTREE = "WORKTREE";
 export const EMPTY = "EMPTY";
+
+/** Stands for the side that has no such field. `None` would be a value. */
+export const UNSET = "unset";
 
 const REVISION_WORDS = new Map([
   [WORKTREE, "Working tree"],
@@ -23,6 +28,10 @@ export function parseRange(range: string): { base: string; head: string } | null
 export function splitTarget(target: string): { file: string; name: string } {
   const [, file, name] = /^(.*?\.py):(.+)$/s.exec(target) ?? [];
   return { file: file ?? "", name: name ?? target };
+}
+
+export function describeField({ name, before, after }: Field): string {
+  return `${name}: ${before ?? UNSET} → ${after ?? UNSET}`;
 }
 
 export function baseName(path: string): string {

@@ -10,7 +10,7 @@ import { Chooser } from "../ui/Chooser";
 import { IconButton } from "../ui/IconButton";
 import { Notice, Pending } from "../ui/Notice";
 import { createEditor, cursorRow, goToRow, type Listing, markPlaces } from "./editor";
-import { unify } from "./unified";
+import { isChanged, unify } from "./unified";
 import "./code.css";
 
 /** Where source comes from. Outside a review both revisions are the same. */
@@ -56,7 +56,9 @@ export default function CodePane({ revisions, path, files, places, ...events }: 
     const view = editor.current;
     if (!listing || !view) return;
     const covered = markPlaces(view, listing, places);
-    const first = covered[0]?.[0];
+    const [rows = []] = covered;
+    // A span such as a whole signature can start a screen above the line that was edited.
+    const first = rows.find((row) => isChanged(listing.rows[row])) ?? rows[0];
     // If the cursor chose the selection, the reader is already looking at it.
     const isThere = view.hasFocus && covered.flat().includes(cursorRow(view));
     if (first !== undefined && !isThere) goToRow(view, first);

@@ -78,9 +78,13 @@ export function markPlaces(view: EditorView, listing: Listing, places: Place[]):
         if (index === undefined) break;
         indexes.push(index);
         const { from, text } = view.state.doc.line(index + 1);
-        const start = number === span.line ? offsetOfColumn(text, span.column) : indentOf(text);
-        const end = number === span.endLine ? offsetOfColumn(text, span.endColumn) : text.length;
         ranges.push(Decoration.line({ attributes: { "aria-current": "true" } }).range(from));
+        // A box on each line of a long span would be clutter, and the bar beside it is enough.
+        if (span.line !== span.endLine) continue;
+        const [start, end] = [
+          offsetOfColumn(text, span.column),
+          offsetOfColumn(text, span.endColumn),
+        ];
         if (start < end) {
           ranges.push(Decoration.mark({ class: "cm-place" }).range(from + start, from + end));
         }

@@ -5,9 +5,9 @@
  * the cursor can stand in one, and a span of the old side can be marked.
  */
 
-import { diff, presentableDiff } from "@codemirror/merge";
-import { ensure } from "../collections";
+import { presentableDiff } from "@codemirror/merge";
 import type { Side } from "../diagram/sides";
+import { diffLines } from "./lines";
 
 export interface Row {
   text: string;
@@ -26,9 +26,9 @@ export interface Unified {
   rowOfLine: Record<Side, Map<number, number>>;
 }
 
-const DIFF_LIMITS = { scanLimit: 20_000, timeout: 1000 };
 /** Beyond this share of a rewritten block, marking the words that differ is only noise. */
-const MOST_EDITED = 0.6;
+const MOST_EDITED = 0.45;
+const LONGEST_MARKED = 20_000;
 
 /** Null stands for a side that lacks the file. */
 export function unify(before: string | null, after: string | null): Unified {
@@ -41,14 +41,14 @@ export function unify(before: string | null, after: string | null): Unified {
       rows.push({ text, before: ++oldLine, after: ++newLine, edits: [] });
     }
   };
-  for (const { toA, fromB, toB } of diffLines(old, current)) {
-    keepUpTo(fromB);
+  for (const { oldEnd, newStart, newEnd } of diffLines(old, current)) {
+    keepUpTo(newStart);
     hunks.push(rows.length);
     const removed = old
-      .slice(oldLine, toA)
+      .slice(oldLine, oldEnd)
       .map((text): Row => ({ text, before: ++oldLine, after: null, edits: [] }));
     const added = current
-      .slice(newLine, toB)
+      .slice(newLine, newEnd)
       .map((text): Row => ({ text, before: null, after: ++newLine, edits: [] }));
     if (removed.length > 0 && added.length > 0) markEdits(removed, added);
     for (const row of [...removed, ...added]) rows.push(row);
@@ -60,25 +60,17 @@ export function unify(before: string | null, after: string | null): Unified {
   return { rows, hunks, rowOfLine: { before: index("before"), after: index("after") } };
 }
 
+export function isChanged(row: Row | undefined): boolean {
+  return row?.before === null || row?.after === null;
+}
+
 function splitLines(text: string | null): string[] {
   return text ? text.replace(/\n$/, "").split("\n") : [];
 }
 
-/** The library compares characters, so each distinct line is spelled as one. */
-function diffLines(old: string[], current: string[]) {
-  const FIRST_SURROGATE = 0xd800;
-  const codes = new Map<string, string>();
-  const spell = (lines: string[]) =>
-    lines.map((line) => ensure(codes, line, () => String.fromCharCode(codes.size))).join("");
-  const [oldCodes, newCodes] = [spell(old), spell(current)];
-  if (codes.size <= FIRST_SURROGATE) return diff(oldCodes, newCodes, DIFF_LIMITS);
-  const isSame = old.length === current.length && old.every((line, at) => line === current[at]);
-  return isSame ? [] : [{ toA: old.length, fromB: 0, toB: current.length }];
-}
-
 function markEdits(removed: Row[], added: Row[]): void {
   const [old, current] = [removed, added].map((rows) => rows.map((row) => row.text).join("\n"));
-  if (!old || !current) return;
+  if (!old || !current || old.length + current.length > LONGEST_MARKED) return;
   const changes = presentableDiff(old, current, { scanLimit: 500 });
   const edited = changes.reduce(
     (sum, each) => sum + each.toA - each.fromA + each.toB - each.fromB,

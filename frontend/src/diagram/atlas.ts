@@ -72,7 +72,9 @@ export class Atlas {
   }
 
   tallyWithin(tile: Tile): Tally {
-    return tally([...(this.nested.get(tile.id) ?? [])]);
+    // One declaration can cover a frame and all that it holds. That is the frame's own change.
+    const own = this.changesOf(tile);
+    return tally([...(this.nested.get(tile.id) ?? [])].filter((change) => !own.includes(change)));
   }
 
   /** The families of a frame's own children, in data-flow order. */

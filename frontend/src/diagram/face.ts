@@ -3,6 +3,7 @@
 import type { Change, Field, Node, Status, Tile } from "../api/records";
 import { clamp } from "../collections";
 import type { Size } from "../layout/types";
+import { describeField } from "../names";
 import type { Atlas, Tally } from "./atlas";
 import { type Mode, nodeOf } from "./sides";
 
@@ -51,9 +52,9 @@ export function captionOf(node: Node): string {
   return node.modifier ? `${name} · ${node.modifier}` : name;
 }
 
-/** A guard is a bare condition, or the head of a `for`, `while` or `with` block. */
+/** A guard is a bare condition, or a phrase that starts with its own keyword, such as `for`. */
 export function guardLabel(guard: string): string {
-  return /^(if|for|while|with|except|try|match|case)\b/.test(guard) ? guard : `if ${guard}`;
+  return /^(if|for|while|with|except|try|match|case|class)\b/.test(guard) ? guard : `if ${guard}`;
 }
 
 // These match graph/tiles.css. Text is estimated generously, and ellipsis takes up the rest.
@@ -67,15 +68,19 @@ const TOGGLE = 26;
 const TITLE_LETTER = 7.6;
 const SMALL_LETTER = 6.3;
 const CODE_LETTER = 6.65;
-const LAYER_WIDTH = 272;
+const LAYER_WIDTH = 280;
 const NARROWEST = 128;
 const WIDEST = 384;
 const MOST_FIELDS = 3;
-const MOST_GUARDS = 2;
-const MOST_SUMMARY_LINES = 2;
+const MOST_GUARDS = 3;
+const MOST_SUMMARY_LINES = 3;
 
-const fieldLength = ({ name, before, after }: Field) =>
-  name.length + (before ?? "–").length + (after ?? "–").length + 5;
+function fieldWidth(field: Face["fields"][number]): number {
+  const lines = field.stacked
+    ? [field.name, field.before, `→ ${field.after}`]
+    : [describeField(field)];
+  return Math.max(...lines.map((line) => line?.length ?? 0)) * CODE_LETTER + 2 * INSET;
+}
 
 /** Breaks after commas and arrows. The last line takes all that is left. */
 function wrap(text: string, most: number): string[] {
@@ -94,7 +99,7 @@ export function faceOf(atlas: Atlas, tile: Tile, mode: Mode, open: boolean): Fac
   const changes = atlas.changesOf(tile);
   const status = mode === "diff" ? tile.status : null;
   const fields = changes
-    .filter((change) => change.status === "modified")
+    .filter((change) => change.status === "modified" && tile.status === "modified")
     .flatMap((change) => change.fields);
   const guards = node.guards.map(guardLabel);
   const times = node.repeat ?? (tile.copies > 1 ? tile.copies : null);
@@ -102,16 +107,16 @@ export function faceOf(atlas: Atlas, tile: Tile, mode: Mode, open: boolean): Fac
     node,
     caption: captionOf(node),
     times: times === null ? null : `× ${times}`,
-    summary: wrap(node.calls ?? node.summary, node.kind === "module" ? 1 : MOST_SUMMARY_LINES),
+    summary: wrap(node.calls ?? node.summary, node.kind === "module" ? 2 : MOST_SUMMARY_LINES),
     guards:
       guards.length > MOST_GUARDS
-        ? [...guards.slice(0, MOST_GUARDS - 1), guards.slice(MOST_GUARDS - 1).join(" · ")]
+        ? [guards.slice(0, 1 - MOST_GUARDS).join(" · "), ...guards.slice(1 - MOST_GUARDS)]
         : guards,
     status,
     label: status && statusLabel(status, changes),
     fields: fields.slice(0, MOST_FIELDS).map((field) => ({
       ...field,
-      stacked: fieldLength(field) * CODE_LETTER + 2 * INSET > WIDEST,
+      stacked: fieldWidth({ ...field, stacked: false }) > WIDEST,
     })),
     moreFields: Math.max(fields.length - MOST_FIELDS, 0),
     within: mode === "diff" && !open ? atlas.tallyWithin(tile) : [],
@@ -145,7 +150,7 @@ function measure(face: Face, toggle: number): Size {
   const wanted = Math.max(
     isLayer ? LAYER_WIDTH : Math.min(GLYPH_COLUMN + longestLine + INSET, LAYER_WIDTH),
     GLYPH_COLUMN + names + badges + INSET,
-    ...face.fields.map((field) => fieldLength(field) * CODE_LETTER + 2 * INSET),
+    ...face.fields.map(fieldWidth),
   );
   const fieldLines =
     face.fields.reduce((sum, field) => sum + (field.stacked ? 3 : 1), 0) +

@@ -1,8 +1,9 @@
 import { type Face, STATUS_LABELS } from "../diagram/face";
 import type { Mode } from "../diagram/sides";
+import { describeField } from "../names";
 import { emblemOf } from "../theme/families";
 import { Glyph } from "../ui/Glyph";
-import { OldNew } from "../ui/OldNew";
+import { OldNew, Unset } from "../ui/OldNew";
 import { Badge } from "../ui/Status";
 
 /** The text of a card, or of a frame's header. diagram/face.ts reserves the room for it. */
@@ -44,10 +45,10 @@ export function CardFace({ face, mode }: { face: Face; mode: Mode }) {
               key={`${field.name}:${field.before}:${field.after}`}
               className="card-field"
               data-stacked={field.stacked || undefined}
-              title={`${field.name}: ${field.before ?? "–"} → ${field.after ?? "–"}`}
+              title={describeField(field)}
             >
               <span className="muted">{field.name} </span>
-              {mode === "diff" ? <OldNew field={field} /> : <span>{field[mode] ?? "–"}</span>}
+              {mode === "diff" ? <OldNew field={field} /> : <span>{field[mode] ?? <Unset />}</span>}
             </span>
           ))}
           {face.moreFields > 0 && (

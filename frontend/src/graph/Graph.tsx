@@ -1,15 +1,6 @@
 import { ReactFlow, ReactFlowProvider, useReactFlow, useViewportStore } from "@xyflow/react";
 import { CircleAlert } from "lucide-react";
-import {
-  type KeyboardEvent,
-  type RefObject,
-  useCallback,
-  useEffect,
-  useLayoutEffect,
-  useMemo,
-  useRef,
-  useState,
-} from "react";
+import { type KeyboardEvent, type RefObject, useEffect, useMemo, useRef } from "react";
 import type { Tile } from "../api/records";
 import type { Atlas } from "../diagram/atlas";
 import { buildScene } from "../diagram/scene";
@@ -22,8 +13,9 @@ import { interpretKey } from "./keys";
 import { buildNodes, withSelection } from "./nodes";
 import { Controls, Legend, Trail } from "./Overlay";
 import { TileActions, TileNode } from "./TileNode";
-import { type Aim, useCamera } from "./useCamera";
+import { useCamera } from "./useCamera";
 import { useDrawing } from "./useDrawing";
+import { useExploration } from "./useExploration";
 import { Wires } from "./Wires";
 import "@xyflow/react/base.css";
 import "./graph.css";
@@ -54,18 +46,7 @@ export function Graph(props: Props) {
 function Flow({ atlas, mode, selected, visit, onSelect }: Props) {
   const flow = useReactFlow();
   const region = useRef<HTMLElement>(null);
-  const pathTo = (tile: Tile | undefined) =>
-    tile ? atlas.ancestors(tile).map(({ id }) => id) : [];
-  const [opened, setOpened] = useState(() => new Set(pathTo(selected)));
-  const [aim, setAim] = useState<Aim>({ tile: selected ?? atlas.root, move: "reveal" });
-  const [seen, setSeen] = useState({ selected, visit });
-  if (seen.selected !== selected || seen.visit !== visit) {
-    setSeen({ selected, visit });
-    const path = pathTo(selected);
-    if (path.some((id) => !opened.has(id))) setOpened(new Set([...opened, ...path]));
-    if (selected) setAim({ tile: selected, move: "reveal" });
-  }
-
+  const { opened, aim, actions } = useExploration(atlas, selected, visit, onSelect);
   const scene = useMemo(() => buildScene(atlas, opened), [atlas, opened]);
   const { drawing, failure } = useDrawing(scene);
   const isReady = useCamera(atlas, scene, drawing, aim);
@@ -75,30 +56,8 @@ function Flow({ atlas, mode, selected, visit, onSelect }: Props) {
   );
   const nodes = useMemo(() => withSelection(plain, selected?.id), [plain, selected]);
 
-  const toggle = useCallback((tile: Tile) => {
-    setOpened((current) => {
-      const next = new Set(current);
-      if (!next.delete(tile.id)) next.add(tile.id);
-      return next;
-    });
-    setAim({ tile, move: "hold" });
-  }, []);
-  const latestOnSelect = useRef(onSelect);
-  useLayoutEffect(() => {
-    latestOnSelect.current = onSelect;
-  });
-  const actions = useMemo(
-    () => ({ select: (tile: Tile) => latestOnSelect.current(tile), toggle }),
-    [toggle],
-  );
-
-  function openOnly(ids: string[]) {
-    setOpened(new Set(ids));
-    setAim({ tile: selected ?? atlas.root, move: "reveal" });
-  }
-  const fit = () => setAim({ tile: atlas.root, move: "all" });
   useShortcuts({
-    f: fit,
+    f: actions.fit,
     "+": () => flow.zoomIn(),
     "=": () => flow.zoomIn(),
     "-": () => flow.zoomOut(),
@@ -109,8 +68,8 @@ function Flow({ atlas, mode, selected, visit, onSelect }: Props) {
     const action = id === undefined ? null : interpretKey(event.key, nodes, id);
     if (!action) return;
     event.preventDefault();
-    if (action.select) onSelect(action.select);
-    if (action.toggle) toggle(action.toggle);
+    if (action.select) actions.walk(action.select);
+    if (action.toggle) actions.toggle(action.toggle);
   }
 
   if (failure) {
@@ -159,9 +118,9 @@ function Flow({ atlas, mode, selected, visit, onSelect }: Props) {
           />
           <Legend present={new Set(plain.map((node) => emblemOf(node.data.face.node)))} />
           <Controls
-            onFit={fit}
-            onExpandAll={() => openOnly(atlas.diagram.tiles.map(({ id }) => id))}
-            onCollapseAll={() => openOnly([])}
+            onFit={actions.fit}
+            onExpandAll={() => actions.openOnly(atlas.diagram.tiles, selected ?? atlas.root)}
+            onCollapseAll={() => actions.openOnly([], selected ?? atlas.root)}
           />
           <ZoomVariable region={region} />
         </ReactFlow>

@@ -7,24 +7,31 @@ import { type Face, STATUS_LABELS } from "../diagram/face";
 import type { Mode } from "../diagram/sides";
 import type { Box, Rect } from "../layout/types";
 import { CardFace } from "./CardFace";
+import type { Actions } from "./useExploration";
 
 export type TileFlowNode = Node<
-  { tile: Tile; face: Face; box: Box; rect: Rect; mode: Mode; foldable: boolean; tabStop: boolean },
+  {
+    tile: Tile;
+    face: Face;
+    box: Box;
+    rect: Rect;
+    mode: Mode;
+    foldable: boolean;
+    depth: number;
+    tabStop: boolean;
+  },
   "tile"
 >;
 
-export const TileActions = createContext({
-  select: (_tile: Tile) => {},
-  toggle: (_tile: Tile) => {},
-});
+export const TileActions = createContext<Actions | null>(null);
 
 export const TileNode = memo(function TileNode({ data, selected }: NodeProps<TileFlowNode>) {
-  const { tile, face, box, rect, mode, foldable, tabStop } = data;
-  const { select, toggle } = use(TileActions);
+  const { tile, face, box, rect, mode, foldable, depth, tabStop } = data;
+  const actions = use(TileActions);
   const status = face.status ?? summaryStatus(face);
   const Chevron = box.open ? ChevronDown : ChevronRight;
   // The text of a wide header slides along it, to stay on screen.
-  const spare = rect.width - box.width;
+  const spare = box.open ? rect.width - box.width : 0;
   const left = useViewportStore(({ transform: [x, , zoom] }) =>
     clamp(-x / zoom - rect.x, 0, spare),
   );
@@ -35,16 +42,20 @@ export const TileNode = memo(function TileNode({ data, selected }: NodeProps<Til
   // While the keyboard is in the graph, its focus goes along with the selection.
   const card = useRef<HTMLButtonElement>(null);
   useEffect(() => {
-    if (selected && document.activeElement?.hasAttribute("data-tile")) {
+    if (
+      selected &&
+      (actions?.claimFocus(tile) || document.activeElement?.hasAttribute("data-tile"))
+    ) {
       card.current?.focus({ preventScroll: true });
     }
-  }, [selected]);
+  }, [selected, actions, tile]);
 
   return (
     <div
       className="tile"
       data-kind={face.node.kind}
       data-open={box.open || undefined}
+      data-shaded={depth % 2 === 1 || undefined}
       data-foldable={foldable || undefined}
       data-status={status ?? undefined}
       data-tinted={face.status !== null || undefined}
@@ -59,8 +70,9 @@ export const TileNode = memo(function TileNode({ data, selected }: NodeProps<Til
         aria-current={selected || undefined}
         data-tile={tile.id}
         tabIndex={tabStop ? 0 : -1}
-        onClick={() => select(tile)}
-        onDoubleClick={() => foldable && toggle(tile)}
+        onClick={() => actions?.click(tile)}
+        onFocus={({ target }) => target.matches(":focus-visible") && actions?.reveal(tile)}
+        onDoubleClick={() => foldable && actions?.toggle(tile)}
       >
         <CardFace face={face} mode={mode} />
       </button>
@@ -72,7 +84,7 @@ export const TileNode = memo(function TileNode({ data, selected }: NodeProps<Til
           aria-label={`${box.open ? "Collapse" : "Expand"} ${face.node.title}`}
           aria-expanded={box.open}
           tabIndex={-1}
-          onClick={() => toggle(tile)}
+          onClick={() => actions?.toggle(tile)}
         >
           <Chevron size={15} aria-hidden />
         </button>

@@ -49,7 +49,7 @@ export const Wires = memo(function Wires({ atlas, drawing, mode, selected }: Pro
               <path className="wire" d={path} />
               {tip && <path className="arrowhead" d={arrowheadPath(tip)} />}
               {tip && arrival && hasPorts && (
-                <text className="port" x={tip.x + 6} y={tip.y - 8}>
+                <text className="port" x={tip.x - 8} y={tip.y - 8}>
                   {arrival.port}
                 </text>
               )}

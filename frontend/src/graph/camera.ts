@@ -14,7 +14,7 @@ export interface Subject {
   bounds: Rect;
 }
 
-export const MIN_ZOOM = 0.05;
+export const MIN_ZOOM = 0.02;
 /** Below this, the small print of a card is hard to read. */
 const READABLE_ZOOM = 0.8;
 /** Keeps the graph clear of the controls that float above and below it. */

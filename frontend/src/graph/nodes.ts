@@ -14,6 +14,7 @@ export function buildNodes(atlas: Atlas, drawing: Drawing, mode: Mode): TileFlow
     const tile = atlas.find(box.id);
     if (!tile || !isShown(tile, mode)) return [];
     const rect = need(drawing.rects, box.id);
+    const depth = atlas.ancestors(tile).length;
     const size = { width: rect.width, height: rect.height };
     return {
       id: box.id,
@@ -22,13 +23,14 @@ export function buildNodes(atlas: Atlas, drawing: Drawing, mode: Mode): TileFlow
       ...size,
       measured: size,
       handles: [],
-      zIndex: box.open ? atlas.ancestors(tile).length : WIRE_LEVEL + 1,
+      zIndex: box.open ? depth : WIRE_LEVEL + 1,
       domAttributes: { "aria-roledescription": undefined },
       data: {
         tile,
         box,
         rect,
         mode,
+        depth,
         face: faceOf(atlas, tile, mode, box.open),
         foldable: tile !== atlas.root && atlas.childrenOf(tile).length > 0,
         tabStop: false,

@@ -4,7 +4,8 @@ import type { Tile } from "../api/records";
 import { need } from "../collections";
 import type { Atlas } from "../diagram/atlas";
 import type { Scene } from "../diagram/scene";
-import { firstView, hold, reveal, type Viewport, viewAll } from "./camera";
+import type { Rect } from "../layout/types";
+import { firstView, hold, reveal, type Subject, type Viewport, viewAll } from "./camera";
 import type { Drawing } from "./useDrawing";
 
 /** A new object is a new request, even for the same tile. */
@@ -33,14 +34,7 @@ export function useCamera(atlas: Atlas, scene: Scene, drawing: Drawing | undefin
     const screen = { width, height };
     const bounds = need(drawing.rects, atlas.root.id);
     const lineage = [...atlas.ancestors(aim.tile), aim.tile].map((tile) => tile.id);
-    const box = scene.boxes.findLast(({ id }) => lineage.includes(id));
-    // Of an open frame, the header is what there is to read.
-    const target = box ? { ...need(drawing.rects, box.id), height: box.height } : bounds;
-    const subject = {
-      target,
-      frame: drawing.rects.get(box?.parent ?? atlas.root.id) ?? bounds,
-      bounds,
-    };
+    const subject = subjectOf(drawing, lineage, bounds);
     if (!previous) {
       void flow.setViewport(firstView(subject, screen));
       setIsSet(true);
@@ -65,5 +59,28 @@ export function useCamera(atlas: Atlas, scene: Scene, drawing: Drawing | undefin
     });
   }, [atlas, scene, drawing, aim, flow, width, height]);
 
+  // When the pane changes width, what was in its middle stays there.
+  const lastWidth = useRef(0);
+  useLayoutEffect(() => {
+    const growth = width - lastWidth.current;
+    if (isSet && lastWidth.current > 0 && growth !== 0) {
+      const viewport = flow.getViewport();
+      void flow.setViewport({ ...viewport, x: viewport.x + growth / 2 });
+    }
+    lastWidth.current = width;
+  }, [flow, isSet, width]);
+
   return isSet;
+}
+
+/** The deepest tile of a lineage that is on show. */
+function subjectOf({ scene, rects }: Drawing, lineage: string[], bounds: Rect): Subject {
+  const box = scene.boxes.findLast(({ id }) => lineage.includes(id));
+  if (!box) return { target: bounds, frame: bounds, bounds };
+  const rect = need(rects, box.id);
+  const first = scene.boxes.find(({ parent }) => parent === box.id);
+  if (!first) return { target: rect, frame: need(rects, box.parent ?? box.id), bounds };
+  // An open frame may be far larger than the screen: look at its header, above its first block.
+  const { x, width } = need(rects, first.id);
+  return { target: { x, y: rect.y, width, height: box.height }, frame: rect, bounds };
 }

@@ -5,7 +5,7 @@ import type { Flow, FlowLayout, Member } from "./flow";
 import { cutIntoLegs, type Interior } from "./legs";
 import { layOutFlow } from "./routes";
 import { packShelf } from "./shelf";
-import type { Box, Layout, Point, Problem, Shelf } from "./types";
+import type { Box, Layout, Point, Problem, Rect, Shelf } from "./types";
 
 const PADDING = 20;
 const SHELF_GAP = 36;
@@ -19,7 +19,7 @@ export type FlowCache = Map<string, FlowLayout>;
 interface Arranged extends Member {
   flow: FlowLayout;
   flowOrigin: Point;
-  positions: Map<string, Point>;
+  rects: Map<string, Rect>;
   shelf: Shelf | null;
 }
 
@@ -32,23 +32,23 @@ export function layOut(problem: Problem, cache: FlowCache = new Map()): Layout {
 
   const layout: Layout = { rects: new Map(), wires: [], shelves: [] };
   for (const box of problem.boxes) {
+    const frame = arranged.get(box.id);
     const corner =
       box.parent === null
-        ? { x: 0, y: 0 }
-        : shift(need(need(arranged, box.parent).positions, box.id), need(layout.rects, box.parent));
-    const frame = arranged.get(box.id);
-    const { width, height } = frame ?? box;
-    layout.rects.set(box.id, { ...corner, width, height });
+        ? { x: 0, y: 0, width: (frame ?? box).width, height: (frame ?? box).height }
+        : shift(need(need(arranged, box.parent).rects, box.id), need(layout.rects, box.parent));
+    layout.rects.set(box.id, corner);
     if (!frame) continue;
-    if (frame.shelf) layout.shelves.push({ ...frame.shelf, ...shift(frame.shelf, corner) });
+    const bottom = corner.y + corner.height;
+    if (frame.shelf) layout.shelves.push(shift(frame.shelf, corner));
     const origin = shift(frame.flowOrigin, corner);
     const { connections } = need(interiors, box.id);
     for (const { points, legs, arrives } of frame.flow.wires) {
       layout.wires.push({
         // A line that leaves the frame runs on to its lower edge, where the next one starts.
         points: points.flatMap((point) =>
-          point.y === frame.flow.height && origin.y + point.y < corner.y + height
-            ? [shift(point, origin), { x: origin.x + point.x, y: corner.y + height }]
+          point.y === frame.flow.height && origin.y + point.y < bottom
+            ? [shift(point, origin), { x: origin.x + point.x, y: bottom }]
             : [shift(point, origin)],
         ),
         connections: legs.flatMap((leg) => connections[leg] ?? []),
@@ -74,7 +74,7 @@ function arrange(
 
   const loose = interior.members.filter((_, index) => !flow.positions.has(index));
   const packed = packShelf(
-    loose.map((box) => arranged.get(box.id) ?? box),
+    loose.map((box) => ({ ...box, ...arranged.get(box.id) })),
     flow.height - 2 * PADDING,
   );
   const shelfWidth = loose.length > 0 ? Math.max(packed.width, NARROWEST_SHELF) : 0;
@@ -85,13 +85,15 @@ function arrange(
   const flowOrigin = { x: Math.round((width - content) / 2), y: frame.height };
   const shelfOrigin = shift({ x: shelfStart, y: PADDING / 2 }, flowOrigin);
 
-  const positions = new Map<string, Point>();
+  const rects = new Map<string, Rect>();
   interior.members.forEach((box, index) => {
     const position = flow.positions.get(index);
-    if (position) positions.set(box.id, shift(position, flowOrigin));
+    const { width, height } = arranged.get(box.id) ?? box;
+    if (position) rects.set(box.id, shift({ ...position, width, height }, flowOrigin));
   });
   loose.forEach((box, index) => {
-    positions.set(box.id, shift(packed.positions[index] ?? { x: 0, y: 0 }, shelfOrigin));
+    const slot = packed.slots[index];
+    if (slot) rects.set(box.id, shift(slot, shelfOrigin));
   });
   const boxes = loose.map((box) => box.id);
   return {
@@ -101,12 +103,12 @@ function arrange(
     exits: flow.exits.map((x) => x + flowOrigin.x),
     flow,
     flowOrigin,
-    positions,
+    rects,
     shelf:
       loose.length > 0 ? { ...shelfOrigin, width: shelfWidth, height: packed.height, boxes } : null,
   };
 }
 
-function shift(point: Point, by: Point): Point {
-  return { x: point.x + by.x, y: point.y + by.y };
+function shift<Shape extends Point>(point: Shape, by: Point): Shape {
+  return { ...point, x: point.x + by.x, y: point.y + by.y };
 }

@@ -1,26 +1,31 @@
 /** Packs the members of a frame that nothing connects to. */
 
-import type { Point, Size } from "./types";
+import type { Rect, Size } from "./types";
 
-const GAP = 12;
-/** Even beside a short flow, a column is worth this much before another one starts. */
-const SHORTEST_COLUMN = 420;
-export const SHELF_LABEL_HEIGHT = 24;
+const GAP = 14;
+/** The graph's pane is taller than it is wide, so a column runs about this far before another starts. */
+const SHORTEST_COLUMN = 760;
+const LABEL_HEIGHT = 24;
 
-/** Fills columns from top to bottom, in source order, under a label. */
-export function packShelf(sizes: Size[], flowHeight: number): Size & { positions: Point[] } {
-  const area = sizes.reduce((sum, size) => sum + (size.width + GAP) * (size.height + GAP), 0);
-  const limit = Math.max(flowHeight, SHORTEST_COLUMN, Math.sqrt(area));
-  const positions: Point[] = [];
-  let [x, y, width, height] = [0, SHELF_LABEL_HEIGHT, 0, 0];
-  for (const size of sizes) {
-    if (y > SHELF_LABEL_HEIGHT && y + size.height > limit) {
-      [x, y] = [width + GAP, SHELF_LABEL_HEIGHT];
-    }
-    positions.push({ x, y });
-    width = Math.max(width, x + size.width);
-    height = Math.max(height, y + size.height);
-    y += size.height + GAP;
+/** Fills columns from top to bottom, in source order. Cards are stretched to one width. */
+export function packShelf(
+  members: (Size & { open: boolean })[],
+  flowHeight: number,
+): Size & { slots: Rect[] } {
+  const area = members.reduce((sum, size) => sum + (size.width + GAP) * (size.height + GAP), 0);
+  const total = members.reduce((sum, size) => sum + size.height + GAP, 0);
+  const columns = Math.round(total / Math.max(flowHeight, SHORTEST_COLUMN, Math.sqrt(area)));
+  const limit = total / Math.max(columns, 1);
+  const cardWidth = Math.max(0, ...members.map((member) => (member.open ? 0 : member.width)));
+  const slots: Rect[] = [];
+  let [x, y, width, height] = [0, LABEL_HEIGHT, 0, 0];
+  for (const member of members) {
+    if (y - LABEL_HEIGHT >= limit) [x, y] = [width + GAP, LABEL_HEIGHT];
+    const slot = { x, y, width: member.open ? member.width : cardWidth, height: member.height };
+    slots.push(slot);
+    width = Math.max(width, x + slot.width);
+    height = Math.max(height, y + slot.height);
+    y += slot.height + GAP;
   }
-  return { width, height, positions };
+  return { width, height, slots };
 }

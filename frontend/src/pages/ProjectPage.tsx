@@ -1,4 +1,4 @@
-import { getRouteApi, Link } from "@tanstack/react-router";
+import { getRouteApi } from "@tanstack/react-router";
 import { GitBranch } from "lucide-react";
 import { Reading, useAnswer } from "../api/client";
 import { projectQuery } from "../api/queries";
@@ -57,11 +57,7 @@ function Overview({ name }: { name: string }) {
           </div>
         </>
       ) : (
-        <Pending activity="Reading the project" failed={failed}>
-          <Link to="/" className="button">
-            All projects
-          </Link>
-        </Pending>
+        <Pending activity="Reading the project" failed={failed} />
       )}
     </div>
   );

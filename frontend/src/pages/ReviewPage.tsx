@@ -72,7 +72,7 @@ function Review({ project, base, head, onRefresh }: Props) {
       footer={
         <>
           <span>Source comparison · Not executed</span>
-          {target && (
+          {review && target && (
             <span className="hints">
               <kbd>J</kbd> <kbd>K</kbd> next and previous change <kbd>B</kbd> <kbd>D</kbd>{" "}
               <kbd>A</kbd> Before, Diff, After

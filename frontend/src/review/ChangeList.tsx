@@ -4,11 +4,11 @@ import type { Atlas } from "../diagram/atlas";
 import { statusLabel } from "../diagram/face";
 import { OldNew } from "../ui/OldNew";
 import { StatusIcon } from "../ui/Status";
-import { quotedFields, scopeOf } from "./wording";
+import { nameOf, quotedFields, scopeOf } from "./wording";
 
 interface Props {
   model: ModelReview;
-  atlas: Atlas | null;
+  atlas: Atlas;
   current: number | undefined;
   onChoose: (index: number) => void;
 }
@@ -18,7 +18,8 @@ export function ChangeList({ model, atlas, current, onChoose }: Props) {
   useEffect(() => {
     if (current !== undefined) chosen.current?.scrollIntoView({ block: "nearest" });
   }, [current]);
-  if (model.changes.length === 0) return null;
+  const scopes = model.changes.map((change, index) => scopeOf(atlas, change, index));
+  const isGrouped = scopes.some((scope) => scope !== nameOf(atlas));
   return (
     <section className="changes" aria-labelledby="changes">
       <div className="pane-head">
@@ -28,9 +29,15 @@ export function ChangeList({ model, atlas, current, onChoose }: Props) {
       <ol>
         {model.changes.map((change, index) => {
           const [field, ...others] = quotedFields(change);
-          const scope = scopeOf(atlas, change, index);
+          const label = statusLabel(change.status, [change]);
+          const isPlain = change.message === label;
           return (
             <li key={index}>
+              {isGrouped && scopes[index] !== scopes[index - 1] && (
+                <p className="scope" title={scopes[index]}>
+                  {scopes[index]}
+                </p>
+              )}
               <button
                 ref={index === current ? chosen : undefined}
                 type="button"
@@ -38,18 +45,23 @@ export function ChangeList({ model, atlas, current, onChoose }: Props) {
                 aria-current={index === current || undefined}
                 onClick={() => onChoose(index)}
               >
-                <span title={statusLabel(change.status, [change])}>
+                <span title={label}>
                   <StatusIcon status={change.status} />
                 </span>
                 <span className="change-name" title={change.path || change.title}>
-                  <strong>{change.title}</strong> {scope && <span className="muted">{scope}</span>}
+                  <strong>{change.title}</strong>{" "}
+                  {isPlain && <span className="muted">{label}</span>}
                 </span>
-                <span className="change-note muted">{change.message}</span>
+                {!isPlain && (
+                  <span className="change-note muted" title={change.message}>
+                    {change.message}
+                  </span>
+                )}
                 {field && (
                   <code className="change-note">
                     <span className="muted">{field.name} </span>
                     <OldNew field={field} />
-                    {others.length > 0 && <span className="muted"> +{others.length}</span>}
+                    {others.length > 0 && <span className="muted"> and {others.length} more</span>}
                   </code>
                 )}
               </button>

@@ -62,12 +62,14 @@ export function ModelComparison({ project, review, target }: ReviewProps & { tar
           revisions={revisions}
           files={files}
           navigator={
-            <ChangeList
-              model={model}
-              atlas={atlas}
-              current={focus.selection.change}
-              onChoose={(change) => focus.select({ change })}
-            />
+            model.changes.length > 0 && (
+              <ChangeList
+                model={model}
+                atlas={atlas}
+                current={focus.selection.change}
+                onChoose={(change) => focus.select({ change })}
+              />
+            )
           }
         />
       ) : (

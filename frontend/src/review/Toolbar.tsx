@@ -81,9 +81,9 @@ export function Toolbar({ model, repositoryNotes, modes, mode, focus, onMode }: 
         {change && (
           <ul className="counts" aria-label="Counts">
             {tally(changes).map(([status, count]) => (
-              <li key={status}>
+              <li key={status} title={`${STATUS_LABELS[status]}: ${count}`}>
                 <StatusIcon status={status} />
-                {count} {STATUS_LABELS[status].toLowerCase()}
+                {count} <span className="count-label">{STATUS_LABELS[status].toLowerCase()}</span>
               </li>
             ))}
           </ul>

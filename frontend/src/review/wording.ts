@@ -1,13 +1,18 @@
 import type { Change, ModelReview } from "../api/records";
 import type { Atlas } from "../diagram/atlas";
 import { nodeOf } from "../diagram/sides";
+import { describeField } from "../names";
 
-/** The module that a change happens in, such as `blocks.*.mlp`. Empty for the model itself. */
-export function scopeOf(atlas: Atlas | null, change: Change, index: number): string {
-  if (change.path !== null) return change.path.split(".").slice(0, -1).join(".");
-  const [tile] = atlas?.tilesOf(index) ?? [];
-  const frame = atlas?.find(tile?.parent ?? undefined);
-  return (frame && nodeOf(frame, "diff").path) ?? "";
+export function nameOf(atlas: Atlas): string {
+  return nodeOf(atlas.root, "diff").title;
+}
+
+/** The module that a change happens in, such as `blocks.*.mlp`, or else the model's name. */
+export function scopeOf(atlas: Atlas, change: Change, index: number): string {
+  const [tile] = atlas.tilesOf(index);
+  const frame = atlas.find(tile?.parent ?? undefined);
+  const scope = frame ? nodeOf(frame, "diff").path : change.path?.split(".").slice(0, -1).join(".");
+  return scope || nameOf(atlas);
 }
 
 /** The fields that are short enough to quote in a line. */
@@ -16,9 +21,7 @@ export function quotedFields(change: Change) {
 }
 
 export function describeChange(change: Change): string {
-  const values = quotedFields(change).map(
-    ({ name, before, after }) => `${name}: ${before ?? "–"} → ${after ?? "–"}`,
-  );
+  const values = quotedFields(change).map(describeField);
   return `${change.path || change.title} · ${[change.message, ...values].join(" · ")}`;
 }
 

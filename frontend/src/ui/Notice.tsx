@@ -1,5 +1,6 @@
 /** The loading, empty and error states of every screen. */
 
+import { Link } from "@tanstack/react-router";
 import { CircleAlert, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Failed } from "../api/client";
@@ -59,7 +60,13 @@ export function Pending({ activity, failed, children }: PendingProps) {
         <button type="button" className="button" onClick={failed.retry}>
           Try again
         </button>
-        {children}
+        {refusal?.extensions.code === "UNKNOWN_PROJECT" ? (
+          <Link to="/" className="button">
+            All projects
+          </Link>
+        ) : (
+          children
+        )}
       </div>
     </Notice>
   );

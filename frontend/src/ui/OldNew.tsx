@@ -1,12 +1,16 @@
 import type { Field } from "../api/records";
+import { UNSET } from "../names";
 
-/** An old and a new value. A dash stands for a side that has none. */
 export function OldNew({ field }: { field: Field }) {
   return (
     <>
-      {field.before === null ? <span className="muted">–</span> : <del>{field.before}</del>}
+      {field.before === null ? <Unset /> : <del>{field.before}</del>}
       <span className="arrow"> → </span>
-      {field.after === null ? <span className="muted">–</span> : <ins>{field.after}</ins>}
+      {field.after === null ? <Unset /> : <ins>{field.after}</ins>}
     </>
   );
+}
+
+export function Unset() {
+  return <span className="unset">{UNSET}</span>;
 }

@@ -7,8 +7,9 @@ export function ChangeDetails({ change }: { change: Change }) {
   const label = statusLabel(change.status, [change]);
   return (
     <div className="change-details">
-      <p>
-        <Badge status={change.status}>{label}</Badge> {change.message !== label && change.message}
+      <p className="verdict-line">
+        <Badge status={change.status}>{label}</Badge>{" "}
+        {change.message !== label && <span>{change.message}</span>}
       </p>
       {change.matchedByPlace && (
         <p className="muted">Matched by place: both sit between the same unchanged blocks.</p>
@@ -18,7 +19,7 @@ export function ChangeDetails({ change }: { change: Change }) {
           {change.fields.map((field) => (
             <div key={field.name}>
               <dt>{field.name}</dt>
-              {change.status === "unresolved" ? (
+              {change.status !== "modified" && change.status !== "inputs" ? (
                 <dd className="sources">
                   {field.before !== null && <del>{field.before}</del>}
                   {field.after !== null && <ins>{field.after}</ins>}

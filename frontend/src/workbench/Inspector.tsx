@@ -87,7 +87,7 @@ function Block({ atlas, tile, mode, onSelect, onVisit }: Props) {
         <Fact name="Guards">{node.guards.map(guardLabel).join("\n")}</Fact>
         <Fact name="Calls">{node.calls}</Fact>
         <Fact name="Holds" prose>
-          {families.map((family) => EMBLEMS[family].name).join(" → ")}
+          {families.map((family) => EMBLEMS[family].name.split(" / ")[0]).join(" → ")}
         </Fact>
         <SourceFact name={isDeclared ? "Declared" : "Source"} span={node.span} onVisit={visit} />
         <SourceFact name="Called" span={node.callSpan} onVisit={visit} />

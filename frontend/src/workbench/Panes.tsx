@@ -38,7 +38,7 @@ export function Panes({ sidebar, code, children }: Props) {
         {code && (
           <>
             <Separator className="separator" aria-label="Resize the code pane" />
-            <Panel id="code" className="pane" defaultSize="44%" minSize="15%">
+            <Panel id="code" className="pane" defaultSize="41%" minSize="15%">
               {code}
             </Panel>
           </>

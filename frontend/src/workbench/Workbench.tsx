@@ -36,35 +36,46 @@ export function Workbench({ atlas, mode, focus, revisions, files, navigator }: P
   const path = focus.file ?? places[0]?.span.file ?? nodeOf(atlas.root, mode).span.file;
   const onSelect = (picked: Tile) => focus.select(selectTile(atlas, selection, picked));
 
+  const inspector = (
+    <Inspector
+      key={tile?.id}
+      atlas={atlas}
+      tile={tile ?? atlas.root}
+      change={activeChange(atlas, selection)}
+      mode={mode}
+      onSelect={onSelect}
+      onVisit={focus.visit}
+    />
+  );
+  // With no list of changes to share it, a sidebar would cost the graph a fifth of the window.
+  const hasSidebar = Boolean(navigator) || !focus.showsCode;
+
   return (
     <Panes
       sidebar={
-        <>
-          {navigator}
-          <Inspector
-            key={tile?.id}
-            atlas={atlas}
-            tile={tile ?? atlas.root}
-            change={activeChange(atlas, selection)}
-            mode={mode}
-            onSelect={onSelect}
-            onVisit={focus.visit}
-          />
-        </>
+        hasSidebar && (
+          <>
+            {navigator}
+            {inspector}
+          </>
+        )
       }
       code={
         focus.showsCode && (
-          <Code
-            revisions={revisions}
-            path={path}
-            files={files}
-            places={places}
-            onFile={focus.openFile}
-            onCursor={(cursor) => {
-              const found = selectAtCursor(atlas, selection, cursor);
-              if (found) focus.select(found, cursor.file);
-            }}
-          />
+          <div className="stack">
+            <Code
+              revisions={revisions}
+              path={path}
+              files={files}
+              places={places}
+              onFile={focus.openFile}
+              onCursor={(cursor) => {
+                const found = selectAtCursor(atlas, selection, cursor);
+                if (found) focus.select(found, cursor.file);
+              }}
+            />
+            {!hasSidebar && inspector}
+          </div>
         )
       }
     >

@@ -28,11 +28,21 @@ describe("unify", () => {
     expect(hunks).toEqual([1]);
   });
 
+  test("does not mix a new class into the one that follows it", () => {
+    const head = (name: string) =>
+      `class ${name}:\n  def __init__(self):\n    super().__init__()\n`;
+    const before = `${head("Block")}    self.mlp = MLP()\n`;
+    const after = `${head("MoE")}    self.gate = Gate()\n${head("Block")}    self.ff = MoE()\n`;
+    const signs = unify(before, after).rows.map((row) =>
+      row.before ? (row.after ? " " : "-") : "+",
+    );
+    expect(signs.join("")).toBe("++++   -+");
+  });
+
   test("keeps both texts when there are more distinct lines than characters", () => {
-    const lines = Array.from({ length: 60_000 }, (_, index) => `line ${index}`);
-    const { rows } = unify(lines.join("\n"), [...lines, "last"].join("\n"));
-    expect(rows.filter((row) => row.before !== null)).toHaveLength(60_000);
-    expect(rows.at(-1)).toMatchObject({ after: 60_001, text: "last" });
+    const text = (word: string) => Array.from({ length: 40_000 }, (_, at) => word + at).join("\n");
+    const { rows } = unify(text("old"), text("new"));
+    expect(rows.filter((row) => row.before === null || row.after === null)).toHaveLength(80_000);
   });
 });
 

@@ -1,0 +1,100 @@
+/** The real server on a free port, with the sample project in a temporary folder. */
+
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { test as base, expect, type Page } from "@playwright/test";
+
+const LAYERDIFF = fileURLToPath(new URL("../../../.venv/bin/layerdiff", import.meta.url));
+
+interface Portal {
+  url: string;
+  /** The sample's working tree. */
+  sample: string;
+  git: (...words: string[]) => string;
+}
+
+export const test = base.extend<{ isWellBehaved: undefined }, { portal: Portal }>({
+  portal: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads dependencies from the pattern
+    async ({}, use) => {
+      const data = await mkdtemp(join(tmpdir(), "layerdiff-"));
+      const server = spawn(LAYERDIFF, ["serve", "--port", "0", "--data", data], {
+        env: { ...process.env, LAYERDIFF_CACHE_DIR: join(data, "cache") },
+      });
+      const closed = once(server, "exit");
+      let output = "";
+      const url = await new Promise<string>((resolve, reject) => {
+        for (const stream of [server.stdout, server.stderr]) {
+          stream.on("data", (chunk) => {
+            output += chunk;
+            const [, address] = /(http:\/\/127\.0\.0\.1:\d+)\s/.exec(output) ?? [];
+            if (address) resolve(address);
+          });
+        }
+        closed.then(() => reject(new Error(`The server stopped:\n${output}`)), reject);
+      });
+      const sample = join(data, "sample");
+      const settings = [
+        "user.name=Test",
+        "user.email=test@example.invalid",
+        "commit.gpgSign=false",
+      ];
+      const git = (...words: string[]) =>
+        execFileSync("git", [...settings.flatMap((setting) => ["-c", setting]), ...words], {
+          cwd: sample,
+          encoding: "utf8",
+        }).trim();
+      await use({ url, sample, git });
+      server.kill();
+      await closed;
+      await rm(data, { recursive: true });
+    },
+    { scope: "worker" },
+  ],
+  baseURL: ({ portal }, use) => use(portal.url),
+  // Every test also checks that nothing throws and that nothing is asked of another host.
+  isWellBehaved: [
+    async ({ page, portal }, use) => {
+      const faults: string[] = [];
+      page.on("pageerror", (error) => faults.push(error.message));
+      page.on("request", (request) => {
+        if (new URL(request.url()).origin !== portal.url) faults.push(request.url());
+      });
+      await use(undefined);
+      expect(faults).toEqual([]);
+    },
+    { auto: true },
+  ],
+});
+
+/** The review of each of the sample's commits. */
+export const REVIEWS = {
+  firstCommit: "/p/sample/review/EMPTY...HEAD~5",
+  gatedMlp: "/p/sample/review/HEAD~4...HEAD~3",
+  flippedDefault: "/p/sample/review/HEAD~3...HEAD~2",
+  commentsOnly: "/p/sample/review/HEAD~2...HEAD~1",
+  lostResidual: "/p/sample/review/HEAD~1...HEAD",
+};
+
+export const graph = (page: Page) => page.getByRole("region", { name: "Graph", exact: true });
+export const inspector = (page: Page) => page.getByRole("region", { name: "Inspector" });
+export const code = (page: Page) => page.getByRole("textbox", { name: /^Source of/ });
+export const currentChange = (page: Page) => page.getByRole("status", { name: "Current change" });
+
+/** A card by its title. Its name goes on with its type, guards and status. */
+export const card = (page: Page, title: string) =>
+  graph(page).getByRole("button", { name: new RegExp(`^${title},`) });
+
+export const selectedCard = (page: Page) =>
+  graph(page).getByRole("button").and(page.locator("[aria-current]"));
+
+export const markedLines = (page: Page) => code(page).locator("[aria-current]");
+
+export async function openGraph(page: Page, address: string): Promise<void> {
+  await page.goto(address);
+  await expect(graph(page)).toHaveAttribute("aria-busy", "false");
+}
