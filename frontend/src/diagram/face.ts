@@ -69,8 +69,10 @@ const TITLE_LETTER = 7.6;
 const SMALL_LETTER = 6.3;
 const CODE_LETTER = 6.65;
 const LAYER_WIDTH = 280;
-const NARROWEST = 128;
-const WIDEST = 384;
+const NARROWEST = 120;
+const WIDEST = 400;
+/** A few widths look deliberate, where many close ones look ragged. */
+const WIDTH_STEP = 40;
 const MOST_FIELDS = 3;
 const MOST_GUARDS = 3;
 const MOST_SUMMARY_LINES = 3;
@@ -84,11 +86,12 @@ function fieldWidth(field: Face["fields"][number]): number {
 
 /** Breaks after commas and arrows. The last line takes all that is left. */
 function wrap(text: string, most: number): string[] {
-  const room = (LAYER_WIDTH - GLYPH_COLUMN - INSET) / CODE_LETTER + 1;
+  const room = (LAYER_WIDTH - GLYPH_COLUMN - INSET) / CODE_LETTER;
   const lines: string[] = [];
   for (const part of text.split(/(?<=[,→] )/).filter(Boolean)) {
     const last = lines.at(-1);
-    const fits = last !== undefined && (lines.length === most || last.length + part.length <= room);
+    const fits =
+      last !== undefined && (lines.length === most || (last + part).trimEnd().length <= room);
     lines.push(fits ? lines.pop() + part : part);
   }
   return lines.map((line) => line.trimEnd());
@@ -156,7 +159,7 @@ function measure(face: Face, toggle: number): Size {
     face.fields.reduce((sum, field) => sum + (field.stacked ? 3 : 1), 0) +
     Math.sign(face.moreFields);
   return {
-    width: 8 * Math.ceil(clamp(wanted, NARROWEST, WIDEST) / 8),
+    width: WIDTH_STEP * Math.ceil(clamp(wanted, NARROWEST, WIDEST) / WIDTH_STEP),
     height:
       HEAD_HEIGHT +
       (lines.length > 0 ? lines.length * LINE_HEIGHT + LINES_PADDING : 0) +

@@ -29,20 +29,27 @@ export function buildScene(atlas: Atlas, opened: ReadonlySet<string>): Scene {
     scene.boxes.push({ id: tile.id, parent: tile.parent, open, ...sizeOf(atlas, tile, open) });
   }
 
-  const merged = new Map<string, Link[]>();
+  const merged = new Map<string, { connection: Connection; links: Link[] }>();
   for (const link of atlas.diagram.links) {
     const [source, target] = [need(standIns, link.source), need(standIns, link.target)];
     const isFrame = atlas.childrenOf(target).length > 0;
     if (source === target && isFrame) continue;
     // A closed frame takes a value once, whichever ports read it inside.
     const port = isFrame ? 0 : link.targetPort;
-    const connection: Connection = { source: source.id, target: target.id, port };
-    ensure(merged, JSON.stringify(connection), () => {
-      const links: Link[] = [];
-      scene.connections.push(connection);
-      scene.links.push(links);
-      return links;
-    }).push(link);
+    const { connection, links } = ensure(
+      merged,
+      JSON.stringify([source.id, target.id, port]),
+      () => ({
+        connection: { source: source.id, target: target.id, port, sides: 0 },
+        links: [],
+      }),
+    );
+    connection.sides |= Number(link.before) | (Number(link.after) << 1);
+    links.push(link);
+  }
+  for (const { connection, links } of merged.values()) {
+    scene.connections.push(connection);
+    scene.links.push(links);
   }
   return scene;
 }

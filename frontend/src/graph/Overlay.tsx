@@ -16,7 +16,8 @@ interface TrailProps {
 }
 
 export function Trail({ tiles, mode, onSelect }: TrailProps) {
-  if (tiles.length < 2) return null;
+  // A block of the model itself needs no directions.
+  if (tiles.length < 3) return null;
   return (
     <Panel position="top-left" className="floating trail">
       <nav aria-label="Path to the selected block">

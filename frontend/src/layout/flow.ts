@@ -18,6 +18,7 @@ export interface Leg {
   from: End;
   to: End;
   port: number;
+  sides: number;
 }
 
 export interface Flow {

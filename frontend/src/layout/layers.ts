@@ -31,7 +31,11 @@ export interface Segment {
   /** The port of the card that it ends at, or null if it goes on. */
   port: number | null;
   legs: number[];
+  sides: number;
 }
+
+export const startX = (segment: Segment) => segment.upper.x + segment.upperOffset;
+export const endX = (segment: Segment) => segment.lower.x + segment.lowerOffset;
 
 export interface Layers {
   rows: Stop[][];
@@ -78,14 +82,17 @@ export function buildLayers(flow: Flow): Layers {
     function join(upper: Stop, lower: Stop) {
       const ends = lower === target ? `${leg.to.member}.${leg.to.gate}.${port}` : "lane";
       const starts = upper === source ? "source" : "lane";
-      ensure(segments, `${name}@${upper.rank}:${starts}:${ends}`, () => ({
+      const segment = ensure(segments, `${name}@${upper.rank}:${starts}:${ends}`, () => ({
         upper,
         lower,
         upperOffset: upper === source ? sourceOffset : 0,
         lowerOffset: lower === target ? targetOffset : 0,
         port: lower === target ? port : null,
         legs: [],
-      })).legs.push(index);
+        sides: 0,
+      }));
+      segment.legs.push(index);
+      segment.sides |= leg.sides;
     }
 
     function run(from: Stop, to: Stop) {

@@ -9,7 +9,7 @@
 
 import { ensure, groupBy, need } from "../collections";
 import type { End, Leg } from "./flow";
-import type { Box, Problem } from "./types";
+import type { Box, Connection, Problem } from "./types";
 
 export interface Interior {
   members: Box[];
@@ -32,7 +32,8 @@ export function cutIntoLegs({ boxes, connections }: Problem): Map<string, Interi
     boxes.filter((box) => box.open).map((box) => [box.id, new Frame(siblings.get(box.id) ?? [])]),
   );
 
-  connections.forEach(({ source, target, port }, index) => {
+  connections.forEach((connection, index) => {
+    const { source, target } = connection;
     const up = need(lineages, source);
     const down = need(lineages, target);
     let depth = 0;
@@ -52,8 +53,8 @@ export function cutIntoLegs({ boxes, connections }: Problem): Map<string, Interi
         const frame = need(frames, frameId);
         const gate = ensure(frame[side], source, () => frame[side].size);
         const outer: End = { member: null, gate };
-        if (side === "exits") frame.add(inner, outer, port, index);
-        else frame.add(outer, inner, port, index);
+        if (side === "exits") frame.add(inner, outer, connection, index);
+        else frame.add(outer, inner, connection, index);
         inner = { member: need(places, frameId), gate };
       }
       return inner;
@@ -62,7 +63,7 @@ export function cutIntoLegs({ boxes, connections }: Problem): Map<string, Interi
     need(frames, parent).add(
       climb(up, source, "exits"),
       climb(down, target, "entries"),
-      port,
+      connection,
       index,
     );
   });
@@ -74,17 +75,19 @@ class Frame implements Interior {
   readonly connections: number[][] = [];
   readonly entries = new Map<string, number>();
   readonly exits = new Map<string, number>();
-  private readonly known = new Map<string, number[]>();
+  private readonly known = new Map<string, { leg: Leg; along: number[] }>();
 
   constructor(readonly members: Box[]) {}
 
-  add(from: End, to: End, port: number, connection: number): void {
-    const leg = { from, to, port: to.gate === null ? port : 0 };
-    ensure(this.known, JSON.stringify(leg), () => {
-      const along: number[] = [];
-      this.legs.push(leg);
-      this.connections.push(along);
-      return along;
-    }).push(connection);
+  add(from: End, to: End, connection: Connection, index: number): void {
+    const port = to.gate === null ? connection.port : 0;
+    const { leg, along } = ensure(this.known, JSON.stringify([from, to, port]), () => {
+      const made = { leg: { from, to, port, sides: 0 }, along: [] };
+      this.legs.push(made.leg);
+      this.connections.push(made.along);
+      return made;
+    });
+    leg.sides |= connection.sides;
+    along.push(index);
   }
 }

@@ -5,23 +5,28 @@
  * sideways only in the empty gap between two rows. So it cannot cut through a card.
  */
 
-import { clamp, groupBy, need } from "../collections";
+import { groupBy, need } from "../collections";
 import type { Flow, FlowLayout, FlowWire } from "./flow";
-import { buildLayers, type Layers, type Segment, type Stop } from "./layers";
+import { buildLayers, endX, type Layers, type Segment, type Stop, startX } from "./layers";
 import { orderRows } from "./order";
 import { straighten } from "./straighten";
+import { assignTracks } from "./tracks";
 import type { Point } from "./types";
 
 const ROW_GAP = 26;
 const EDGE_GAP = 20;
-const WIDEST_GAP = 84;
+/** Above the first track, between tracks, and below the last, where the arrowheads are. */
+const TRACKS = { above: 18, between: 10, below: 24 };
+const CURVED_GAP = 60;
 const PORT_SPACING = 26;
-/** The straight end of a line, under its arrowhead. */
+/** The straight end of a curve, under its arrowhead. */
 const APPROACH = 8;
 
 interface Band {
   top: number;
   bottom: number;
+  /** Those of the gap below the row. Without tracks, its lines cross it as curves. */
+  tracks: Map<Segment, number> | null;
 }
 
 export function layOutFlow(flow: Flow): FlowLayout {
@@ -52,9 +57,6 @@ export function layOutFlow(flow: Flow): FlowLayout {
   };
 }
 
-const startX = (segment: Segment) => segment.upper.x + segment.upperOffset;
-const endX = (segment: Segment) => segment.lower.x + segment.lowerOffset;
-
 /** Gives each arrow into a card its own place, in the order that they come from. */
 function spreadPorts(segments: Segment[]): void {
   const arrivals = segments.filter((segment) => segment.port !== null);
@@ -65,23 +67,23 @@ function spreadPorts(segments: Segment[]): void {
     const reach = Math.max(middle, arrows.length - 1 - middle, 1);
     const spacing = Math.min(PORT_SPACING, (card.width / 2 - 12) / reach);
     arrows.forEach((arrow, index) => {
-      arrow.lowerOffset = (index - middle) * spacing;
+      arrow.lowerOffset = Math.round((index - middle) * spacing);
     });
   }
 }
 
-/** A gap grows with the widest swing across it, so that curves stay apart. */
 function stackRows({ rows, segments }: Layers): Map<number, Band> {
   const gaps = groupBy(segments, (segment) => segment.upper.rank);
   const bands = new Map<number, Band>();
   let top = 0;
   rows.forEach((row, rank) => {
     const bottom = top + Math.max(0, ...row.map((stop) => stop.height));
-    bands.set(rank, { top, bottom });
-    const swings = (gaps.get(rank) ?? []).map((each) => Math.abs(endX(each) - startX(each)));
-    const swing = Math.max(0, ...swings);
-    const least = rank === 0 || rank === rows.length - 2 ? EDGE_GAP : ROW_GAP;
-    top = bottom + (swing < 1 ? least : Math.round(clamp(34 + swing / 14, least, WIDEST_GAP)));
+    const tracks = assignTracks(gaps.get(rank) ?? []);
+    bands.set(rank, { top, bottom, tracks });
+    const plain = rank === 0 || rank === rows.length - 2 ? EDGE_GAP : ROW_GAP;
+    const lowest = Math.max(...(tracks?.values() ?? []));
+    const tracked = TRACKS.above + lowest * TRACKS.between + TRACKS.below;
+    top = bottom + (tracks ? Math.max(plain, tracked) : CURVED_GAP);
   });
   return bands;
 }
@@ -104,8 +106,14 @@ function drawWires({ segments }: Layers, bands: Map<number, Band>): FlowWire[] {
       const { lower }: Segment = segment;
       const { top, bottom } = need(bands, lower.rank);
       const x = endX(segment);
-      points.push({ x: startX(segment), y: need(bands, segment.upper.rank).bottom });
-      if (segment.port !== null) points.push({ x, y: top - APPROACH });
+      const above = need(bands, segment.upper.rank);
+      const track = above.tracks?.get(segment);
+      if (track === undefined) {
+        points.push({ x: startX(segment), y: above.bottom }, { x, y: top - APPROACH });
+      } else {
+        const level = above.bottom + TRACKS.above + track * TRACKS.between;
+        points.push({ x: startX(segment), y: level }, { x, y: level });
+      }
       points.push({ x, y: top });
       if (lower.member === null && outgoing.has(lower)) points.push({ x, y: bottom });
       segment = isThrough(lower) ? outgoing.get(lower)?.[0] : undefined;

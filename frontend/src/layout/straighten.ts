@@ -7,7 +7,7 @@
  */
 
 import { clamp, groupBy, minBy, need } from "../collections";
-import type { Layers, Segment, Stop } from "./layers";
+import { endX, type Layers, type Segment, type Stop, startX } from "./layers";
 
 const CARD_GAP = 28;
 const LANE_GAP = 16;
@@ -28,7 +28,7 @@ function distance(left: Stop, right: Stop): number {
 }
 
 function slant(segment: Segment): number {
-  return segment.lower.x + segment.lowerOffset - segment.upper.x - segment.upperOffset;
+  return endX(segment) - startX(segment);
 }
 
 /** Lanes first, then the lines along the path with the most cards: the model's spine. */
@@ -53,9 +53,24 @@ function byImportance(segments: Segment[]): Segment[] {
     Math.round((cardsAbove(upper) + cardsBelow(lower)) * 1000);
   const longest = Math.max(...segments.map(length));
   const isSpine = (segment: Segment) => Number(length(segment) === longest);
+  // Of equal branches, such as q, k and v, the middle one carries the spine.
+  const aside = new Set<Segment>();
+  for (const [shared, free] of [
+    ["upper", "lower"],
+    ["lower", "upper"],
+  ] as const) {
+    for (const fan of groupBy(segments.filter(isSpine), (segment) => segment[shared]).values()) {
+      fan.sort((one, other) => one[free].x - other[free].x);
+      const middle = fan[Math.floor((fan.length - 1) / 2)];
+      for (const segment of fan) if (segment !== middle) aside.add(segment);
+    }
+  }
   return downwards.sort(
     (one, other) =>
-      isSpine(other) - isSpine(one) || isLane(other) - isLane(one) || length(other) - length(one),
+      isSpine(other) - isSpine(one) ||
+      Number(aside.has(one)) - Number(aside.has(other)) ||
+      isLane(other) - isLane(one) ||
+      length(other) - length(one),
   );
 }
 

@@ -24,6 +24,8 @@ export interface Connection {
   target: string;
   /** Connections with the same source, target and port share one arrow. */
   port: number;
+  /** A bit for each revision that has it. Lines that are drawn differently get their own tracks. */
+  sides: number;
 }
 
 export interface Problem {
@@ -34,7 +36,7 @@ export interface Problem {
 
 /** A stretch of line inside one frame, shared by every connection that runs along it. */
 export interface Wire {
-  /** Joined by a straight line where x stays the same, else by an S-curve. */
+  /** Joined by straight lines with round corners, or by an S-curve where both x and y change. */
   points: Point[];
   /** Indexes into the problem's connections. */
   connections: number[];

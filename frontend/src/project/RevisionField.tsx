@@ -23,7 +23,7 @@ const REF_GROUPS = {
   PULL_REQUEST: "Pull requests",
 };
 /** A mirror can have thousands of refs. Typing narrows them down. */
-const MOST_IN_GROUP = 30;
+const MOST_IN_GROUP = 12;
 
 function suggestionsOf({ hasWorkingTree, refs, commits }: Project) {
   const local = [

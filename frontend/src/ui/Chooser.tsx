@@ -1,5 +1,5 @@
 import { ChevronDown } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import {
   Autocomplete,
   Button,
@@ -11,6 +11,8 @@ import {
 } from "react-aria-components";
 import { matchesWords } from "../names";
 import { Search } from "./Search";
+
+const MOST_OPTIONS = 200;
 
 interface Props {
   /** Names the list, such as `Changed files`. */
@@ -24,8 +26,10 @@ interface Props {
 
 /** A button that opens a searchable list. Options are searched by their id. */
 export function Chooser({ label, options, selected, onChoose, children }: Props) {
+  const [query, setQuery] = useState("");
+  const matching = options.filter(({ id }) => matchesWords(id, query));
   return (
-    <DialogTrigger>
+    <DialogTrigger onOpenChange={() => setQuery("")}>
       <Button className="quiet-button">
         {children}
         <ChevronDown size={13} aria-hidden />
@@ -33,12 +37,12 @@ export function Chooser({ label, options, selected, onChoose, children }: Props)
       <Popover className="popover" placement="bottom start" offset={6}>
         <Dialog className="chooser" aria-label={label}>
           {({ close }) => (
-            <Autocomplete filter={matchesWords}>
+            <Autocomplete inputValue={query} onInputChange={setQuery}>
               <Search label={`Search ${label.toLowerCase()}`} autoFocus />
               <ListBox
                 className="options"
                 aria-label={label}
-                items={options}
+                items={matching.slice(0, MOST_OPTIONS)}
                 onAction={(id) => {
                   onChoose(String(id));
                   close();
@@ -55,6 +59,11 @@ export function Chooser({ label, options, selected, onChoose, children }: Props)
                   </ListBoxItem>
                 )}
               </ListBox>
+              {matching.length > MOST_OPTIONS && (
+                <p className="no-options">
+                  Search to see the other {matching.length - MOST_OPTIONS}.
+                </p>
+              )}
             </Autocomplete>
           )}
         </Dialog>

@@ -122,6 +122,18 @@ test("a new model has one side and no changes to step through", async ({ page })
   await expect(page.getByRole("radio", { name: "Before" })).toBeDisabled();
 });
 
+test("other models and changed files are a search away", async ({ page }) => {
+  await openGraph(page, REVIEWS.firstCommit);
+  await page.getByRole("button", { name: /^Affected model/ }).click();
+  await page.getByRole("searchbox").fill("mlp");
+  await page.getByRole("option", { name: /^MLP/ }).click();
+  await expect(card(page, "MLP")).toBeAttached();
+
+  await page.getByRole("button", { name: /^layers\.py \d+ files/ }).click();
+  await page.getByRole("option", { name: "config.py" }).click();
+  await expect(code(page)).toContainText("class Config");
+});
+
 test("a comment-only commit has no model changes, but its code can be read", async ({ page }) => {
   await page.goto(REVIEWS.commentsOnly);
   await expect(page.getByRole("heading", { name: "No model changes" })).toBeVisible();

@@ -18,7 +18,9 @@ function problemOf(paths: string[], chains: string[]): Problem {
   );
   const connections = chains.flatMap((chain, port) => {
     const stops = chain.split(" > ");
-    return stops.slice(1).map((target, index) => ({ source: stops[index] ?? "", target, port }));
+    return stops
+      .slice(1)
+      .map((target, index) => ({ source: stops[index] ?? "", target, port, sides: 3 }));
   });
   return { boxes, connections };
 }
@@ -41,6 +43,8 @@ const hull = (from: Point, to: Point): Rect => ({
   width: Math.abs(from.x - to.x),
   height: to.y - from.y,
 });
+
+const thicken = (line: Rect) => ({ ...line, width: line.width || 1, height: line.height || 1 });
 
 /** Everything that would make a drawing wrong, in words. */
 function faults(problem: Problem, layout: Layout): string[] {
@@ -67,6 +71,21 @@ function faults(problem: Problem, layout: Layout): string[] {
     const hulls = points.slice(1).map((point, index) => hull(points[index] ?? point, point));
     if (hulls.some((each) => solids.some((solid) => overlaps(each, solid)))) {
       found.push(`line ${connections} cuts a card`);
+    }
+  }
+  const stretches = layout.wires.flatMap(({ points, connections: [first = 0] }) =>
+    points
+      .slice(1)
+      .map((point, index) => hull(points[index] ?? point, point))
+      .filter((rect) => rect.width === 0 || rect.height === 0)
+      .map((rect) => ({ rect: thicken(rect), value: problem.connections[first]?.source })),
+  );
+  for (const one of stretches) {
+    for (const other of stretches) {
+      const isParallel = (one.rect.width === 1) === (other.rect.width === 1);
+      if (one.value !== other.value && isParallel && overlaps(one.rect, other.rect)) {
+        found.push(`${one.value} and ${other.value} share a line`);
+      }
     }
   }
   problem.connections.forEach(({ source, target }, index) => {
@@ -130,12 +149,16 @@ describe("layOut", () => {
     expect(faults(problem, layout)).toEqual([]);
   });
 
-  test("keeps parallel branches in source order", () => {
+  test("keeps parallel branches in source order, around the main path", () => {
     const layout = layOut(
       problemOf(["x", "q", "k", "v", "mix"], ["x > q > mix", "x > k > mix", "x > v > mix"]),
     );
     expect(centre(layout, "q")).toBeLessThan(centre(layout, "k"));
     expect(centre(layout, "k")).toBeLessThan(centre(layout, "v"));
+    expect([centre(layout, "x"), centre(layout, "mix")]).toEqual([
+      centre(layout, "k"),
+      centre(layout, "k"),
+    ]);
   });
 
   test("gives two uses of one value two arrows", () => {
@@ -181,7 +204,7 @@ describe("layOut", () => {
     expect(cache.size).toBe(2);
   });
 
-  test("never overlaps cards, cuts through one, or breaks a line", () => {
+  test("never overlaps cards or lines, cuts through a card, or breaks a line", () => {
     for (let seed = 1; seed <= 150; seed++) {
       const problem = randomProblem(seed);
       expect(faults(problem, layOut(problem)), `seed ${seed}`).toEqual([]);
