@@ -50,8 +50,8 @@ export const graphQuery = graphql(`
 `);
 
 export const reviewQuery = graphql(`
-  query Review($project: String!, $base: String!, $head: String!) {
-    review(project: $project, base: $base, head: $head) {
+  query Review($project: String!, $base: String!, $head: String!, $others: Int!) {
+    review(project: $project, base: $base, head: $head, others: $others) {
       base head
       baseCommit { title }
       headCommit { title parents }

@@ -15,7 +15,11 @@ export function CardFace({ face, mode }: { face: Face; mode: Mode }) {
         <span className="card-names">
           <span className="card-title">
             <strong title={face.node.title}>{face.node.title}</strong>
-            {face.times && <span className="times">{face.times}</span>}
+            {face.times && (
+              <span className="times" title={face.times}>
+                {face.times}
+              </span>
+            )}
           </span>
           <span className="card-caption" title={face.node.type}>
             {face.caption}

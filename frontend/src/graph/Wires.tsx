@@ -29,7 +29,9 @@ export const Wires = memo(function Wires({ atlas, drawing, mode, selected }: Pro
           ),
           path: wirePath(wire.points),
           tip: wire.arrives ? wire.points.at(-1) : undefined,
-          connections: wire.connections.flatMap((index) => scene.connections[index] ?? []),
+          connections: wire.connections
+            .filter((index) => scene.links[index]?.some((link) => isShown(link, mode)))
+            .flatMap((index) => scene.connections[index] ?? []),
         }))
         .filter((wire) => wire.look !== "hidden")
         // Where lines fork from one point, the change lies beneath what stays.

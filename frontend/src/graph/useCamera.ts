@@ -51,7 +51,7 @@ export function useCamera(atlas: Atlas, scene: Scene, drawing: Drawing | undefin
     }
     if (aim.move === "hold") return;
     const next = aim.move === "all" ? viewAll(bounds, screen) : reveal(subject, screen, viewport);
-    if (next === viewport) return;
+    // Set even if it is where the view is now: that stops a glide towards an earlier aim.
     const isCalm = matchMedia("(prefers-reduced-motion: reduce)").matches;
     void flow.setViewport(next, {
       duration: isCalm ? 0 : GLIDE_MILLISECONDS,

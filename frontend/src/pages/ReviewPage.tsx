@@ -1,12 +1,12 @@
 import { getRouteApi, Link } from "@tanstack/react-router";
 import { ArrowRight } from "lucide-react";
 import { useState } from "react";
-import { Reading, useAnswer } from "../api/client";
-import { reviewQuery } from "../api/queries";
+import { Reading } from "../api/client";
 import { parseRange, revisionLabel } from "../names";
 import { ModelChooser } from "../review/ModelChooser";
 import { ModelComparison } from "../review/ModelComparison";
 import { NoModelChanges } from "../review/NoModelChanges";
+import { useReview } from "../review/useReview";
 import { Pending } from "../ui/Notice";
 import { Screen } from "../ui/Screen";
 import { useView } from "../useView";
@@ -37,11 +37,7 @@ interface Props {
 
 function Review({ project, base, head, onRefresh }: Props) {
   const { search, open } = useView();
-  const { data, failed } = useAnswer(reviewQuery, { project, base, head });
-  const review = data?.review;
-  const unsettled = review?.models.filter(({ status }) => status !== "UNCHANGED") ?? [];
-  const target =
-    search.model ?? (unsettled.find(({ status }) => status === "CHANGED") ?? unsettled[0])?.target;
+  const { review, target, failed } = useReview({ project, base, head }, search.model);
   // A commit's title describes the range only if the range is that one commit.
   const isOneCommit = (review?.headCommit?.parents[0] ?? "EMPTY") === review?.base;
   const title = isOneCommit ? review.headCommit?.title : undefined;

@@ -14,6 +14,8 @@ const VERDICTS: Record<ReviewedModel["status"], { label: string; status?: Status
   AFFECTED: { label: "not compared yet" },
   UNCHANGED: { label: "unchanged" },
 };
+/** These follow the models with something to read, in this order. */
+const LESS_URGENT: ReviewedModel["status"][] = ["INCOMPLETE", "AFFECTED", "UNCHANGED"];
 /** The rest are in the searchable list. */
 const MOST_TABS = 12;
 
@@ -24,8 +26,8 @@ interface Props {
 }
 
 export function ModelChooser({ models, selected, onChoose }: Props) {
-  const isUnchanged = (model: ReviewedModel) => Number(model.status === "UNCHANGED");
-  const sorted = models.toSorted((one, other) => isUnchanged(one) - isUnchanged(other));
+  const urgency = (model: ReviewedModel) => LESS_URGENT.indexOf(model.status);
+  const sorted = models.toSorted((one, other) => urgency(one) - urgency(other));
   const tabs = sorted.filter((model, index) => index < MOST_TABS || model.target === selected);
   const namesakes = groupBy(tabs, (model) => splitTarget(model.target).name);
   const current = useRef<HTMLButtonElement>(null);
@@ -60,7 +62,9 @@ export function ModelChooser({ models, selected, onChoose }: Props) {
               <span className="dot" data-status={VERDICTS[model.status].status} />
               {name}
               {namesakes.get(name)?.length !== 1 && <span className="muted">{baseName(file)}</span>}
-              <span className="verdict">{verdictOf(model)}</span>
+              {!(isCurrent && model.status === "AFFECTED") && (
+                <span className="verdict">{verdictOf(model)}</span>
+              )}
             </button>
           );
         })}

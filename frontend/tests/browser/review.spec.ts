@@ -116,6 +116,23 @@ test("the graph follows the cursor, and the code follows the graph across files"
   await expect(markedLines(page).first()).toContainText("self.head = nn.Linear");
 });
 
+test("the edited class opens before the models that use it are compared", async ({ page }) => {
+  let release = () => {};
+  const released = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+  await page.route("**/graphql", async (route) => {
+    if (route.request().postDataJSON().variables.others > 0) await released;
+    await route.continue();
+  });
+  await openGraph(page, REVIEWS.gatedMlp);
+  await expect(card(page, "MLP")).toBeAttached();
+  const user = page.getByRole("button", { name: /^Transformer/ });
+  await expect(user).toContainText("not compared yet");
+  release();
+  await expect(user).toContainText("4 changes");
+});
+
 test("a new model has one side and no changes to step through", async ({ page }) => {
   await openGraph(page, `${REVIEWS.firstCommit}?model=convnet.py:ConvNet`);
   await expect(currentChange(page)).toHaveText("This model is new.");

@@ -1,0 +1,37 @@
+import { type Failed, useAnswer } from "../api/client";
+import { type Review, type ReviewedModel, reviewQuery } from "../api/queries";
+import type { Revisions } from "../code/CodePane";
+
+/** As many as the command compares. The rest are compared when they are opened. */
+const OTHERS = 50;
+
+/** The model to open: one with changes to step through if there is one. */
+function firstToRead(models: ReviewedModel[]): ReviewedModel | undefined {
+  return (
+    models.find(({ status }) => status === "CHANGED") ??
+    models.find(({ status }) => status !== "UNCHANGED" && status !== "AFFECTED")
+  );
+}
+
+/**
+ * A review in two steps. An edit to a shared layer reaches dozens of models, which can take a
+ * minute to compare, so the edited classes are shown while the others' verdicts are on their way.
+ */
+export function useReview(
+  revisions: Revisions,
+  chosen: string | undefined,
+): { review?: Review; target?: string; failed?: Failed } {
+  const edited = useAnswer(reviewQuery, { ...revisions, others: 0 });
+  const early = edited.data?.review;
+  const hasOthers = early?.models.some(({ status }) => status === "AFFECTED") ?? false;
+  const { base, head } = early ?? revisions;
+  const whole = useAnswer(reviewQuery, { ...revisions, base, head, others: OTHERS }, !hasOthers);
+  if (!early) return { failed: edited.failed };
+
+  const review = whole.data?.review ?? early;
+  const target = chosen ?? (firstToRead(early.models) ?? firstToRead(review.models))?.target;
+  if (target) return { review, target };
+  // "No model changes" must wait for the others, and is not said while any is left uncompared.
+  if (hasOthers && !whole.data && !whole.failed) return {};
+  return { review, target: review.models.find(({ status }) => status === "AFFECTED")?.target };
+}
