@@ -55,6 +55,8 @@ class Change(Record, frozen=True, kw_only=True):
     path: str | None
     type: str
     title: str
+    within: str | None = None
+    """The path of the module whose `forward` makes the call, unless that is the model itself."""
     message: str
     """What happened, for people, such as `Execution condition changed`."""
     fields: list[Field]

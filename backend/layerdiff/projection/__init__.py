@@ -10,8 +10,10 @@ from layerdiff.projection.root import trace_target
 from layerdiff.projection.targets import Target
 from layerdiff.snapshots.snapshot import Snapshot
 from layerdiff.source.codebase import Codebase
+from layerdiff.source.runtime import room_to_work
 
 
+@room_to_work()
 def project(snapshot: Snapshot, target: str) -> Graph:
     """The graph of one model. Raises `UnknownTarget` or `UnreadableFile`."""
     return publish(trace_target(Codebase(snapshot), Target.parse(target)))

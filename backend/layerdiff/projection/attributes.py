@@ -32,6 +32,7 @@ from layerdiff.projection.values import (
     is_tensor,
     leaves,
     map_leaves,
+    presume,
 )
 from layerdiff.source.codebase import External, Namespace
 
@@ -58,6 +59,8 @@ def get_attribute(machine: Machine, value: Value, name: str) -> Value:
     if isinstance(value, Instance) and (fallback := _fallback(machine, value, name)) is not MISSING:
         return fallback
     unknown = attribute_of(value, name)
+    if isinstance(value, Symbol) and isinstance(value.assumed, Instance):
+        return replace(unknown, assumed=presume(value.assumed.slots.get(name, MISSING)))
     return machine.fail("AttributeError", unknown) if isinstance(value, Instance) else unknown
 
 

@@ -1,12 +1,14 @@
 """Walks both arms of an undecided branch, or a loop of unknown length once, and merges."""
 
+import ast
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
-from layerdiff.projection import limits
+from layerdiff.projection import checkpointing, limits
 from layerdiff.projection.heap import Writes, merge
 from layerdiff.projection.machine import Flow, Guard, Machine, Raised
 from layerdiff.projection.symbols import combine, condition_for, conjunction, describe, negation
+from layerdiff.projection.trace import Card
 from layerdiff.projection.values import (
     ITEMS,
     MISSING,
@@ -38,6 +40,8 @@ class _Arm:
     writes: Writes
     exits: list[Guard]
     raised: Raised | None
+    cards: list[Card]
+    returns: range
 
 
 def _walk(machine: Machine, condition: Condition, body: Body) -> _Arm:
@@ -45,6 +49,8 @@ def _walk(machine: Machine, condition: Condition, body: Body) -> _Arm:
     machine.guards.append(Guard(condition, since=machine.heap.tick()))
     machine.heap.begin()
     flow, raised = Flow.NEXT, None
+    drawn = machine.frame.children if machine.frame else []
+    first_card, first_return = len(drawn), len(machine.activation.returns)
     try:
         flow = body()
     except Raised as error:
@@ -53,7 +59,8 @@ def _walk(machine: Machine, condition: Condition, body: Body) -> _Arm:
         writes = machine.heap.undo()
         exits = machine.guards[depth + 1 :]
         del machine.guards[depth:]
-    return _Arm(condition, flow, writes, exits, raised)
+    returns = range(first_return, len(machine.activation.returns))
+    return _Arm(condition, flow, writes, exits, raised, drawn[first_card:], returns)
 
 
 def fork(machine: Machine, condition: Condition, then: Body, otherwise: Body) -> Flow:
@@ -63,9 +70,7 @@ def fork(machine: Machine, condition: Condition, then: Body, otherwise: Body) ->
     yes, no = _walk(machine, condition, then), _walk(machine, condition.opposite(), otherwise)
     if yes.raised and no.raised:
         raise no.raised
-    if yes.raised or no.raised:
-        # A check that raises leaves no guard on what follows it.
-        alive = no if yes.raised else yes
+    if alive := _sole_arm(machine, yes, no):
         for (cell, key), value in alive.writes.items():
             machine.heap.write(cell, key, value)
         machine.guards += alive.exits
@@ -86,6 +91,19 @@ def fork(machine: Machine, condition: Condition, then: Body, otherwise: Body) ->
         elif arm.flow == flow:
             _carry_exits(machine, arm)
     return flow
+
+
+def _sole_arm(machine: Machine, yes: _Arm, no: _Arm) -> _Arm | None:
+    """The arm that goes on alone and without a guard, if the other raises or only saves memory."""
+    if yes.raised or no.raised:
+        return no if yes.raised else yes
+    if isinstance(machine.statement, ast.If) and yes.flow == no.flow and machine.frame:
+        for arm, other in ((yes, no), (no, yes)):
+            if checkpointing.repeats(arm.cards, other.cards):
+                checkpointing.keep_one(machine.frame, arm.cards, other.cards, other.condition)
+                del machine.activation.returns[arm.returns.start : arm.returns.stop]
+                return other
+    return None
 
 
 def _leave(machine: Machine, condition: Condition, exit: Flow) -> None:
@@ -122,7 +140,7 @@ def either(
         return body
 
     fork(machine, condition, arm(then), arm(otherwise))
-    return choose(condition, *results) if len(results) == 2 else results[0]
+    return choose(condition, results[0], results[1]) if len(results) == 2 else results[0]
 
 
 def distribute(machine: Machine, choice: Choice, action: Callable[[Value], Value]) -> Value:

@@ -82,7 +82,7 @@ def _dispatch(machine: Machine, callee: Value, arguments: Arguments) -> Value:
             return distribute(machine, callee, lambda arm: call(machine, arm, arguments))
         case Symbol():
             return _call_symbol(machine, callee, arguments)
-        case None if any(guard.condition.role is Role.BRANCH for guard in machine.guards):
+        case None if machine.is_in_branch:
             raise Raised("TypeError", machine.site())
     if method := own_method(machine, callee, "__call__"):
         return call(machine, method, arguments)
@@ -109,7 +109,7 @@ def _call_default(machine: Machine, callee: Value, arguments: Arguments) -> Valu
     default = presume(callee)
     # The class itself is compared as the layer's type, so the label leaves it out.
     others = map_leaves(callee, lambda leaf: named("default") if leaf is default else leaf)
-    label = Condition("class by default", as_unknown(machine, others), role=Role.CONTEXT)
+    label = Condition("class by default", describe(others), role=Role.CONTEXT)
     made = len(machine.modules)
     result = call(machine, default, arguments)
     if not any(

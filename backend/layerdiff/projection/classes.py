@@ -69,6 +69,14 @@ def find_member(machine: Machine, cls: Class, name: str, after: Class | None = N
     return MISSING
 
 
+def find_forward(machine: Machine, cls: Class) -> Value:
+    """The method that calling a module runs. Beside a `forward`, `__call__` is only plumbing."""
+    method = find_member(machine, cls, "forward")
+    layer = torch_base(cls)
+    is_bare = layer is not None and layer.type == MODULE
+    return find_member(machine, cls, "__call__") if method is MISSING and is_bare else method
+
+
 def own_method(machine: Machine, value: Value, name: str) -> Bound | None:
     """A method such as `__call__`, where a class of the repository defines it."""
     if isinstance(value, Instance) and value.cls:

@@ -72,7 +72,7 @@ def define_class(machine: Machine, node: ast.ClassDef) -> None:
     for index, base in enumerate(bases):
         if isinstance(base, Choice):
             machine.effect("base", base)
-            bases[index] = next(leaves(base))
+            bases[index] = leaves(base)[0]
     cls.order = linearize(cls, bases)
     for statement in node.body:
         for name in dict.fromkeys(bound_names([statement])):

@@ -8,7 +8,7 @@ from layerdiff.graph.nodes import Kind
 from layerdiff.projection import cards, layers
 from layerdiff.projection.binding import Binding, bind
 from layerdiff.projection.branches import for_each
-from layerdiff.projection.classes import find_member
+from layerdiff.projection.classes import find_forward
 from layerdiff.projection.functions import call_function
 from layerdiff.projection.machine import Flow, Machine, Raised
 from layerdiff.projection.opaque import unknown_call
@@ -21,7 +21,6 @@ from layerdiff.projection.values import (
     Cell,
     Function,
     Module,
-    Role,
     Tensor,
     Value,
 )
@@ -68,7 +67,7 @@ def call_method_of(machine: Machine, method: Bound, arguments: Arguments) -> Val
 def forward(machine: Machine, module: Module, arguments: Arguments) -> Value:
     method = module.slots.get("forward", MISSING)
     if method is MISSING and module.cls:
-        method = find_member(machine, module.cls, "forward")
+        method = find_forward(machine, module.cls)
         method = Bound(method, module) if isinstance(method, Function) else method
     if method is MISSING:
         return inherited_forward(machine, module, arguments)
@@ -76,7 +75,7 @@ def forward(machine: Machine, module: Module, arguments: Arguments) -> Value:
         return machine.call(method, arguments)
     except Raised as raised:
         # Inside a branch this is the check that rules the branch out.
-        if any(guard.condition.role is Role.BRANCH for guard in machine.guards):
+        if machine.is_in_branch:
             raise
         why = f"it raises {raised.error} at line {raised.site.span.line}"
         return unknown_call(machine, method, arguments, why)

@@ -1,39 +1,37 @@
-"""Calls of the repository's own functions: binding, running, and giving up on recursion."""
+"""Calls of the repository's own functions: running them, or giving up on them."""
 
 import ast
 from contextlib import nullcontext
+from dataclasses import replace
 from functools import lru_cache
 
 from layerdiff.projection import limits
-from layerdiff.projection.machine import Activation, Flow, Machine, Raised
-from layerdiff.projection.mappings import look_up
+from layerdiff.projection.machine import Activation, Flow, Machine, Raised, Unexpandable
 from layerdiff.projection.opaque import unknown_call
-from layerdiff.projection.sequences import any_item
-from layerdiff.projection.symbols import describe
+from layerdiff.projection.parameters import bind_parameters
+from layerdiff.projection.symbols import call_of, describe
 from layerdiff.projection.values import (
     MISSING,
     Arguments,
     Bound,
+    Cell,
     Choice,
-    Dict,
+    Class,
     Function,
+    Module,
+    Parameter,
     Role,
     Scope,
-    Sometimes,
+    Symbol,
+    Tensor,
     Value,
     choose,
     holds_tensor,
+    leaves,
+    parts,
+    presume,
 )
-from layerdiff.source.syntax import defaults, walk_scope
-
-
-class Unexpandable(Exception):
-    """The call that `activation` runs, or else the innermost one, must become an opaque card."""
-
-    def __init__(self, why: str, activation: Activation | None = None) -> None:
-        super().__init__(why)
-        self.why = why
-        self.activation = activation
+from layerdiff.source.syntax import walk_scope
 
 
 def call_function(machine: Machine, callee: Function | Bound, arguments: Arguments) -> Value:
@@ -45,13 +43,64 @@ def call_function(machine: Machine, callee: Function | Bound, arguments: Argumen
     frame = machine.frame
     drawn = len(frame.children) if frame else 0
     try:
-        return expand(machine, activation)
+        result = expand(machine, activation)
     except Unexpandable as stop:
         if stop.activation not in (None, activation):
             raise
         if frame:
             del frame.children[drawn:]
         return unknown_call(machine, callee, arguments, stop.why)
+    if (
+        isinstance(callee, Function)
+        and _is_tangle(result)
+        and drawn == (len(frame.children) if frame else 0)
+    ):
+        return _summary(machine, callee, arguments, result)
+    return result
+
+
+def _is_tangle(result: Value) -> bool:
+    """Whether a result is a choice among unknowns, which says less than the call itself."""
+    if not isinstance(result, Choice):
+        return False
+    inside = list(parts(result))
+    is_tied = any(
+        isinstance(part, Module | Parameter | Tensor)
+        or (isinstance(part, Symbol) and (part.declaration or part.origin))
+        for part in inside
+    )
+    is_shared = any(isinstance(leaf, Cell) for leaf in leaves(result))
+    return not is_tied and not is_shared and any(isinstance(part, Symbol) for part in inside)
+
+
+def _summary(machine: Machine, function: Function, arguments: Arguments, result: Value) -> Symbol:
+    """`to_2tuple(size)` as just that. The function escapes, so an edit to it is still reported."""
+    machine.escape(function)
+    assumed = presume(result)
+    if assumed is MISSING and not machine.is_presuming and machine.frame is None:
+        assumed = _with_defaults(machine, function, arguments)
+    code = (part for part in parts(result) if isinstance(part, Function | Class))
+    return replace(call_of(function, arguments), assumed=assumed, hides=tuple(code))
+
+
+def _with_defaults(machine: Machine, function: Function, arguments: Arguments) -> Value:
+    """What a call gives when the model gets its default arguments."""
+
+    def usual(value: Value) -> Value:
+        return value if presume(value) is MISSING else presume(value)
+
+    keywords = {name: usual(value) for name, value in arguments.keywords.items()}
+    machine.is_presuming = True
+    effects, machine.coverage.effects = machine.coverage.effects, {}
+    machine.heap.begin()
+    try:
+        given = Arguments(list(map(usual, arguments.positional)), keywords)
+        return presume(expand(machine, new_activation(machine, function, None, given)))
+    except (Raised, Unexpandable):
+        return MISSING
+    finally:
+        machine.heap.undo()
+        machine.is_presuming, machine.coverage.effects = False, effects
 
 
 def new_activation(
@@ -126,55 +175,8 @@ def _refuse_endless(machine: Machine, activation: Activation) -> None:
 
 
 def _makes_progress(outer: Activation, inner: Activation) -> bool:
-    """Whether a constant argument differs, as a counter does, and all that changed is constant."""
+    """Whether a known number among the arguments differs, as a counter does."""
     assert outer.arguments and inner.arguments
     pairs = list(zip(outer.arguments.values, inner.arguments.values, strict=False))
     changed = [new for old, new in pairs if describe(old).key != describe(new).key]
     return any(isinstance(value, int) and not isinstance(value, bool) for value in changed)
-
-
-def bind_parameters(machine: Machine, function: Function, given: Arguments) -> dict[str, Value]:
-    signature = function.node.args
-    positional, keywords = list(given.positional), machine.new_dict(given.keywords.items())
-    bound: dict[str, Value] = {}
-    for position, parameter in enumerate((*signature.posonlyargs, *signature.args)):
-        if positional and not isinstance(positional[0], Sometimes):
-            bound[parameter.arg] = positional.pop(0)
-        elif positional and parameter.arg not in keywords.slots:
-            if machine.draws and holds_tensor(tuple(positional)):
-                raise Unexpandable("its arguments are unpacked from an unknown sequence")
-            bound[parameter.arg] = any_item(positional, describe(position))
-    if signature.vararg:
-        bound[signature.vararg.arg] = tuple(positional)
-    elif positional and not isinstance(positional[0], Sometimes):
-        raise Unexpandable("it is given too many arguments")
-    for parameter in (*signature.posonlyargs, *signature.args, *signature.kwonlyargs):
-        if parameter.arg not in bound:
-            bound[parameter.arg] = _from_keywords(machine, function, parameter.arg, keywords)
-            keywords.slots.pop(parameter.arg, None)
-    if signature.kwarg:
-        bound[signature.kwarg.arg] = keywords
-    elif unexpected := [name for name in keywords.slots if isinstance(name, str)]:
-        raise Unexpandable(f"it does not take the argument {unexpected[0]}")
-    return bound
-
-
-def _from_keywords(machine: Machine, function: Function, name: str, keywords: Dict) -> Value:
-    passed = keywords.slots.get(name, MISSING)
-    if passed is not MISSING and not isinstance(passed, Choice):
-        return passed
-    value = look_up(machine, keywords, name, default_of(machine, function, name))
-    if value is MISSING:
-        raise Unexpandable(f"its argument {name} is missing")
-    return value
-
-
-def default_of(machine: Machine, function: Function, name: str) -> Value:
-    if name not in function.defaults:
-        node = defaults(function.node.args).get(name)
-        if node is None:
-            return MISSING
-        with machine.at_import(function.scope):
-            machine.statement = function.node if isinstance(function.node, ast.stmt) else None
-            function.defaults[name] = machine.evaluate(node)
-    return function.defaults[name]

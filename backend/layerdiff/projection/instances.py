@@ -5,8 +5,8 @@ import ast
 from layerdiff.projection import layers
 from layerdiff.projection.binding import by_position, has_unpacking
 from layerdiff.projection.classes import find_member, has_base, own_method, torch_base, unseen_bases
-from layerdiff.projection.functions import Unexpandable, expand, new_activation
-from layerdiff.projection.machine import Machine
+from layerdiff.projection.functions import expand, new_activation
+from layerdiff.projection.machine import Machine, Unexpandable
 from layerdiff.projection.mappings import look_up
 from layerdiff.projection.opaque import unknown_call
 from layerdiff.projection.symbols import call_of, describe, named

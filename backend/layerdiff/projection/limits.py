@@ -1,7 +1,9 @@
 """The bounds of one projection. Source is hostile, so everything that can grow has one."""
 
 STEPS = 2_000_000
-"""Expressions and statements evaluated. The largest published models need under a tenth."""
+"""Expressions and statements evaluated."""
+SECONDS = 20
+"""Of processor time, for the constructor and again for `forward`."""
 CARDS = 50_000
 CALL_DEPTH = 80
 ITEMS = 10_000
@@ -10,7 +12,6 @@ TEXT_LENGTH = 100_000
 INTEGER_BITS = 4_096
 ALTERNATIVES = 12
 """The arms of a choice that are followed one by one. A wider choice is an unknown."""
-HOST_RECURSION = 20_000
 
 
 class LimitReached(Exception):

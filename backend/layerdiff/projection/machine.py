@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Iterator
 from contextlib import contextmanager
@@ -55,6 +56,15 @@ class Raised(Exception):
         self.site = site
 
 
+class Unexpandable(Exception):
+    """The call that `activation` runs, or else the innermost one, must become an opaque card."""
+
+    def __init__(self, why: str, activation: Activation | None = None) -> None:
+        super().__init__(why)
+        self.why = why
+        self.activation = activation
+
+
 @dataclass(eq=False)
 class Activation:
     """One running function, or one top-level definition."""
@@ -100,7 +110,9 @@ class Machine(ABC):
         self.callee: ast.expr | None = None
         """The attribute being read, if it is read in order to be called."""
         self.statement: ast.stmt | None = None
-        self.steps = 0
+        self.steps = self.next_check = 0
+        self.deadline = 0.0
+        self.renew_budget()
         self.card_count = 0
         self.globals: dict[tuple[Definition, int], Value] = {}
         self.modules: list[Module] = []
@@ -114,6 +126,7 @@ class Machine(ABC):
         """The module that is being constructed or called."""
         self.first_guard = 0
         self.calls: tuple[tuple[str, ast.AST], ...] = ()
+        self.is_presuming = False
         self.is_quiet = False
         """Set inside tests and bookkeeping, where operations give symbols instead of cards."""
 
@@ -144,10 +157,23 @@ class Machine(ABC):
     def draws(self) -> bool:
         return self.frame is not None and not self.is_quiet
 
+    @property
+    def is_in_branch(self) -> bool:
+        return any(guard.condition.role is Role.BRANCH for guard in self.guards)
+
     def step(self, cost: int = 1) -> None:
         self.steps += cost
-        if self.steps > limits.STEPS:
-            raise limits.LimitReached(f"the limit of {limits.STEPS:,} steps")
+        if self.steps > self.next_check:
+            if self.steps > limits.STEPS:
+                raise limits.LimitReached(f"the limit of {limits.STEPS:,} steps")
+            # Steps are not all equally cheap, so source could make few of them very slow.
+            if time.process_time() > self.deadline:
+                raise limits.LimitReached(f"the limit of {limits.SECONDS} seconds")
+            self.next_check = self.steps + 256
+
+    def renew_budget(self) -> None:
+        self.steps = self.next_check = 0
+        self.deadline = time.process_time() + limits.SECONDS
 
     def site(self, node: ast.expr | ast.stmt | None = None) -> Site:
         return Site(

@@ -29,6 +29,7 @@ from layerdiff.projection.values import (
     choose,
     leaves,
     map_leaves,
+    presume,
 )
 from layerdiff.source.codebase import External
 
@@ -134,7 +135,9 @@ def _if_absent(mapping: Cell, key: Hashable, default: Value) -> Value:
         unknown = combine("{}.get({!s}, {!s})", source, key, default, atomic=True)
     usual = key.assumed if isinstance(key, Symbol) else MISSING
     assumed = mapping.slots.get(key_for(usual), MISSING) if usual is not MISSING else MISSING
-    return replace(unknown, assumed=default if len(spreads) == len(candidates) else assumed)
+    return replace(
+        unknown, assumed=presume(default) if len(spreads) == len(candidates) else assumed
+    )
 
 
 def _by_key(candidates: dict[Hashable, Value], key: Hashable, default: Value) -> Value:

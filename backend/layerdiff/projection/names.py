@@ -6,7 +6,7 @@ from dataclasses import replace
 from layerdiff.graph.records import Note
 from layerdiff.projection import adapters
 from layerdiff.projection.machine import Machine, Raised
-from layerdiff.projection.symbols import combine, condition_for, named
+from layerdiff.projection.symbols import combine, condition_for, named, renamed
 from layerdiff.projection.values import (
     MISSING,
     Class,
@@ -45,7 +45,7 @@ def store(machine: Machine, name: str, value: Value) -> None:
         while scope and name not in scope.slots:
             scope = scope.parent
     if scope:
-        machine.store(scope, name, value)
+        machine.store(scope, name, renamed(value, name))
     else:
         machine.effect(f"global {name}", value)
 

@@ -81,9 +81,5 @@ class _Search:
 
 def _is_guarded(value: Value, condition: Condition) -> bool:
     """Whether a tensor in the value was made under the condition, so its card shows it."""
-    return any(
-        other.test == condition.test and other.holds == condition.holds
-        for part in parts(value)
-        if isinstance(part, Tensor)
-        for other in part.card.within
-    )
+    fact = (condition.test, condition.holds)
+    return any(isinstance(part, Tensor) and fact in part.card.facts for part in parts(value))

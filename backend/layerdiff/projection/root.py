@@ -3,7 +3,6 @@
 import ast
 import copy
 import re
-import sys
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -14,13 +13,13 @@ from layerdiff.graph.nodes import Kind
 from layerdiff.graph.records import Note
 from layerdiff.projection import cards, frames, layers, limits, names
 from layerdiff.projection.binding import Binding
-from layerdiff.projection.classes import find_member, torch_base
+from layerdiff.projection.classes import find_forward, find_member, torch_base
 from layerdiff.projection.completion import complete
 from layerdiff.projection.declarations import declare_root
 from layerdiff.projection.evaluator import Evaluator
-from layerdiff.projection.functions import Unexpandable, default_of
 from layerdiff.projection.instances import construct
-from layerdiff.projection.machine import Machine, Raised
+from layerdiff.projection.machine import Machine, Raised, Unexpandable
+from layerdiff.projection.parameters import default_of
 from layerdiff.projection.sequences import unknown_items
 from layerdiff.projection.symbols import describe, named
 from layerdiff.projection.targets import Target
@@ -66,7 +65,6 @@ _PLAIN_TYPES = frozenset(
 
 def trace_target(codebase: Codebase, target: Target, unassumed: Collection[str] = ()) -> Trace:
     """`unassumed` are constructor parameters whose default class must not be expanded."""
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), limits.HOST_RECURSION))
     definition = target.definition(codebase)
     machine = Evaluator(codebase, definition, target.is_configured)
     entries: list[Function] = []
@@ -74,7 +72,7 @@ def trace_target(codebase: Codebase, target: Target, unassumed: Collection[str] 
         module = _configured(machine, target, definition)
     else:
         module, entries = _as_written(machine, definition, unassumed)
-    machine.steps = 0
+    machine.renew_budget()
     if module.cls:
         machine.stack[0].scope = Scope(0, module.cls.scope.definition)
         machine.node = module.cls.node
@@ -201,7 +199,7 @@ def _configured(machine: Machine, target: Target, definition: Definition) -> Mod
 
 
 def _run_forward(machine: Machine, module: Module) -> list[Function]:
-    method = find_member(machine, module.cls, "forward") if module.cls else MISSING
+    method = find_forward(machine, module.cls) if module.cls else MISSING
     hidden = method.hides if isinstance(method, Symbol) else (method,)
     function = next((item for item in hidden if isinstance(item, Function)), None)
     if function:
@@ -239,7 +237,8 @@ def _input(machine: Machine, function: Function, parameter: ast.arg) -> Value:
     default_of(machine, function, parameter.arg)  # Evaluated so that a review can compare it.
     if _is_option(parameter, default):
         return named(parameter.arg)
-    card = cards.add(machine, Kind.INPUT, "input", parameter.arg, Family.INPUT, Binding())
+    title = "*" * (parameter is function.node.args.vararg) + parameter.arg
+    card = cards.add(machine, Kind.INPUT, "input", title, Family.INPUT, Binding())
     card.site = replace(card.site, node=parameter)
     return Tensor(card)
 

@@ -26,6 +26,7 @@ from layerdiff.projection.values import (
     Symbol,
     Tensor,
     Value,
+    holds_tensor,
     is_definite,
     is_tensor,
     items_of,
@@ -33,6 +34,9 @@ from layerdiff.projection.values import (
     map_leaves,
     parts,
 )
+
+_CONDITIONS = 64
+"""Past this many conditions on its items, a list of plain values says no more than an unknown."""
 
 
 def loop_over(iterable: Symbol, rounds: Symbol | None = None) -> Condition:
@@ -84,7 +88,13 @@ def iterate(machine: Machine, value: Value) -> list[Value]:
             arms = (tuple(iterate(machine, arm)) for arm in (value.yes, value.no))
             merged = merge(value.condition, ITEMS, *arms)
             assert isinstance(merged, tuple)
-            items = list(merged)
+            is_simple = (
+                sum(len(item.conditions) for item in merged if isinstance(item, Sometimes))
+                <= _CONDITIONS
+            )
+            items = (
+                list(merged) if is_simple or holds_tensor(value) else unknown_items(machine, value)
+            )
         case None:
             items = []
         case _:
@@ -162,7 +172,8 @@ def blur(machine: Machine, cell: Cell, action: str, *operands: Value) -> None:
     machine.effect(action, cell, *operands)
     loop = loop_over(combine("{}.{!s}{!s}", cell, named(action), operands, atomic=True))
     loop = replace(loop, text=f"after {action}")
-    items = items_of(cell)
+    # The loop's key tells all that came before, so the items need no older conditions.
+    items = (item.value if isinstance(item, Sometimes) else item for item in items_of(cell))
     machine.store(cell, ITEMS, tuple(under((loop,), item) for item in items))
 
 

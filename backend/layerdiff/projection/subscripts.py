@@ -2,7 +2,7 @@
 
 import ast
 
-from layerdiff.projection import cards, layers
+from layerdiff.projection import adapters, cards, layers
 from layerdiff.projection.branches import distribute
 from layerdiff.projection.classes import own_method
 from layerdiff.projection.heap import under
@@ -59,6 +59,11 @@ def get_item(machine: Machine, value: Value, index: Value, sources: dict[int, as
             found = value[index]
         case str() if isinstance(index, slice) and _is_constant(index):
             found = value[index]
+        case External(name) if adapters.role(name) == "activation":
+            found = machine.call(value, Arguments([index], {}, sources))
+        case External(name) if adapters.role(name) == "attention table":
+            machine.effect("kernel", index)
+            found = adapters.ATTENTION_KERNEL
         case Class() | External("typing.Generic"):
             found = value
     if found is not MISSING:

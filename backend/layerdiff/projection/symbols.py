@@ -48,11 +48,21 @@ from layerdiff.source.reach import number_locals
 
 TENSOR = "⟨tensor⟩"
 _TEXT_LENGTH = 200
+_TOLD_LENGTH = 48
 _KEY_LENGTH = 120
 
 
 def named(text: str) -> Symbol:
     return Symbol(text, _short_key(text))
+
+
+def renamed(value: Value, name: str) -> Value:
+    """A value that reads as the variable it is put in, once its own story gets long."""
+    if isinstance(value, Symbol) and len(value.text) > _TOLD_LENGTH and not value.negates:
+        return replace(value, text=name, atomic=True)
+    if isinstance(value, Choice) and value.name is None:
+        value.name = name
+    return value
 
 
 def describe(value: Value) -> Symbol:
@@ -240,10 +250,8 @@ class _Describer:
             case Choice():
                 return value.description or self._choice(value)
             case Sometimes():
-                tests = [replace(item.test, text=item.text) for item in value.conditions]
-                keys = named(" ".join(item.key for item in value.conditions))
-                joined = _join("*[", " ", "]", [self.describe(value.value), *tests])
-                return replace(joined, key=_short_key(joined.key + keys.key))
+                tests = [Symbol(item.text, item.key, item.test.reads) for item in value.conditions]
+                return _join("*[", " ", "]", [self.describe(value.value), *tests])
             case Tensor():
                 return Symbol("tensor", TENSOR + value.port.removeprefix("out"), (value.card,))
             case Parameter(declaration=None):
@@ -259,7 +267,7 @@ class _Describer:
         return self._code(value)
 
     def _choice(self, choice: Choice) -> Symbol:
-        options = list(leaves(choice))
+        options = leaves(choice)
         if any(map(is_tensor, options)) and all(
             is_tensor(item) or item is None for item in options
         ):
@@ -272,6 +280,8 @@ class _Describer:
             )
             described = combine("{} if {} else {}", arms[0], condition.test, arms[1])
             described = replace(described, assumed=presume(choice))
+            if choice.name and len(described.text) > _TOLD_LENGTH:
+                described = replace(described, text=choice.name, atomic=True)
         if not any(isinstance(option, tuple | List | Dict | Instance) for option in options):
             choice.description = described
         return described

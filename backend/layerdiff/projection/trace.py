@@ -137,6 +137,10 @@ class Card(Block):
     calls: str | None = None
     note: Note | None = None
 
+    @cached_property
+    def facts(self) -> frozenset[tuple[Symbol, bool]]:
+        return frozenset((condition.test, condition.holds) for condition in self.within)
+
     def walk(self) -> Iterator[Card]:
         yield self
         for child in self.children:

@@ -97,7 +97,7 @@ def flatten(machine: Machine, truths: Value) -> Truth:
             is_same = arms[0] == truths.condition.holds
             return truths.condition.test if is_same else negation(truths.condition.test)
         if len(set(leaves(truths))) == 1:
-            return flatten(machine, next(leaves(truths)))
+            return flatten(machine, leaves(truths)[0])
     return _settle(machine, describe(truths))
 
 

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 Value: TypeAlias = object
 SCALARS = (type(None), bool, int, float, complex, str, bytes, type(...))
+_NESTING = 3
+"""How deep tuples are compared item by item. They share parts, so all levels could take forever."""
 
 
 class Marker(Enum):
@@ -100,6 +102,8 @@ class Choice:
     yes: Value
     no: Value
     description: Symbol | None = None
+    name: str | None = None
+    options: tuple[Value, ...] | None = None
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -305,39 +309,40 @@ def is_definite(items: tuple[Value, ...] | list[Value]) -> bool:
     return not any(isinstance(item, Sometimes) for item in items)
 
 
-def same(first: Value, second: Value) -> bool:
+def same(first: Value, second: Value, depth: int = _NESTING) -> bool:
     if first is second:
         return True
     if type(first) is not type(second):
         return False
     if isinstance(first, tuple) and isinstance(second, tuple):
-        return len(first) == len(second) and all(map(same, first, second))
+        pairs = zip(first, second, strict=False)
+        return (
+            bool(depth)
+            and len(first) == len(second)
+            and all(same(*pair, depth - 1) for pair in pairs)
+        )
     if isinstance(first, Symbol) and isinstance(second, Symbol):
         return first == second and first.declaration is second.declaration
     return first == second
 
 
-def choose(condition: Condition, yes: Value, no: Value) -> Value:
+def choose(condition: Condition, yes: Value, no: Value, depth: int = _NESTING) -> Value:
     if same(yes, no):
         return yes
     if isinstance(yes, tuple) and isinstance(no, tuple) and len(yes) == len(no):
-        if is_definite(yes) and is_definite(no):
-            return tuple(choose(condition, *pair) for pair in zip(yes, no, strict=True))
+        if depth and is_definite(yes) and is_definite(no):
+            return tuple(choose(condition, *pair, depth - 1) for pair in zip(yes, no, strict=True))
     return Choice(condition, yes, no)
 
 
-def leaves(value: Value) -> Iterator[Value]:
+def leaves(value: Value) -> tuple[Value, ...]:
     """The values that a choice may be, in source order, without `MISSING`."""
-    pending, seen = [value], set()
-    while pending:
-        current = pending.pop()
-        if id(current) in seen:
-            continue
-        seen.add(id(current))
-        if isinstance(current, Choice):
-            pending += [current.no, current.yes]
-        elif current is not MISSING:
-            yield current
+    if not isinstance(value, Choice):
+        return () if value is MISSING else (value,)
+    if value.options is None:
+        both = (*leaves(value.yes), *leaves(value.no))
+        value.options = tuple({id(option): option for option in both}.values())
+    return value.options
 
 
 def map_leaves(value: Value, transform: Callable[[Value], Value]) -> Value:
@@ -369,7 +374,7 @@ def parts(value: Value) -> Iterator[Value]:
             case tuple():
                 pending += current
             case Choice():
-                pending += [current.no, current.yes]
+                pending += leaves(current)
             case Sometimes():
                 pending.append(current.value)
             case slice():
@@ -401,4 +406,6 @@ def is_tensor(value: Value) -> bool:
 
 
 def holds_tensor(value: Value) -> bool:
+    if isinstance(value, Tensor | Symbol):
+        return isinstance(value, Tensor)
     return any(not isinstance(part, Choice) and is_tensor(part) for part in parts(value))

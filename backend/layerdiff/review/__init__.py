@@ -7,6 +7,7 @@ from layerdiff.graph.diagram import ModelDiff
 from layerdiff.review.diagram import draw
 from layerdiff.review.reviewer import Reviewer
 from layerdiff.snapshots.snapshot import Snapshot
+from layerdiff.source.runtime import room_to_work
 
 __all__ = ["diff_model", "draw", "review"]
 
@@ -14,6 +15,7 @@ Progress = Callable[[int, int, str], None]
 """Gets the number of models done, the number to do, and the target that is next."""
 
 
+@room_to_work()
 def review(
     base: Snapshot,
     head: Snapshot,
@@ -40,13 +42,13 @@ def review(
     ]
     files = [
         ChangedFile(path, base.files.get(path), head.files.get(path))
-        for path in sorted(base.files.keys() | head.files.keys())
-        if base.files.get(path) != head.files.get(path)
+        for path in sorted(reviewer.changed)
     ]
     notes = reviewer.affected.notes(everything=not targets)
     return Review(base=base.label, head=head.label, models=models, files=files, notes=notes)
 
 
+@room_to_work()
 def diff_model(base: Snapshot, head: Snapshot, target: str) -> ModelDiff:
     """One model's review with the picture of both its revisions."""
     outcome = Reviewer(base, head).named(target)

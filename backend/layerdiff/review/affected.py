@@ -11,7 +11,7 @@ from layerdiff.review.sides import Both
 from layerdiff.source.codebase import Codebase
 from layerdiff.source.discovery import is_model
 from layerdiff.source.files import Definition
-from layerdiff.source.impact import Impact, definition_at, find_impact
+from layerdiff.source.impact import Impact, changed_paths, definition_at, find_impact
 from layerdiff.source.reach import Dependencies, fingerprint
 
 _CONFIGURATION = (".yaml", ".yml", ".json")
@@ -32,7 +32,7 @@ class Affected:
 
     @cached_property
     def impact(self) -> Impact:
-        return find_impact(self.base, self.dependencies.after)
+        return find_impact(*self.dependencies)
 
     @cached_property
     def renames(self) -> dict[str, str]:
@@ -89,8 +89,8 @@ class Affected:
             notes.update((item.note for item in self.impact.unreadable), self._unreached())
         notes.update(
             Note(path, 1, "configuration changed; a model built from it may differ")
-            for path in old.files.keys() | new.files.keys()
-            if path.endswith(_CONFIGURATION) and old.files.get(path) != new.files.get(path)
+            for path in changed_paths(old.files, new.files)
+            if path.endswith(_CONFIGURATION)
         )
         return sorted(notes)
 

@@ -103,32 +103,37 @@ def _key(pairing: Pairing, before: Card, after: Card) -> Hashable:
 
 
 def _sources_field(before: Card, after: Card) -> Field | None:
-    def names(card: Card) -> str | None:
+    def names(card: Card, is_exact: bool) -> str | None:
         inside = set(card.walk())
         operands = (operand for inner in card.walk() for operand in inner.operands)
         ports: dict[int, dict[str, None]] = {}
         for operand in operands:
             if operand.card not in inside:
                 port = operand.port if card.kind is not Kind.MODULE else 0
-                ports.setdefault(port, {})[_name(operand.card, card) + operand.source_port[3:]] = (
-                    None
-                )
+                ports.setdefault(port, {})[
+                    _name(operand.card, card, is_exact) + operand.source_port[3:]
+                ] = None
         return ", ".join(" or ".join(sources) for sources in ports.values()) or None
 
-    old, new = names(before), names(after)
-    return Field("inputs", old, new) if old != new else None
+    for is_exact in (False, True):
+        old, new = names(before, is_exact), names(after, is_exact)
+        if old != new:
+            return Field("inputs", old, new)
+    return None
 
 
-def _name(source: Card, seen_from: Card) -> str:
-    """A source by the name of the outermost module that holds it but not its consumer."""
+def _name(source: Card, seen_from: Card, is_exact: bool) -> str:
+    """A source by the outermost module that holds it but not its consumer, or by all of them."""
     around: set[Card] = set()
     frame = seen_from.frame
     while frame:
         around.add(frame)
         frame = frame.frame
+    titles = [source.title]
     while source.frame and source.frame not in around:
         source = source.frame
-    return source.title
+        titles.insert(0, source.title)
+    return " › ".join(titles) if is_exact else titles[0]
 
 
 def _one_sided(pairing: Pairing, card: Card, index: int) -> Finding:

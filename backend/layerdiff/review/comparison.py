@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from layerdiff.graph.changes import Change, NodePair, Status
+from layerdiff.graph.families import Family
 from layerdiff.projection.publish import placed_nodes
 from layerdiff.projection.root import trace_target
 from layerdiff.projection.targets import Target
-from layerdiff.projection.trace import Block
+from layerdiff.projection.trace import Block, Declaration
 from layerdiff.review.accounting import Ledger, unresolved_edits
 from layerdiff.review.alignment import grouped
 from layerdiff.review.card_differences import card_findings
@@ -16,9 +17,8 @@ from layerdiff.review.edits import find_edits
 from layerdiff.review.findings import Finding, to_change
 from layerdiff.review.interface import changed_defaults, interface_findings
 from layerdiff.review.pairing import Pairing
-from layerdiff.review.sides import Both, Side
+from layerdiff.review.sides import Both, Revision, Side
 from layerdiff.source.files import Definition
-from layerdiff.source.reach import Dependencies
 
 
 @dataclass
@@ -30,19 +30,18 @@ class Comparison:
     statuses: dict[NodePair, Status]
 
 
-def read_side(dependencies: Dependencies, target: Target) -> Side:
-    codebase = dependencies.codebase
-    definition, file = target.definition(codebase), target.file(codebase)
-    named = (meaning for name in target.names for meaning in codebase.lookup(file, name))
-    roots = [definition, *(meaning for meaning in named if isinstance(meaning, Definition))]
-    return Side(dependencies, definition, dependencies.reach(roots), trace_target(codebase, target))
+def read_side(revision: Revision, target: Target) -> Side:
+    definition, file = target.definition(revision.source), target.file(revision.index)
+    named = (meaning for name in target.names for meaning in revision.index.lookup(file, name))
+    reach = revision.dependencies.reach(item for item in named if isinstance(item, Definition))
+    return Side(revision, definition, reach, trace_target(revision.source, target))
 
 
 def compare(sides: Both[Side], targets: Both[Target]) -> Comparison:
     # An edited default lands on the root alone, so neither side may draw the class that it names.
     if unassumed := changed_defaults(Both(sides.before.trace, sides.after.trace)):
         for side, target in zip(sides, targets, strict=True):
-            side.trace = trace_target(side.codebase, target, unassumed)
+            side.trace = trace_target(side.revision.source, target, unassumed)
     traces = Both(sides.before.trace, sides.after.trace)
     edits = find_edits(sides)
     pairing = Pairing(traces, correspond(traces, edits))
@@ -78,6 +77,11 @@ class _Nodes:
                 self.ids[block], self.ids.get(pairing.counterpart[block], []), strict=False
             )
         }
+        # A container is a card where it is called, and only a frame where it is looped over.
+        for before, after in pairing.declarations.pairs.items():
+            if after.family is Family.CONTAINER and (before in self.ids) != (after in self.ids):
+                sides = (self._of(pairing, before), self._of(pairing, after))
+                self.pairs.update(zip(*sides, strict=False))
         self.before_ids = {new: old for old, new in self.pairs.items()}
         self.position = {block: float(index) for index, (_, block) in enumerate(placed[1])}
         place = 0.0
@@ -86,6 +90,15 @@ class _Nodes:
             other = pairing.counterpart.get(block)
             place = self.position[other] if other in self.position else place + 1e-6
             self.position[block] = place
+
+    def _of(self, pairing: Pairing, declaration: Declaration) -> list[str]:
+        blocks = (declaration, *pairing.cards_of.get(declaration, ()))
+        return [
+            node
+            for block in blocks
+            if block not in pairing.counterpart or block is declaration
+            for node in self.ids.get(block, ())
+        ]
 
     def order(self, group: list[Finding]) -> tuple[bool, float]:
         """Reading order: along the data flow, then what has no card."""

@@ -9,6 +9,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from layerdiff.graph.families import Family
 from layerdiff.graph.nodes import Kind
 from layerdiff.projection.trace import Block, Card, Declaration, Trace
 from layerdiff.review.alignment import Alignment, Key, align, grouped, unique_pairs
@@ -130,6 +131,7 @@ class _Matcher:
             ]
             for frame in (before, after)
         )
+        old, new = self._open_lone_containers(old, new), self._open_lone_containers(new, old)
         known = self._by_name(old, new)
         calls = [[card for card in side if card.is_call] for side in (old, new)]
         # A layer that only one side calls is added or removed, and is no evidence either way.
@@ -156,6 +158,21 @@ class _Matcher:
         self.found.absorb(alignment)
         for first, second in (known | alignment.pairs).items():
             self.pair_cards(first, second)
+
+    def _open_lone_containers(self, cards: list[Card], others: list[Card]) -> list[Card]:
+        """Calling a `Sequential` is the same as looping over it, so its entries are matched."""
+        called = {self._declared(card) for card in others if card.is_call}
+        opened: list[Card] = []
+        for card in cards:
+            entries = [child for child in card.children if child.declaration in self.counterparts]
+            is_looped = any(self._declared(entry) in called for entry in entries)
+            if card.family is Family.CONTAINER and is_looped and self._declared(card) not in called:
+                for entry in entries:
+                    entry.conditions = card.conditions + entry.conditions
+                opened += entries
+            else:
+                opened.append(card)
+        return opened
 
     def _declared(self, card: Card) -> Declaration | None:
         return self.counterparts[card.declaration] if card.declaration else None

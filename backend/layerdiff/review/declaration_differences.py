@@ -4,6 +4,7 @@ import ast
 from collections.abc import Hashable, Iterator
 
 from layerdiff.graph.changes import Field, Reason, Status
+from layerdiff.graph.families import Family
 from layerdiff.graph.nodes import Kind
 from layerdiff.projection.publish import guard_texts, summarize
 from layerdiff.projection.trace import Block, Card, Declaration
@@ -13,6 +14,8 @@ from layerdiff.review.findings import Finding
 from layerdiff.review.pairing import Pairing
 from layerdiff.review.sides import Both
 from layerdiff.review.wording import extent, source_field
+
+_LISTED_ENTRIES = 6
 
 
 def declaration_findings(pairing: Pairing, twins: dict[ast.stmt, ast.stmt]) -> Iterator[Finding]:
@@ -152,12 +155,13 @@ def _one_sided(pairing: Pairing, declaration: Declaration, index: int) -> Findin
             Field("declaration", *("; ".join(map(_described, side)) for side in namesakes))
         ]
     else:
-        text = _described(declaration)
+        text = "; ".join(map(_described, namesakes[index] or [declaration]))
         finding.fields = [
             Field("declaration", None, text) if index else Field("declaration", text, None)
         ]
     for inner in declaration.walk():
         _explain(finding, inner, index)
+        finding.explain(index, (card.site.statement for card in pairing.cards_of.get(inner, ())))
     return finding
 
 
@@ -204,7 +208,10 @@ def _type_name(declaration: Declaration) -> str:
 
 def _described(declaration: Declaration) -> str:
     text = _type_name(declaration)
-    if declaration.type:
+    if declaration.family is Family.CONTAINER:
+        text += f"({', '.join(map(_type_name, declaration.children[:_LISTED_ENTRIES]))}"
+        text += ", …)" if len(declaration.children) > _LISTED_ENTRIES else ")"
+    elif declaration.type:
         text += f"({summarize(declaration.arguments)})"
     guards = guard_texts([item for item in declaration.undecided if item.role is Role.BRANCH])
     return f"{text} if {' and '.join(guards)}" if guards else text

@@ -10,7 +10,7 @@ from layerdiff.review.alignment import unique_pairs
 from layerdiff.review.sides import Both, Side
 from layerdiff.source.files import Definition
 from layerdiff.source.outline import Line, Local, Unit, lines_of, outline
-from layerdiff.source.reach import Naming, number_locals, spell, spell_tokens
+from layerdiff.source.reach import Naming, by_key, number_locals, spell_tokens
 
 Spelling = tuple[str | Local, ...]
 
@@ -37,43 +37,37 @@ class Edits:
 
 
 def find_edits(sides: Both[Side]) -> Edits:
-    pairs = _pair_definitions(sides)
+    keys = _pair_definitions(sides)
     namings: Both[Naming] = Both(
-        lambda definition: pairs.get(definition, definition).key, lambda definition: definition.key
+        lambda definition: keys.get(definition.key, definition.key), by_key
     )
+    base, head = (side.revision for side in sides)
     found = Edits()
-    for old, new in pairs.items():
-        if old is new and _refers_alike(sides, namings, old):
-            same = {line.statement: line.statement for line in lines_of(old)}
+    for first, second in keys.items():
+        old, new = sides.before.reach.definitions[first], sides.after.reach.definitions[second]
+        if old is new and base.dependencies.spellings(old) == head.dependencies.spellings(new):
+            same = {line.statement: line.statement for line in lines_of(head.as_evaluated(new))}
             found.twins |= same
             found.proven |= same
             continue
-        outlines = outline(old), outline(new)
+        definitions = Both(base.whole(old), head.whole(new))
+        outlines = [outline(definition) for definition in definitions]
         for name in outlines[1] | outlines[0]:
             units = Both(outlines[0].get(name), outlines[1].get(name))
-            _compare_units(sides, namings, Both(old, new), units, found)
+            _compare_units(sides, namings, definitions, units, found)
     return found
 
 
-def _pair_definitions(sides: Both[Side]) -> dict[Definition, Definition]:
-    """By file and name, then by name alone, which follows a helper that moved."""
+def _pair_definitions(sides: Both[Side]) -> dict[str, str]:
+    """Keys by file and name, then by name alone, which follows a helper that moved."""
     old, new = (side.reach.definitions for side in sides)
-    pairs = {old[key]: new[key] for key in old if key in new}
+    pairs = {key: key for key in old if key in new}
     pairs |= unique_pairs(
-        (definition for key, definition in old.items() if key not in new),
-        (definition for key, definition in new.items() if key not in old),
-        lambda definition: definition.name,
+        (key for key in old if key not in new),
+        (key for key in new if key not in old),
+        lambda key: key.rpartition(":")[2],
     )
-    return pairs | {sides.before.definition: sides.after.definition}
-
-
-def _refers_alike(sides: Both[Side], namings: Both[Naming], definition: Definition) -> bool:
-    references = {reference for line in lines_of(definition) for reference in line.references}
-    return all(
-        spell(sides.before.codebase, definition.file, reference, namings.before)
-        == spell(sides.after.codebase, definition.file, reference, namings.after)
-        for reference in references
-    )
+    return pairs | {sides.before.definition.key: sides.after.definition.key}
 
 
 def _compare_units(
@@ -86,7 +80,10 @@ def _compare_units(
     old, new = (unit.lines if unit else [] for unit in units)
     spellings = [
         [
-            (line.position, *spell_tokens(side.codebase, definition.file, line.tokens, naming))
+            (
+                line.position,
+                *spell_tokens(side.revision.index, definition.file, line.tokens, naming),
+            )
             for line in lines
         ]
         for side, naming, definition, lines in zip(

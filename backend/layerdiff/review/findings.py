@@ -52,6 +52,13 @@ def to_change(findings: list[Finding], nodes: list[NodePair]) -> Change:
     for finding in (lead, *findings):
         for item in finding.fields:
             fields.setdefault(item.name, item)
+    unshown = [
+        name for name, item in fields.items() if item.before == item.after and name != "source"
+    ]
+    message = lead.message or _message(lead.status, reasons)
+    if unshown:
+        # Written alike on both sides, so old and new would only puzzle.
+        message += f": {', '.join(unshown)} is computed differently"
     subject = lead.subject
     declaration = subject.declaration if isinstance(subject, Card) else subject
     is_named = isinstance(declaration, Declaration) and subject.kind is not Kind.OPERATION
@@ -62,13 +69,19 @@ def to_change(findings: list[Finding], nodes: list[NodePair]) -> Change:
         path=declaration.path if is_named and isinstance(declaration, Declaration) else None,
         type=subject.type,
         title=subject.title,
-        message=lead.message or _message(lead.status, reasons),
-        fields=list(fields.values()),
+        within=_within(subject),
+        message=message,
+        fields=[item for name, item in fields.items() if name not in unshown],
         before=lead.spans.before,
         after=lead.spans.after,
         nodes=nodes,
         matched_by_place=lead.by_place,
     )
+
+
+def _within(subject: Block) -> str | None:
+    frame = subject.frame if isinstance(subject, Card) else None
+    return frame.declaration.path or None if frame and frame.declaration else None
 
 
 def _message(status: Status, reasons: list[Reason]) -> str:

@@ -30,7 +30,10 @@ def changed_defaults(traces: Both[Trace]) -> set[str]:
 
 def interface_findings(traces: Both[Trace]) -> Iterator[Finding]:
     inputs = {
-        card.title for trace in traces for card in trace.root.children if card.kind is Kind.INPUT
+        card.title.lstrip("*")
+        for trace in traces
+        for card in trace.root.children
+        if card.kind is Kind.INPUT
     }
     for functions in _entries(traces):
         old, new = (_spellings(function) for function in functions)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterator
 
 from layerdiff.graph.changes import Field
+from layerdiff.graph.families import Family
 from layerdiff.graph.nodes import Kind
 from layerdiff.projection.publish import guard_texts
 from layerdiff.projection.trace import Argument, Block, Card, Declaration, Trace
@@ -42,7 +43,8 @@ class Pairing:
         other = self.counterpart.get(block)
         if other is None or Kind.MODULE not in (block.kind, other.kind):
             return False
-        return identity_of(block) != identity_of(other)
+        is_relisted = block.family is other.family is Family.CONTAINER
+        return identity_of(block) != identity_of(other) and not is_relisted
 
     def tile(self, block: Block, index: int) -> Both[Block | None]:
         other = self.counterpart.get(block)

@@ -12,11 +12,9 @@ from layerdiff.projection.targets import Target
 from layerdiff.review.affected import Affected, Candidate
 from layerdiff.review.comparison import Comparison, compare, read_side
 from layerdiff.review.diagram import draw, draw_lone, overlay
-from layerdiff.review.sides import Both, Side
+from layerdiff.review.sides import Both, Revision, Side
 from layerdiff.snapshots.snapshot import Snapshot
-from layerdiff.source.codebase import Codebase
 from layerdiff.source.impact import changed_paths, definition_at
-from layerdiff.source.reach import Dependencies
 
 
 @dataclass
@@ -28,9 +26,9 @@ class Outcome:
 
 class Reviewer:
     def __init__(self, base: Snapshot, head: Snapshot) -> None:
-        self.dependencies = Both(Dependencies(Codebase(base)), Dependencies(Codebase(head)))
-        self.affected = Affected(self.dependencies)
-        self.changed = frozenset(changed_paths(self.affected.base, self.affected.head))
+        self.changed = frozenset(changed_paths(base.files, head.files))
+        self.revisions = Both(Revision(base, self.changed), Revision(head, self.changed))
+        self.affected = Affected(Both(*(revision.dependencies for revision in self.revisions)))
 
     def named(self, text: str) -> Outcome:
         """A model that the user asks for, by its name on either side."""
@@ -38,7 +36,7 @@ class Reviewer:
         key, is_edited = f"{target.path}:{target.name}", target.path in self.changed
         is_edited = is_edited and self.affected.is_edited(key)
         candidate = Candidate(str(target), is_edited=is_edited)
-        if is_edited and not all(definition_at(side.codebase, key) for side in self.dependencies):
+        if is_edited and not all(definition_at(side.index, key) for side in self.revisions):
             for new, old in self.affected.renames.items():
                 if str(target) in (new, old):
                     candidate = Candidate(new, old, is_edited=True)
@@ -48,7 +46,7 @@ class Reviewer:
         targets = Both(
             *map(Target.parse, (candidate.renamed_from or candidate.target, candidate.target))
         )
-        read = [self._read(*pair) for pair in zip(self.dependencies, targets, strict=True)]
+        read = [self._read(*pair) for pair in zip(self.revisions, targets, strict=True)]
         sides = [side for side in read if isinstance(side, Side)]
         errors = [side for side in read if isinstance(side, UnreadableFile)]
         if (
@@ -91,11 +89,9 @@ class Reviewer:
             self._status(candidate, comparison), lambda: _picture(comparison), comparison
         )
 
-    def _read(
-        self, dependencies: Dependencies, target: Target
-    ) -> Side | UnknownTarget | UnreadableFile:
+    def _read(self, revision: Revision, target: Target) -> Side | UnknownTarget | UnreadableFile:
         try:
-            return read_side(dependencies, target)
+            return read_side(revision, target)
         except (UnknownTarget, UnreadableFile) as error:
             return error
 

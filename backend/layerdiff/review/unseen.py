@@ -26,7 +26,7 @@ def was_evaluated(line: Line, coverage: Coverage) -> bool:
 def doubted_lines(side: Side) -> set[Line]:
     """What escaped to unknown code, and what unevaluated code refers to."""
     coverage = side.trace.coverage
-    definitions = side.reach.definitions.values()
+    definitions = list(map(side.revision.as_evaluated, side.reach.definitions.values()))
     unevaluated = [
         (definition, line)
         for definition in definitions
@@ -34,7 +34,7 @@ def doubted_lines(side: Side) -> set[Line]:
         if not was_evaluated(line, coverage)
     ]
     escaped = [place for code in coverage.escaped for place in _places_of(code)]
-    walk = _Walk(side, list(definitions), enters_classes=False)
+    walk = _Walk(side, definitions, enters_classes=False)
     return walk.run([*unevaluated, *escaped]) | {line for _, line in escaped}
 
 
@@ -81,13 +81,15 @@ class _Walk:
 
     def run(self, start: list[Place]) -> set[Line]:
         members = self._members()
-        entered: set[Definition] = set()
+        revision = self.side.revision
+        entered: set[str] = set()
         pending = list(start)
         for definition, line in pending:
             found = [place for name in line.attributes for place in members.pop(name, ())]
-            for other in referents(self.side.codebase, definition.file, [line]):
-                if isinstance(other, Definition) and other not in entered:
-                    entered.add(other)
+            for referent in referents(revision.index, definition.file, [line]):
+                if isinstance(referent, Definition) and referent.key not in entered:
+                    entered.add(referent.key)
+                    other = revision.as_evaluated(referent)
                     if (self.enters_classes and other not in self.classes) or not other.classes:
                         found += [(other, inner) for inner in lines_of(other)]
             fresh = [place for place in found if place[1] not in self.reached]

@@ -58,14 +58,21 @@ class Codebase:
     def load(self, path: str) -> SourceFile | Unreadable:
         if path not in self._files:
             try:
-                identity = (path, self.paths[path])
-                file = _parsed.get(identity) or SourceFile(
-                    path, *parse_source(path, self.snapshot.read(path))
-                )
+                identity = (path, self._identity(path))
+                file = _parsed.get(identity) or self._parse(path)
                 self._files[path] = _parsed[identity] = file
             except UnreadableFile as error:
                 self._files[path] = Unreadable(Note(path, error.line, error.reason))
         return self._files[path]
+
+    def is_loaded(self, path: str) -> bool:
+        return path in self._files
+
+    def _identity(self, path: str) -> str:
+        return self.paths[path]
+
+    def _parse(self, path: str) -> SourceFile:
+        return SourceFile(path, *parse_source(path, self.snapshot.read(path)))
 
     def content(self, path: str) -> bytes:
         """A file's bytes, for a search that spares parsing it. Empty if it cannot be read."""

@@ -9,6 +9,8 @@ from layerdiff.graph.nodes import Model, ModelList
 from layerdiff.snapshots.snapshot import Snapshot
 from layerdiff.source.codebase import Codebase, External, Unreadable
 from layerdiff.source.files import Definition, SourceFile
+from layerdiff.source.index import Index
+from layerdiff.source.runtime import room_to_work
 from layerdiff.source.syntax import dotted_parts
 
 OUTSIDE_BASES = {
@@ -26,8 +28,9 @@ def is_outside_base(name: str) -> bool:
     return name.partition(".")[0] in OUTSIDE_BASES.get(name.rpartition(".")[2], ())
 
 
+@room_to_work()
 def list_models(snapshot: Snapshot) -> ModelList:
-    codebase = Codebase(snapshot)
+    codebase = Index(snapshot)
     models, notes = [], list(snapshot.notes)
     for path in sorted(codebase.paths):
         content = codebase.content(path)
@@ -38,7 +41,7 @@ def list_models(snapshot: Snapshot) -> ModelList:
             notes.append(file.note)
             continue
         models += [
-            Model(definition.key, name, file.span(definition.classes[-1]))
+            Model(definition.key, name, file.class_span(definition))
             for name, definition in file.definitions.items()
             if is_model(codebase, definition)
         ]

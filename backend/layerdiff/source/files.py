@@ -74,6 +74,9 @@ class SourceFile:
             self._column(end_line, last.end_col_offset or 0),
         )
 
+    def class_span(self, definition: Definition) -> Span:
+        return self.span(definition.classes[-1])
+
     def heading(self, node: ast.stmt) -> Span:
         """The span of a statement without the block that it opens."""
         node = self.originals.get(node, node)

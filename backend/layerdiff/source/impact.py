@@ -6,15 +6,16 @@ names outwards from the changed files, and parses a file only when its bytes hol
 
 import posixpath
 import re
+import sys
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import chain
 
 from layerdiff.source.codebase import Codebase, ImportNode, Namespace, Unreadable
 from layerdiff.source.files import Definition, SourceFile
-from layerdiff.source.outline import Reference, lines_of
-from layerdiff.source.reach import Dependencies, fingerprint, spell
+from layerdiff.source.outline import Reference
+from layerdiff.source.reach import Dependencies, by_key, fingerprint, spell
 
 _WORD = re.compile(r"\w+")
 # Past this many names, splitting a file into words once is cheaper than a scan for each name.
@@ -32,9 +33,8 @@ class Impact:
     """Changed files that one side cannot parse."""
 
 
-def changed_paths(base: Codebase, head: Codebase) -> list[str]:
-    paths = base.paths.keys() | head.paths.keys()
-    return sorted(path for path in paths if base.paths.get(path) != head.paths.get(path))
+def changed_paths(old: Mapping[str, str], new: Mapping[str, str]) -> list[str]:
+    return sorted(path for path in old.keys() | new.keys() if old.get(path) != new.get(path))
 
 
 def definition_at(codebase: Codebase, key: str) -> Definition | None:
@@ -44,13 +44,13 @@ def definition_at(codebase: Codebase, key: str) -> Definition | None:
     return None if definition is None or definition.is_import else definition
 
 
-def find_impact(base: Codebase, head: Dependencies) -> Impact:
+def find_impact(base: Dependencies, head: Dependencies) -> Impact:
     return _Search(base, head).run()
 
 
 class _Search:
-    def __init__(self, base: Codebase, head: Dependencies) -> None:
-        self.base = base
+    def __init__(self, base: Dependencies, head: Dependencies) -> None:
+        self.base, self.base_dependencies = base.codebase, base
         self.head = head.codebase
         self.dependencies = head
         self.impact = Impact()
@@ -60,7 +60,7 @@ class _Search:
 
     def run(self) -> Impact:
         names: set[str] = set()
-        for path in changed_paths(self.base, self.head):
+        for path in changed_paths(self.base.paths, self.head.paths):
             names |= self._compare_file(path)
         while names:
             names = {
@@ -129,11 +129,10 @@ class _Search:
     def _differs(self, old: Definition, new: Definition) -> bool:
         if old is not new:
             return fingerprint(self.base, old) != fingerprint(self.head, new)
-        references = {reference for line in lines_of(new) for reference in line.references}
-        return any(self._retargeted(old.file, new.file, reference) for reference in references)
+        return self.base_dependencies.spellings(old) != self.dependencies.spellings(new)
 
     def _retargeted(self, old: SourceFile, new: SourceFile, reference: Reference) -> bool:
-        return spell(self.base, old, reference, _key) != spell(self.head, new, reference, _key)
+        return spell(self.base, old, reference, by_key) != spell(self.head, new, reference, by_key)
 
     def _mentions(self, path: str, names: set[str]) -> bool:
         if path not in self.contents:
@@ -144,7 +143,9 @@ class _Search:
         if len(names) <= _FEW_NAMES and not any(name.encode() in content for name in names):
             return False
         if path not in self.words:
-            self.words[path] = frozenset(_WORD.findall(content.decode("ascii", "replace")))
+            self.words[path] = frozenset(
+                map(sys.intern, _WORD.findall(content.decode("ascii", "replace")))
+            )
         return not names.isdisjoint(self.words[path])
 
 
@@ -152,10 +153,6 @@ def _star_origins(codebase: Codebase, path: str) -> Iterator[Namespace]:
     if path in codebase.paths and isinstance(file := codebase.load(path), SourceFile):
         origins = (codebase.imported_module(file, star) for star in file.star_imports)
         yield from (origin for origin in origins if isinstance(origin, Namespace))
-
-
-def _key(definition: Definition) -> str:
-    return definition.key
 
 
 def _module_word(path: str) -> str:

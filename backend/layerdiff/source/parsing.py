@@ -4,14 +4,17 @@ import ast
 import importlib.util
 import subprocess
 import sys
+import traceback
 import warnings
 from pathlib import Path
 
 import msgspec
 
 from layerdiff.errors import UnreadableFile
+from layerdiff.source.runtime import recursion_limit
 
 _REWRITER = Path(__file__).with_name("newer_syntax.py")
+_FRAMES = 500
 _TOO_DEEP = "nested too deeply to parse"
 
 
@@ -51,9 +54,11 @@ def parse_source(path: str, content: bytes) -> tuple[ast.Module, list[str]]:
 
 
 def _parse(path: str, text: str) -> ast.Module:
+    # How deep a tree may be follows the recursion limit, so it is set from where we stand.
+    depth = sum(1 for _ in traceback.walk_stack(None))
     try:
         # Bad escapes in someone else's file are not this program's warnings to give.
-        with warnings.catch_warnings(action="ignore"):
+        with warnings.catch_warnings(action="ignore"), recursion_limit(depth + _FRAMES):
             return ast.parse(text)
     except (RecursionError, MemoryError) as error:
         raise UnreadableFile(path, _TOO_DEEP) from error

@@ -12,6 +12,10 @@ Naming = Callable[[Definition], str]
 """How a reference to a definition is spelled when two revisions are compared."""
 
 
+def by_key(definition: Definition) -> str:
+    return definition.key
+
+
 def meanings_of(
     codebase: Codebase, file: SourceFile, reference: Reference
 ) -> list[tuple[Meaning, tuple[str, ...]]]:
@@ -46,7 +50,7 @@ def spell_tokens(
 
 
 def fingerprint(
-    codebase: Codebase, definition: Definition, naming: Naming = lambda other: other.key
+    codebase: Codebase, definition: Definition, naming: Naming = by_key
 ) -> frozenset[tuple[str, ...]]:
     """Equal for two definitions that differ only in ways that mean nothing."""
     units = []
@@ -107,6 +111,7 @@ class Dependencies:
 
     def __init__(self, codebase: Codebase) -> None:
         self.codebase = codebase
+        self._spellings: dict[Definition, list[str]] = {}
         self._direct: dict[Definition, list[Definition | Unreadable]] = {}
 
     def direct(self, definition: Definition) -> list[Definition | Unreadable]:
@@ -114,6 +119,17 @@ class Dependencies:
             found = referents(self.codebase, definition.file, lines_of(definition))
             self._direct[definition] = list(dict.fromkeys(found))
         return self._direct[definition]
+
+    def spellings(self, definition: Definition) -> list[str]:
+        """What its references stand for. One text can mean other things in another revision."""
+        if definition not in self._spellings:
+            references = dict.fromkeys(
+                item for line in lines_of(definition) for item in line.references
+            )
+            self._spellings[definition] = [
+                spell(self.codebase, definition.file, item, by_key) for item in references
+            ]
+        return self._spellings[definition]
 
     def reach(self, roots: Iterable[Definition | Unreadable]) -> Reach:
         reach, pending = Reach(), list(roots)

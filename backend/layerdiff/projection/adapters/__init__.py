@@ -13,6 +13,8 @@ from layerdiff.projection.values import Symbol, Value
 from layerdiff.source.codebase import External
 from layerdiff.source.files import Definition
 
+ACTIVATION = transformers.ACTIVATION
+ATTENTION_KERNEL = External("transformers.attention_kernel")
 ALWAYS_INSTALLED = frozenset({"torch", *sys.stdlib_module_names})
 BINDINGS = standard.BINDINGS
 CONTEXTS = pytorch.CONTEXTS

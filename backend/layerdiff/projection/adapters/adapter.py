@@ -1,8 +1,13 @@
 """The form that every adapter takes."""
 
 from dataclasses import dataclass, field
+from typing import TypeVar
 
-from layerdiff.catalog import Layer, Operator
+from layerdiff.catalog import Layer, Operator, Returns
+from layerdiff.catalog.signatures import parse_signature
+from layerdiff.graph.families import Family
+
+Entry = TypeVar("Entry", Layer, Operator)
 
 
 @dataclass(frozen=True)
@@ -26,3 +31,26 @@ class Adapter:
 
 def words(text: str) -> frozenset[str]:
     return frozenset(text.split())
+
+
+def operator(
+    name: str, title: str, signature: str, family: Family, returns: Returns = Returns.TENSOR
+) -> Operator:
+    return Operator(name, title, (parse_signature(signature),), returns, family, in_place=False)
+
+
+def layer(name: str, signature: str, family: Family) -> Layer:
+    """A layer that maps one tensor to another."""
+    return Layer(
+        type=name,
+        signature=parse_signature(signature),
+        forward=parse_signature("input: tensor"),
+        returns=Returns.TENSOR,
+        bases=("torch.nn.modules.module.Module",),
+        family=family,
+        modifier=None,
+    )
+
+
+def by_last_name(*entries: Entry) -> dict[str, Entry]:
+    return {entry.type.rpartition(".")[2]: entry for entry in entries}

@@ -1,6 +1,20 @@
 """The bases, decorators and outputs of transformers and diffusers."""
 
-from layerdiff.projection.adapters.adapter import Adapter, words
+from layerdiff.catalog import Returns
+from layerdiff.graph.families import Family
+from layerdiff.projection.adapters.adapter import Adapter, by_last_name, layer, operator, words
+
+ACTIVATION = layer("transformers.activations.Activation", "name: scalar", Family.ACTIVATION)
+"""Whichever activation a configuration names."""
+
+_ATTENTION = "module: any, query: any, key: any, value: any, attention_mask: any, **options: any"
+_MASKS = {
+    "causal": "Causal mask",
+    "bidirectional": "Bidirectional mask",
+    "sliding_window_causal": "Sliding-window causal mask",
+    "bidirectional_sliding_window": "Sliding-window mask",
+    "chunked_causal": "Chunked causal mask",
+}
 
 ADAPTER = Adapter(
     ("transformers", "diffusers"),
@@ -13,5 +27,32 @@ ADAPTER = Adapter(
         register_to_config apply_forward_hook maybe_allow_in_graph
     """),
     bookkeeping=words("torch_compilable_check deprecate"),
-    roles={"PreTrainedModel": "base", "ModelMixin": "base", "ModelOutput": "base"},
+    operators=by_last_name(
+        operator(
+            "transformers.attention_kernel",
+            "Attention kernel",
+            _ATTENTION,
+            Family.ATTENTION,
+            Returns.TENSORS,
+        ),
+        *(
+            operator(
+                f"transformers.masking_utils.create_{kind}_mask",
+                title,
+                "**options: any",
+                Family.ATTENTION,
+            )
+            for kind, title in _MASKS.items()
+        ),
+    ),
+    roles={
+        "PreTrainedModel": "base",
+        "ModelMixin": "base",
+        "ModelOutput": "base",
+        "GenerationMixin": "base",
+        "ACT2FN": "activation",
+        "get_activation": "activation",
+        "ALL_ATTENTION_FUNCTIONS": "attention table",
+        "get_interface": "attention choice",
+    },
 )

@@ -2,15 +2,18 @@
 
 from layerdiff import catalog
 from layerdiff.catalog.signatures import parse_signature
-from layerdiff.projection import adapters, frames, layers
+from layerdiff.projection import adapters, checkpointing, frames, layers
 from layerdiff.projection.binding import bind
+from layerdiff.projection.comparisons import equals
 from layerdiff.projection.library.reflection import record
 from layerdiff.projection.machine import Machine
 from layerdiff.projection.sequences import iterate
-from layerdiff.projection.symbols import call_of, named
+from layerdiff.projection.symbols import call_of, condition_for, named
+from layerdiff.projection.truth import truth_of
 from layerdiff.projection.values import (
     MISSING,
     Arguments,
+    Choice,
     Condition,
     Module,
     Parameter,
@@ -53,6 +56,15 @@ def call(machine: Machine, name: str, arguments: Arguments) -> Value:
         case "first argument", [value, *_]:
             machine.effect(method, *arguments.values)
             return value
+        case "attention choice", [implementation, eager]:
+            # The named kernels all compute what the model's own eager function spells out.
+            is_eager = truth_of(machine, equals(implementation, "eager"))
+            kernel = adapters.ATTENTION_KERNEL
+            if isinstance(is_eager, bool):
+                return eager if is_eager else kernel
+            return Choice(condition_for(is_eager), eager, kernel)
+        case "activation", [chosen]:
+            return layers.build(machine, adapters.ACTIVATION, arguments.with_positional(chosen))
         case "second argument", [_, value]:
             return value
         case "wrapper", [value, *rest] if all(isinstance(leaf, Module) for leaf in leaves(value)):
@@ -65,14 +77,13 @@ def call(machine: Machine, name: str, arguments: Arguments) -> Value:
         case "checkpoint", [function, *rest]:
             keywords = dict(arguments.keywords)
             options = {key: keywords.pop(key) for key in _CHECKPOINT_OPTIONS if key in keywords}
-            with machine.assuming(_checkpointing(machine, Arguments([], dict(options.items())))):
+            with machine.assuming(
+                checkpointing.condition(machine, arguments, Arguments([], dict(options.items())))
+            ):
                 return machine.call(function, Arguments(rest, keywords, arguments.sources))
         case "checkpoint sequence", [functions, *options, value]:
-            with machine.assuming(_checkpointing(machine, arguments.with_positional(*options))):
+            with machine.assuming(
+                checkpointing.condition(machine, arguments, arguments.with_positional(*options))
+            ):
                 return frames.chain(machine, iterate(machine, functions), value)
     return MISSING
-
-
-def _checkpointing(machine: Machine, options: Arguments) -> Condition:
-    test = call_of(named("checkpoint"), options)
-    return Condition("with checkpointing", test, role=Role.CONTEXT, statement=machine.statement)

@@ -1,0 +1,102 @@
+"""Binds the arguments of a call to the parameters of one of the repository's functions."""
+
+import ast
+from dataclasses import replace
+
+from layerdiff.graph.nodes import Kind
+from layerdiff.projection.machine import Machine, Raised, Unexpandable
+from layerdiff.projection.mappings import look_up
+from layerdiff.projection.sequences import any_item
+from layerdiff.projection.symbols import combine, describe
+from layerdiff.projection.values import (
+    MISSING,
+    Arguments,
+    Choice,
+    Dict,
+    Function,
+    Sometimes,
+    Symbol,
+    Tensor,
+    Value,
+    holds_tensor,
+    presume,
+)
+from layerdiff.source.syntax import defaults
+
+
+def bind_parameters(machine: Machine, function: Function, given: Arguments) -> dict[str, Value]:
+    signature = function.node.args
+    positional, keywords = list(given.positional), machine.new_dict(given.keywords.items())
+    bound: dict[str, Value] = {}
+    for position, parameter in enumerate((*signature.posonlyargs, *signature.args)):
+        if positional and not isinstance(positional[0], Sometimes):
+            bound[parameter.arg] = positional.pop(0)
+        elif positional and parameter.arg not in keywords.slots:
+            bound[parameter.arg] = _from_spread(
+                machine,
+                function,
+                parameter.arg,
+                positional,
+                position - len(given.positional) + len(positional),
+            )
+    if signature.vararg:
+        bound[signature.vararg.arg] = tuple(positional)
+    elif positional and not isinstance(positional[0], Sometimes):
+        raise _mismatch(machine, "it is given too many arguments")
+    for parameter in (*signature.posonlyargs, *signature.args, *signature.kwonlyargs):
+        if parameter.arg not in bound:
+            bound[parameter.arg] = _from_keywords(machine, function, parameter.arg, keywords)
+            keywords.slots.pop(parameter.arg, None)
+    if signature.kwarg:
+        bound[signature.kwarg.arg] = keywords
+    elif unexpected := [name for name in keywords.slots if isinstance(name, str)]:
+        raise _mismatch(machine, f"it does not take the argument {unexpected[0]}")
+    return bound
+
+
+def _mismatch(machine: Machine, why: str) -> Exception:
+    """Inside a branch, a call that cannot work shows that the branch is not taken."""
+    return Raised("TypeError", machine.site()) if machine.is_in_branch else Unexpandable(why)
+
+
+def _from_spread(
+    machine: Machine, function: Function, name: str, spread: list[Value], index: int
+) -> Value:
+    """The value of a parameter that `*unknown` may fill."""
+    default = default_of(machine, function, name)
+    match spread:
+        case [Sometimes(Tensor(card, "out[*]"))] if (
+            card.kind is Kind.INPUT and card.title[0] == "*"
+        ):
+            # The model's own `*args` are whatever the function that it passes them to takes.
+            if default is MISSING or default is None:
+                return Tensor(card, f"out[{index}]")
+            return combine("option({}, {})", index, default, atomic=True)
+    if machine.draws and holds_tensor(tuple(spread)):
+        raise Unexpandable("its arguments are unpacked from an unknown sequence")
+    value = any_item(spread, describe(index))
+    if not isinstance(value, Symbol):
+        return value
+    filled = combine("{!s} or else {!s}", value, default)
+    return replace(filled, text=name, atomic=True, assumed=presume(default))
+
+
+def _from_keywords(machine: Machine, function: Function, name: str, keywords: Dict) -> Value:
+    passed = keywords.slots.get(name, MISSING)
+    if passed is not MISSING and not isinstance(passed, Choice):
+        return passed
+    value = look_up(machine, keywords, name, default_of(machine, function, name))
+    if value is MISSING:
+        raise _mismatch(machine, f"its argument {name} is missing")
+    return value
+
+
+def default_of(machine: Machine, function: Function, name: str) -> Value:
+    if name not in function.defaults:
+        node = defaults(function.node.args).get(name)
+        if node is None:
+            return MISSING
+        with machine.at_import(function.scope):
+            machine.statement = function.node if isinstance(function.node, ast.stmt) else None
+            function.defaults[name] = machine.evaluate(node)
+    return function.defaults[name]

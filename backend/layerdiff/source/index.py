@@ -1,0 +1,71 @@
+"""A codebase for questions about the whole repository: who is a model, and who refers to whom.
+
+It holds skeletons in place of files. They are cached by blob, so a file is parsed in full once,
+and thousands of them fit in memory.
+"""
+
+import ast
+import sys
+from collections.abc import Collection
+
+import msgspec
+
+from layerdiff.graph.records import Span
+from layerdiff.snapshots.snapshot import Snapshot
+from layerdiff.source.codebase import Codebase
+from layerdiff.source.files import Definition, SourceFile
+from layerdiff.source.parsing import parse_source
+from layerdiff.source.skeleton import skeleton_of
+
+_VERSION = f"skeleton-1-{sys.version_info.minor}"
+"""Part of every key. Raise it when `skeleton.py` gives other results."""
+_WORTH_CACHING = 4096
+
+
+class _Entry(msgspec.Struct, array_like=True):
+    skeleton: str
+    classes: dict[str, tuple[int, int, int, int]]
+
+
+class Skeleton(SourceFile):
+    def __init__(self, path: str, entry: _Entry) -> None:
+        super().__init__(path, ast.parse(entry.skeleton), entry.skeleton.split("\n"))
+        self._classes = entry.classes
+
+    def class_span(self, definition: Definition) -> Span:
+        return Span(self.path, *self._classes[definition.name])
+
+
+class Index(Codebase):
+    """`exact` are the files to keep whole, because their statements will be compared."""
+
+    def __init__(self, snapshot: Snapshot, exact: Collection[str] = ()) -> None:
+        super().__init__(snapshot)
+        self._exact = exact
+
+    def _identity(self, path: str) -> str:
+        return super()._identity(path) + ("" if path in self._exact else " skeleton")
+
+    def _parse(self, path: str) -> SourceFile:
+        if path in self._exact:
+            return super()._parse(path)
+        content = self.snapshot.read(path)
+        if len(content) < _WORTH_CACHING:
+            return Skeleton(path, _entry(path, content))
+        from layerdiff.source import cache  # Small reviews never pay for opening it.
+
+        key = f"{_VERSION} {self.paths[path]}"
+        if stored := cache.read(key):
+            return Skeleton(path, msgspec.json.decode(stored, type=_Entry))
+        entry = _entry(path, content)
+        cache.write(key, msgspec.json.encode(entry).decode())
+        return Skeleton(path, entry)
+
+
+def _entry(path: str, content: bytes) -> _Entry:
+    file = SourceFile(path, *parse_source(path, content))
+    spans = {name: file.class_span(item) for name, item in file.definitions.items() if item.classes}
+    return _Entry(
+        skeleton_of(file),
+        {name: (s.line, s.column, s.end_line, s.end_column) for name, s in spans.items()},
+    )

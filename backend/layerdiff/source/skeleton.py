@@ -1,0 +1,103 @@
+"""Reduces a file to what its definitions are called and what they refer to.
+
+The result is Python again, a small fraction of the size, so name resolution works on it unchanged.
+"""
+
+import ast
+import copy
+from collections.abc import Iterator
+
+from layerdiff.source.codebase import ImportNode
+from layerdiff.source.files import SourceFile
+from layerdiff.source.syntax import FunctionNode, dotted_parts, is_inert
+
+_ANNOTATIONS = ("annotation", "returns")
+
+
+def skeleton_of(file: SourceFile) -> str:
+    return ast.unparse(ast.fix_missing_locations(ast.Module(_block(file, file.tree.body), [])))
+
+
+def _block(file: SourceFile, body: list[ast.stmt]) -> list[ast.stmt]:
+    return [_reduce(file, statement) for statement in body if not is_inert(statement)] or [
+        ast.Pass()
+    ]
+
+
+def _reduce(file: SourceFile, statement: ast.stmt) -> ast.stmt:
+    reduced = copy.copy(statement)
+    match reduced:
+        case ast.FunctionDef() | ast.AsyncFunctionDef():
+            return _function(reduced.name, _mentions(file, statement))
+        case ast.ClassDef():
+            # Whether a class is a model can depend on its having a `forward`.
+            forwards = [
+                _function("forward", [ast.Pass()], member.decorator_list)
+                for member in reduced.body
+                if isinstance(member, ast.FunctionDef) and member.name == "forward"
+            ]
+            reduced.body = [*forwards, _function("mentions", _mentions(file, statement))]
+            reduced.decorator_list = []
+        case ast.If():
+            reduced.body, reduced.orelse = _block(file, reduced.body), _block(file, reduced.orelse)
+        case ast.Try():
+            reduced.body = _block(file, reduced.body)
+        case ast.Assign(targets, ast.Call() | ast.Dict() as value):
+            if all(dotted_parts(target) != ("__all__",) for target in targets):
+                reduced.value = ast.Tuple(_names(file, _walk(value), set()))
+    return reduced
+
+
+def _function(
+    name: str, body: list[ast.stmt], decorators: list[ast.expr] | None = None
+) -> ast.stmt:
+    function = ast.parse(f"def {name}(): pass").body[0]
+    assert isinstance(function, FunctionNode)
+    function.body, function.decorator_list = body, decorators or []
+    return function
+
+
+def _mentions(file: SourceFile, statement: ast.stmt) -> list[ast.stmt]:
+    nodes = list(_walk(statement))
+    imports = [node for node in nodes if isinstance(node, ImportNode)]
+    local = {
+        alias.asname or alias.name.partition(".")[0] for node in imports for alias in node.names
+    }
+    mentioned = ast.Expr(ast.Tuple(_names(file, iter(nodes), set())))
+    if not imports:
+        return [mentioned]
+    # One method's import must not hide the global that another means by the same name.
+    used = [node for node in nodes if isinstance(node, tuple) and node[0] in local]
+    apart: list[ast.stmt] = [
+        _function("imports", [node, ast.Expr(ast.Tuple(_names(file, iter(used), local)))])
+        for node in imports
+    ]
+    return [mentioned, *apart]
+
+
+def _names(file: SourceFile, nodes: Iterator[object], local: set[str]) -> list[ast.expr]:
+    dotted = dict.fromkeys(node for node in nodes if isinstance(node, tuple))
+    return [
+        ast.Name(".".join(parts))
+        for parts in dotted
+        if parts[0] in local
+        or parts[0] in file.definitions
+        or (file.star_imports and parts[0] != "self")
+    ]
+
+
+def _walk(root: ast.AST) -> Iterator[ImportNode | tuple[str, ...]]:
+    """The imports and dotted names below a node, outside annotations."""
+    pending = [root]
+    for node in pending:
+        if isinstance(node, ast.Name | ast.Attribute) and (parts := dotted_parts(node)):
+            yield parts
+        elif isinstance(node, ImportNode):
+            yield node
+        elif not isinstance(node, ast.Constant):
+            for name in node._fields:
+                value = getattr(node, name, None)
+                if isinstance(value, list):
+                    pending += (item for item in value if isinstance(item, ast.AST))
+                elif isinstance(value, ast.AST) and name not in _ANNOTATIONS:
+                    pending.append(value)
