@@ -47,6 +47,8 @@ class Node(Record, frozen=True, kw_only=True):
     """Where a declared module is called. None if it never is."""
     repeat: str | None = None
     """How often it is built, as source text, when a loop of unknown length builds it."""
+    assumed: bool = False
+    """Whether its class is a constructor default, which a caller may override."""
     inputs: list[str] = []
     """The argument that each incoming port stands for, in port order."""
     calls: str | None = None

@@ -143,14 +143,19 @@ def either(
     return choose(condition, results[0], results[1]) if len(results) == 2 else results[0]
 
 
-def distribute(machine: Machine, choice: Choice, action: Callable[[Value], Value]) -> Value:
+def distribute(
+    machine: Machine,
+    choice: Choice,
+    action: Callable[[Value], Value],
+    is_whole: Callable[[Choice], bool] = lambda choice: False,
+) -> Value:
     """Does something with each arm of a choice. Arms that are all unknown count as one."""
     if _paths(choice, {}) > limits.ALTERNATIVES:
         return action(as_unknown(machine, choice))
 
     def visit(value: Value) -> Value:
         value = machine.narrow(value)
-        if not isinstance(value, Choice):
+        if not isinstance(value, Choice) or is_whole(value):
             return action(value)
         if _is_unknown(value):
             return action(as_unknown(machine, value))
@@ -186,7 +191,7 @@ def for_each(
     body: Callable[[Value], Flow],
     variables: Iterable[str] = (),
     holder: Cell | None = None,
-    wording: str | None = None,
+    wording: tuple[str, str] | None = None,
 ) -> Flow:
     """Runs a loop body for each item. `variables` are the slots of `holder` that it assigns."""
     depth = len(machine.guards)
@@ -199,7 +204,8 @@ def for_each(
         first, rest = conditions[0], conditions[1:]
         if first.role is not Role.LOOP:
             return fork(machine, first, lambda: visit(rest, item), lambda: Flow.NEXT)
-        loop = replace(first, text=wording or first.text, statement=machine.statement)
+        text, rounds = wording or (first.text, first.rounds)
+        loop = replace(first, text=text, rounds=rounds, statement=machine.statement)
         repeat(machine, lambda: loop, lambda: visit(rest, item), variables, holder)
         return Flow.NEXT
 

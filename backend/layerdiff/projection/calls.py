@@ -79,7 +79,12 @@ def _dispatch(machine: Machine, callee: Value, arguments: Arguments) -> Value:
         case Choice() | Symbol() if _has_default_class(machine, callee):
             return _call_default(machine, callee, arguments)
         case Choice():
-            return distribute(machine, callee, lambda arm: call(machine, arm, arguments))
+            return distribute(
+                machine,
+                callee,
+                lambda arm: call(machine, arm, arguments),
+                lambda arm: _has_default_class(machine, arm),
+            )
         case Symbol():
             return _call_symbol(machine, callee, arguments)
         case None if machine.is_in_branch:
@@ -109,7 +114,7 @@ def _call_default(machine: Machine, callee: Value, arguments: Arguments) -> Valu
     default = presume(callee)
     # The class itself is compared as the layer's type, so the label leaves it out.
     others = map_leaves(callee, lambda leaf: named("default") if leaf is default else leaf)
-    label = Condition("class by default", describe(others), role=Role.CONTEXT)
+    label = Condition("class by default", describe(others), role=Role.DEFAULT)
     made = len(machine.modules)
     result = call(machine, default, arguments)
     if not any(

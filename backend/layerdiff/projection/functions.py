@@ -175,8 +175,10 @@ def _refuse_endless(machine: Machine, activation: Activation) -> None:
 
 
 def _makes_progress(outer: Activation, inner: Activation) -> bool:
-    """Whether a known number among the arguments differs, as a counter does."""
+    """Whether a known number among the arguments differs, as a counter does, and no unknown."""
     assert outer.arguments and inner.arguments
-    pairs = list(zip(outer.arguments.values, inner.arguments.values, strict=False))
-    changed = [new for old, new in pairs if describe(old).key != describe(new).key]
-    return any(isinstance(value, int) and not isinstance(value, bool) for value in changed)
+    pairs = zip(outer.arguments.values, inner.arguments.values, strict=False)
+    changed = [pair for pair in pairs if describe(pair[0]).key != describe(pair[1]).key]
+    if any(isinstance(value, Symbol) for pair in changed for value in pair):
+        return False
+    return any(type(old) is type(new) is int for old, new in changed)

@@ -1,6 +1,7 @@
 """Turns a trace into the graph that people and programs see."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
 from layerdiff.graph.families import Family
 from layerdiff.graph.nodes import Edge, Graph, Kind, Node
@@ -8,6 +9,7 @@ from layerdiff.projection.trace import Argument, Block, Card, Declaration, Trace
 from layerdiff.projection.values import Condition, Role
 
 _SUMMARY_LENGTH = 60
+_ROUNDS_LENGTH = 32
 _INTERNAL = ("callee", "output")
 # Their values say what they are, so a card needs no name beside them.
 _SELF_EXPLAINING = frozenset(
@@ -54,49 +56,44 @@ def placed_nodes(trace: Trace) -> Iterator[tuple[Node, Card | Declaration]]:
 def _inside(
     cards: list[Card], parent: str | None, holder: Declaration | None
 ) -> Iterator[tuple[Node, Card | Declaration]]:
-    """The nodes for a run of a frame's cards.
+    """The nodes for some of a frame's cards.
 
-    A `ModuleList` is never called, so it has no card. It is drawn around its entries and all that
-    happens between them, unless that would cut through another such list.
+    A `ModuleList` is never called, so it has no card. It is drawn around its entries where they
+    follow each other. Where other cards come between them, they stand in the open.
     """
-    runs: dict[Declaration, range] = {}
-    for index, card in enumerate(cards):
-        if container := _container_below(holder, card):
-            runs[container] = range(
-                runs[container].start if container in runs else index, index + 1
-            )
-    starts = {
-        run.start: (container, run)
-        for container, run in runs.items()
-        if not any(_crosses(run, other) for other in runs.values())
-    }
-    index = 0
-    while index < len(cards):
-        if index in starts:
-            container, run = starts[index]
-            node = _node(container, container, f"{cards[index].id}.{container.path}", parent)
-            yield node, container
-            yield from _inside(cards[run.start : run.stop], node.id, container)
-            index = run.stop
+    containers = [_containers_below(holder, card) for card in cards]
+    while scattered := _scattered(cards, containers):
+        containers = [chain[1:] if chain[:1] == [scattered] else chain for chain in containers]
+    for chain, group in groupby(zip(cards, containers, strict=True), lambda pair: pair[1][:1]):
+        run = [card for card, _ in group]
+        if chain:
+            node = _node(chain[0], chain[0], f"{run[0].id}.{chain[0].path}", parent)
+            yield node, chain[0]
+            yield from _inside(run, node.id, chain[0])
             continue
-        card = cards[index]
-        yield _node(card, card.declaration, card.id, parent), card
-        yield from _inside(card.children, card.id, card.declaration)
-        index += 1
+        for card in run:
+            yield _node(card, card.declaration, card.id, parent), card
+            yield from _inside(card.children, card.id, card.declaration)
 
 
-def _container_below(holder: Declaration | None, card: Card) -> Declaration | None:
-    """The child of `holder` through which a card's declaration is reached, if it is a container."""
+def _containers_below(holder: Declaration | None, card: Card) -> list[Declaration]:
+    """The containers between `holder` and a card's declaration, outermost first."""
+    chain: list[Declaration] = []
     declaration = card.declaration.owner if card.declaration and card.is_call else None
-    while declaration and declaration.family is Family.CONTAINER:
-        if declaration.owner is holder:
-            return declaration
+    while declaration and declaration is not holder and declaration.family is Family.CONTAINER:
+        chain.insert(0, declaration)
         declaration = declaration.owner
+    return chain if declaration is holder else []
+
+
+def _scattered(cards: list[Card], containers: list[list[Declaration]]) -> Declaration | None:
+    """A container whose entries are in pieces. Running through it twice does not count."""
+    starts: dict[Declaration, Declaration | None] = {}
+    for chain, group in groupby(zip(cards, containers, strict=True), lambda pair: pair[1][:1]):
+        first = next(group)[0].declaration
+        if chain and starts.setdefault(chain[0], first) is not first:
+            return chain[0]
     return None
-
-
-def _crosses(first: range, second: range) -> bool:
-    return first != second and first.start < second.stop and second.start < first.stop
 
 
 def path_of(block: Block, declaration: Declaration | None) -> str | None:
@@ -135,13 +132,29 @@ def _node(
         modifier=block.modifier,
         arguments={name: item.text for name, item in arguments.items()},
         summary=summarize(arguments),
-        guards=guard_texts([item for item in conditions if not _is_counted(item, loops)]),
+        guards=guard_texts(
+            [
+                item
+                for item in conditions
+                if item.role is not Role.DEFAULT and not _is_counted(item, loops)
+            ]
+        ),
         span=site.span,
         call_span=block.site.span if declaration and is_called else None,
-        repeat=" × ".join(loop.test.text for loop in loops) or None,
+        repeat=rounds_of(loops),
+        assumed=any(item.role is Role.DEFAULT for item in conditions),
         inputs=card.ports if card else [],
         calls=card.calls if card else None,
     )
+
+
+def rounds_of(loops: list[Condition]) -> str | None:
+    """How often something is built: in the model's own terms if that is short, else as written."""
+    texts = (
+        loop.test.text if len(loop.test.text) <= _ROUNDS_LENGTH else loop.rounds or "n"
+        for loop in loops
+    )
+    return " × ".join(texts) or None
 
 
 def _is_counted(condition: Condition, loops: list[Condition]) -> bool:
@@ -160,12 +173,17 @@ def guard_texts(conditions: list[Condition]) -> list[str]:
 
 def summarize(arguments: dict[str, Argument]) -> str:
     text = ", ".join(
-        item.text
-        if name in _SELF_EXPLAINING or name.isdigit() or name == item.text
-        else f"**{item.text}"
-        if name.startswith("**")
-        else f"{name}={item.text}"
+        _brief(name, item.text)
         for name, item in arguments.items()
         if not item.is_default and not item.is_connection and name not in _INTERNAL
+        if name not in ("device", "dtype") or item.text.startswith("torch.")
     )
     return text if len(text) <= _SUMMARY_LENGTH else f"{text[: _SUMMARY_LENGTH - 1]}…"
+
+
+def _brief(name: str, text: str) -> str:
+    if name.startswith("**"):
+        return f"**{text}"
+    if name == "index" and (":" in text or "..." in text):
+        return f"[{text[1:-1] if text[0] + text[-1] == '()' else text}]"
+    return text if name in _SELF_EXPLAINING or name.isdigit() or name == text else f"{name}={text}"

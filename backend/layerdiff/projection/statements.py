@@ -97,9 +97,16 @@ def decided(source: ast.expr, truth: bool) -> Condition:
 
 
 @lru_cache(maxsize=1024)
-def loop_wording(loop: ast.For | ast.comprehension) -> str:
+def loop_wording(loop: ast.For | ast.comprehension) -> tuple[str, str]:
+    """A loop's heading, and its number of rounds."""
     targets = loop.target.elts if isinstance(loop.target, ast.Tuple) else [loop.target]
-    return f"for {', '.join(map(ast.unparse, targets))} in {ast.unparse(loop.iter)}"
+    heading = f"for {', '.join(map(ast.unparse, targets))} in {ast.unparse(loop.iter)}"
+    match loop.iter:
+        case ast.Call(ast.Name("range"), [count]):
+            return heading, ast.unparse(count)
+        case ast.Call(ast.Name("enumerate" | "zip" | "reversed"), [first, *_]):
+            return heading, f"len({ast.unparse(first)})"
+    return heading, f"len({ast.unparse(loop.iter)})"
 
 
 def _if(machine: Machine, statement: ast.If) -> Flow:

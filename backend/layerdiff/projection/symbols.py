@@ -52,6 +52,7 @@ _TOLD_LENGTH = 48
 _KEY_LENGTH = 120
 
 
+@lru_cache(maxsize=4096)
 def named(text: str) -> Symbol:
     return Symbol(text, _short_key(text))
 
@@ -66,7 +67,9 @@ def renamed(value: Value, name: str) -> Value:
 
 
 def describe(value: Value) -> Symbol:
-    return value if isinstance(value, Symbol) else _Describer().describe(value)
+    if isinstance(value, Symbol):
+        return value
+    return _constant(value) if isinstance(value, SCALARS) else _Describer().describe(value)
 
 
 def combine(template: str, *values: Value, atomic: bool = False, not_none: bool = False) -> Symbol:
@@ -119,6 +122,8 @@ def condition_for(
 
 
 def is_constant(value: Value) -> bool:
+    if isinstance(value, (Symbol, Tensor, *SCALARS)):
+        return not isinstance(value, Symbol | Tensor)
     return all(isinstance(part, tuple | slice | List | External) for part in parts(value))
 
 
@@ -129,20 +134,26 @@ def argument(value: Value, arguments: Arguments, is_default: bool = False) -> Ar
 
 @lru_cache(maxsize=4096)
 def _wordings(test: ast.expr) -> tuple[str, str]:
+    return ast.unparse(test), ast.unparse(_opposite(test))
+
+
+def _opposite(test: ast.expr) -> ast.expr:
     match test:
         case ast.UnaryOp(ast.Not(), operand):
-            opposite = operand
-        case ast.Compare(left, [operator], rights) if type(operator) in _OPPOSITES:
-            opposite = ast.Compare(left, [_OPPOSITES[type(operator)]()], rights)
-        case _:
-            opposite = ast.UnaryOp(ast.Not(), test)
-    return ast.unparse(test), ast.unparse(opposite)
+            return operand
+        case ast.Compare(left, [operator], rights):
+            return ast.Compare(left, [_OPPOSITES[type(operator)]()], rights)
+        case ast.BoolOp(ast.Or(), operands):
+            return ast.BoolOp(ast.And(), list(map(_opposite, operands)))
+    return ast.UnaryOp(ast.Not(), test)
 
 
 _PAIRS: list[tuple[type[ast.cmpop], type[ast.cmpop]]] = [
     (ast.Is, ast.IsNot),
     (ast.Eq, ast.NotEq),
     (ast.In, ast.NotIn),
+    (ast.Lt, ast.GtE),
+    (ast.Gt, ast.LtE),
 ]
 _OPPOSITES = dict(_PAIRS) | {second: first for first, second in _PAIRS}
 
@@ -160,6 +171,19 @@ class _Operand:
         return self.symbol.text if self.symbol.atomic else f"({self.symbol.text})"
 
 
+def _constant(value: Value) -> Symbol:
+    is_huge = isinstance(value, int) and value.bit_length() > limits.INTEGER_BITS
+    text = (
+        "..." if value is ... else hex(value) if isinstance(value, int) and is_huge else repr(value)
+    )
+    return _literal(text)
+
+
+@lru_cache(maxsize=4096)
+def _literal(text: str) -> Symbol:
+    return Symbol(_short_text(text), _short_key(text), not_none=text != "None")
+
+
 def _escaped(text: str) -> str:
     return text.replace("{", "{{").replace("}", "}}")
 
@@ -175,7 +199,8 @@ def _short_key(key: str) -> str:
 
 
 def _all_reads(symbols: Iterable[Symbol]) -> tuple[object, ...]:
-    return tuple(dict.fromkeys(read for symbol in symbols for read in symbol.reads))
+    reads = [read for symbol in symbols for read in symbol.reads]
+    return tuple(dict.fromkeys(reads)) if reads else ()
 
 
 def _join(opening: str, separator: str, closing: str, symbols: list[Symbol]) -> Symbol:
@@ -203,15 +228,7 @@ class _Describer:
         if isinstance(value, Symbol):
             return value
         if isinstance(value, SCALARS):
-            is_huge = isinstance(value, int) and value.bit_length() > limits.INTEGER_BITS
-            text = (
-                "..."
-                if value is ...
-                else hex(value)
-                if isinstance(value, int) and is_huge
-                else repr(value)
-            )
-            return Symbol(_short_text(text), _short_key(text), not_none=value is not None)
+            return _constant(value)
         if id(value) not in self.done:
             self.done[id(value)] = (value, named("…"))
             self.done[id(value)] = (value, self._compound(value))

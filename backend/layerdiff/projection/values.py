@@ -10,6 +10,7 @@ import ast
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import cached_property
 from typing import TYPE_CHECKING, TypeAlias
 
 from layerdiff.catalog import Layer
@@ -74,6 +75,8 @@ class Role(Enum):
     """Constants decided it. It is shown, but it is no part of the meaning."""
     LOOP = auto()
     CONTEXT = auto()
+    DEFAULT = auto()
+    """The class of a layer is a default, which the model's user may override."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,8 +88,10 @@ class Condition:
     role: Role = Role.BRANCH
     statement: ast.stmt | None = None
     opposite_text: str = ""
+    rounds: str = ""
+    """For a loop, its number of rounds in the words of its source."""
 
-    @property
+    @cached_property
     def key(self) -> str:
         return f"{self.role.name} {self.holds} {self.test.key}"
 

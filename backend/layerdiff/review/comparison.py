@@ -84,11 +84,11 @@ class _Nodes:
                 self.pairs.update(zip(*sides, strict=False))
         self.before_ids = {new: old for old, new in self.pairs.items()}
         self.position = {block: float(index) for index, (_, block) in enumerate(placed[1])}
-        place = 0.0
-        for _, block in placed[0]:
-            # What was removed stands just after the last thing before it that is still there.
+        place = float(len(placed[1]))
+        for _, block in reversed(placed[0]):
+            # What was removed stands just before the next thing that is still there.
             other = pairing.counterpart.get(block)
-            place = self.position[other] if other in self.position else place + 1e-6
+            place = self.position[other] if other in self.position else place - 1e-6
             self.position[block] = place
 
     def _of(self, pairing: Pairing, declaration: Declaration) -> list[str]:

@@ -105,10 +105,12 @@ def _default_text(function: Function, name: str) -> str | None:
             if _spellings(function)[name][:2] in ("**", "*" + name[0])
             else _REQUIRED
         )
-    value = function.defaults.get(name)
+    # A constant's name hides an edit to it, but `8 / 3` reads better than its value.
+    is_named = any(isinstance(part, ast.Name) for part in ast.walk(node))
+    value = function.defaults.get(name, node)
     return (
         describe(value).text
-        if name in function.defaults and is_constant(value)
+        if is_named and value is not node and is_constant(value)
         else ast.unparse(node)
     )
 

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator
 from layerdiff.graph.changes import Field
 from layerdiff.graph.families import Family
 from layerdiff.graph.nodes import Kind
-from layerdiff.projection.publish import guard_texts
+from layerdiff.projection.publish import guard_texts, rounds_of
 from layerdiff.projection.trace import Argument, Block, Card, Declaration, Trace
 from layerdiff.projection.values import Condition, Module, Parameter, Role, Symbol
 from layerdiff.review.correspondence import Correspondence, identity_of
@@ -95,6 +95,7 @@ class Pairing:
     def condition_fields(self, before: Block, after: Block) -> list[Field]:
         old, new = ({item.key: item for item in side.undecided} for side in (before, after))
         differing = [(old | new)[key] for key in old.keys() ^ new.keys()]
+        differing = [item for item in differing if not _only_became_writable(item, before, after)]
         differing += [
             new[key]
             for key in old.keys() & new.keys()
@@ -103,10 +104,8 @@ class Pairing:
         if not differing:
             return []
         if all(item.role is Role.LOOP for item in differing) and isinstance(after, Declaration):
-            rounds = (
-                [c.test.text for c in side.values() if c.role is Role.LOOP] for side in (old, new)
-            )
-            return [Field("repeat", *(" × ".join(side) or None for side in rounds))]
+            loops = ([c for c in side.values() if c.role is Role.LOOP] for side in (old, new))
+            return [Field("repeat", *map(rounds_of, loops))]
         texts = [" and ".join(guard_texts(list(side.values()))) or None for side in (old, new)]
         if texts[0] == texts[1]:
             texts = [" and ".join(map(_meaning, side.values())) for side in (old, new)]
@@ -176,3 +175,18 @@ def _texts(old: Argument, new: Argument) -> tuple[str, str]:
 
 def _meaning(condition: Condition) -> str:
     return condition.test.text if condition.holds else f"not ({condition.test.text})"
+
+
+def _only_became_writable(condition: Condition, before: Block, after: Block) -> bool:
+    """Whether a test stands unedited, and a method that can rewrite its attribute came or went.
+
+    That method is reported as the edit. What the test guards did not change.
+    """
+    alike = [
+        [item for item in side.conditions if item.text == condition.text]
+        for side in (before, after)
+    ]
+    is_writable = {
+        any(isinstance(read, Module) for item in side for read in item.test.reads) for side in alike
+    }
+    return all(alike) and len(is_writable) == 2
