@@ -1,5 +1,6 @@
 """Reading and writing `value.name`."""
 
+import ast
 import math
 from collections.abc import Hashable
 from dataclasses import replace
@@ -35,6 +36,7 @@ from layerdiff.projection.values import (
     presume,
 )
 from layerdiff.source.codebase import External, Namespace
+from layerdiff.source.syntax import dotted_parts
 
 _CONSTANTS = {
     "math.pi": math.pi,
@@ -135,7 +137,11 @@ def _bind(machine: Machine, member: Value, instance: Instance | None, cls: Class
 
 def _of_tensor(machine: Machine, value: Value, name: str) -> Value:
     if name in _TENSOR_FACTS:
-        return replace(attribute_of(value, name), not_none=True)
+        fact = attribute_of(value, name)
+        owner = (
+            dotted_parts(machine.node.value) if isinstance(machine.node, ast.Attribute) else None
+        )
+        return replace(fact, text=".".join((*owner, name)) if owner else fact.text, not_none=True)
     if name in ("T", "mT", "H", "mH", "real", "imag"):
         if machine.draws:
             return cards.infix(machine, f"Tensor.{name}", Arguments([value]))

@@ -7,6 +7,7 @@ from layerdiff.catalog import Accepts, Passing, Signature
 from layerdiff.projection.symbols import TENSOR, argument, is_constant, named
 from layerdiff.projection.trace import Argument
 from layerdiff.projection.values import (
+    MISSING,
     SCALARS,
     Arguments,
     Choice,
@@ -20,6 +21,8 @@ from layerdiff.projection.values import (
     is_tensor,
     items_of,
     leaves,
+    map_leaves,
+    may_be_missing,
 )
 
 _NUMPY_NAMES = {"axis": "dim", "keepdims": "keepdim"}
@@ -95,7 +98,7 @@ def _try(signature: Signature, given: Arguments, is_strict: bool) -> Binding | N
                 return None
             value = remaining.pop(0)
         elif name in keywords:
-            value = keywords[name]
+            value = _or_default(keywords[name], parameter.default)
         elif is_unpacked:
             continue  # What was unpacked may hold it, so its default proves nothing.
         elif parameter.required:
@@ -113,6 +116,17 @@ def _try(signature: Signature, given: Arguments, is_strict: bool) -> Binding | N
         return None
     rest = Arguments(given.positional, keywords, given.sources)
     return by_position(rest, binding, len(given.positional) - len(remaining))
+
+
+def _or_default(value: Value, default: str | None) -> Value:
+    """An entry of `**options` that only some branches set."""
+    if not isinstance(value, Choice) or default is None:
+        return value
+    return (
+        map_leaves(value, lambda leaf: named(default) if leaf is MISSING else leaf)
+        if may_be_missing(value)
+        else value
+    )
 
 
 def has_unpacking(given: Arguments) -> bool:

@@ -53,6 +53,7 @@ def construct(machine: Machine, module: Module, arguments: Arguments) -> Module:
             expand(machine, new_activation(machine, initializer, module, arguments))
         elif initializer is MISSING:
             initialize_outside(machine, module, arguments)
+            module.arguments = module.layer_arguments or module.arguments
         else:
             module.open = "its constructor is wrapped by code that cannot be followed"
             unknown_call(machine, initializer, arguments)

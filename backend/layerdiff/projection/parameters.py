@@ -19,6 +19,7 @@ from layerdiff.projection.values import (
     Tensor,
     Value,
     holds_tensor,
+    may_be_missing,
     presume,
 )
 from layerdiff.source.syntax import defaults
@@ -49,7 +50,11 @@ def bind_parameters(machine: Machine, function: Function, given: Arguments) -> d
             keywords.slots.pop(parameter.arg, None)
     if signature.kwarg:
         bound[signature.kwarg.arg] = keywords
-    elif unexpected := [name for name in keywords.slots if isinstance(name, str)]:
+    elif unexpected := [
+        name
+        for name, value in keywords.slots.items()
+        if isinstance(name, str) and not may_be_missing(value)
+    ]:
         raise _mismatch(machine, f"it does not take the argument {unexpected[0]}")
     return bound
 

@@ -64,12 +64,11 @@ def _inside(
     containers = [_containers_below(holder, card) for card in cards]
     while scattered := _scattered(cards, containers):
         containers = [chain[1:] if chain[:1] == [scattered] else chain for chain in containers]
-    for chain, group in groupby(zip(cards, containers, strict=True), lambda pair: pair[1][:1]):
-        run = [card for card, _ in group]
-        if chain:
-            node = _node(chain[0], chain[0], f"{run[0].id}.{chain[0].path}", parent)
-            yield node, chain[0]
-            yield from _inside(run, node.id, chain[0])
+    for container, run in _runs(cards, containers):
+        if container:
+            node = _node(container, container, f"{run[0].id}.{container.path}", parent)
+            yield node, container
+            yield from _inside(run, node.id, container)
             continue
         for card in run:
             yield _node(card, card.declaration, card.id, parent), card
@@ -89,11 +88,17 @@ def _containers_below(holder: Declaration | None, card: Card) -> list[Declaratio
 def _scattered(cards: list[Card], containers: list[list[Declaration]]) -> Declaration | None:
     """A container whose entries are in pieces. Running through it twice does not count."""
     starts: dict[Declaration, Declaration | None] = {}
-    for chain, group in groupby(zip(cards, containers, strict=True), lambda pair: pair[1][:1]):
-        first = next(group)[0].declaration
-        if chain and starts.setdefault(chain[0], first) is not first:
-            return chain[0]
+    for container, (first, *_) in _runs(cards, containers):
+        if container and starts.setdefault(container, first.declaration) is not first.declaration:
+            return container
     return None
+
+
+def _runs(
+    cards: list[Card], containers: list[list[Declaration]]
+) -> Iterator[tuple[Declaration | None, list[Card]]]:
+    outermost = {card: chain[0] for card, chain in zip(cards, containers, strict=True) if chain}
+    return ((container, list(run)) for container, run in groupby(cards, outermost.get))
 
 
 def path_of(block: Block, declaration: Declaration | None) -> str | None:

@@ -192,7 +192,10 @@ def _raise(machine: Machine, statement: ast.Raise) -> None:
 
 
 def _assert(machine: Machine, statement: ast.Assert) -> None:
-    machine.effect("assert", test(machine, statement.test))
+    truth = test(machine, statement.test)
+    machine.effect("assert", truth)
+    if truth is False and machine.is_in_branch:
+        raise Raised("AssertionError", machine.site(statement))
 
 
 def _try(machine: Machine, statement: ast.Try) -> Flow:

@@ -6,7 +6,7 @@ from layerdiff.projection import adapters, cards, layers
 from layerdiff.projection.branches import distribute
 from layerdiff.projection.classes import own_method
 from layerdiff.projection.heap import under
-from layerdiff.projection.machine import Machine
+from layerdiff.projection.machine import Machine, Raised
 from layerdiff.projection.mappings import is_mapping, key_for, look_up
 from layerdiff.projection.sequences import any_item, blur, extend, iterate, loop_over, part_of
 from layerdiff.projection.symbols import combine, describe
@@ -49,6 +49,8 @@ def get_item(machine: Machine, value: Value, index: Value, sources: dict[int, as
             )
     found: Value = MISSING
     match value:
+        case tuple() | List() if isinstance(index, str) and machine.is_in_branch:
+            raise Raised("TypeError", machine.site())
         case _ if is_mapping(value) or (isinstance(value, Instance) and isinstance(index, str)):
             found = look_up(machine, value, index)
         case tuple() | List() | Instance(is_record=True):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import hashlib
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
@@ -47,6 +48,8 @@ from layerdiff.source.outline import Reference, tokens_of
 from layerdiff.source.reach import number_locals
 
 TENSOR = "⟨tensor⟩"
+_NEEDLESS = re.compile(r"(and |or )\((not [\w.]+(?:\(\))?)\)")
+"""Parentheses that `ast.unparse` adds and people leave out."""
 _TEXT_LENGTH = 200
 _TOLD_LENGTH = 48
 _KEY_LENGTH = 120
@@ -134,7 +137,8 @@ def argument(value: Value, arguments: Arguments, is_default: bool = False) -> Ar
 
 @lru_cache(maxsize=4096)
 def _wordings(test: ast.expr) -> tuple[str, str]:
-    return ast.unparse(test), ast.unparse(_opposite(test))
+    first, second = (_NEEDLESS.sub(r"\1\2", ast.unparse(item)) for item in (test, _opposite(test)))
+    return first, second
 
 
 def _opposite(test: ast.expr) -> ast.expr:

@@ -350,6 +350,10 @@ def leaves(value: Value) -> tuple[Value, ...]:
     return value.options
 
 
+def may_be_missing(value: Value) -> bool:
+    return True in leaves(map_leaves(value, lambda leaf: leaf is MISSING))
+
+
 def map_leaves(value: Value, transform: Callable[[Value], Value]) -> Value:
     """The same choice among transformed values. Shared arms stay shared."""
     done: dict[int, Value] = {}

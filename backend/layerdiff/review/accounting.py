@@ -21,7 +21,7 @@ from layerdiff.review.edits import Edit, Edits, Excerpt
 from layerdiff.review.findings import Finding
 from layerdiff.review.pairing import Pairing
 from layerdiff.review.sides import Both, Side
-from layerdiff.review.unseen import doubted_lines, hidden_lines, was_evaluated
+from layerdiff.review.unseen import doubted_lines, feeding_lines, hidden_lines, was_evaluated
 from layerdiff.review.wording import cover, excerpt
 from layerdiff.source.outline import Line, Unit
 from layerdiff.source.syntax import FunctionNode, bound_names
@@ -73,34 +73,34 @@ def unresolved_edits(
     if all(len(trace.entries) == len(pairing.traces.before.entries) for trace in pairing.traces):
         for index, trace in enumerate(pairing.traces):
             explained[index] |= {e.node for e in trace.entries if isinstance(e.node, ast.stmt)}
-    is_trusted = not _has_side_effect(ledgers, edits, explained, pairing)
+    altered = list(_altered_effects(ledgers, edits, explained, pairing))
+    suspects = [
+        feeding_lines(ledger.side, {pair[index] for pair in altered})
+        for index, ledger in enumerate(ledgers)
+    ]
     for edit in edits.edits:
         open_lines = [
             [
                 line
                 for line in part.lines
                 if line.statement not in shown or line.decorator
-                if not (is_trusted and ledger.vouches_for(line, part))
+                if line in suspect or not ledger.vouches_for(line, part)
             ]
-            for part, ledger, shown in zip(edit, ledgers, explained, strict=True)
+            for part, ledger, shown, suspect in zip(edit, ledgers, explained, suspects, strict=True)
         ]
         if any(open_lines):
             yield _change(edit, Both(*open_lines))
 
 
-def _has_side_effect(
+def _altered_effects(
     ledgers: Both[Ledger], edits: Edits, explained: list[set[ast.stmt]], pairing: Pairing
-) -> bool:
-    """Whether some edit alters what an unedited statement does out of the graph's sight.
-
-    Which edit that is cannot be told, so none is vouched for.
-    """
+) -> Iterator[Both[ast.stmt]]:
+    """Unedited statements that now do something else, out of the graph's sight."""
     old, new = (ledger.coverage for ledger in ledgers)
     for after, before in edits.twins.items():
         effects = old.effects.get(before, []), new.effects.get(after, [])
         if any(effects) and after not in explained[1] and _differ(*effects, pairing):
-            return True
-    return False
+            yield Both(before, after)
 
 
 def _differ(old: list[Symbol], new: list[Symbol], pairing: Pairing) -> bool:

@@ -147,7 +147,7 @@ def _one_sided(pairing: Pairing, card: Card, index: int) -> Finding:
     )
     if card.declaration:
         finding.message = "Call added" if index else "Call removed"
-    finding.explain(index, [card.site.statement])
+    finding.explain_whole(index, card)
     return finding
 
 
@@ -166,6 +166,7 @@ def _unresolved(pairing: Pairing, gap: Both[list[Card]]) -> Finding:
     for index, side in enumerate(gap):
         inside = [inner for card in side for inner in card.walk()]
         finding.tiles += [pairing.tile(card, index) for card in inside]
-        finding.explain(index, (card.site.statement for card in side))
+        for card in side:
+            finding.explain_whole(index, card)
         pairing.unresolved.update(inside)
     return finding

@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterator
 from layerdiff.graph.changes import Field, Reason, Status
 from layerdiff.graph.families import Family
 from layerdiff.graph.nodes import Kind
+from layerdiff.projection.completion import UNDRAWN
 from layerdiff.projection.publish import guard_texts, summarize
 from layerdiff.projection.trace import Block, Card, Declaration
 from layerdiff.projection.values import Role
@@ -23,8 +24,12 @@ def declaration_findings(pairing: Pairing, twins: dict[ast.stmt, ast.stmt]) -> I
     for before, after in pairing.declarations.pairs.items():
         if after.owner and (finding := _modified(pairing, before, after)):
             is_unedited = after.site.statement in twins
-            # An attribute that only keeps an argument says nothing that its module did not.
-            if not (after.kind is Kind.ATTRIBUTE and is_unedited and after.owner in rebuilt):
+            # An attribute or base that only keeps an argument says nothing that its module did not.
+            if not (
+                after.kind in UNDRAWN
+                and (is_unedited or after.site.statement is after.owner.site.statement)
+                and after.owner in rebuilt
+            ):
                 yield finding
             rebuilt.add(after)
         elif finding := _reordered(pairing, before, after):
@@ -161,7 +166,9 @@ def _one_sided(pairing: Pairing, declaration: Declaration, index: int) -> Findin
         ]
     for inner in declaration.walk():
         _explain(finding, inner, index)
-        finding.explain(index, (card.site.statement for card in pairing.cards_of.get(inner, ())))
+        for card in pairing.cards_of.get(inner, ()):
+            finding.explain_whole(index, card)
+        finding.explain(index, (condition.statement for condition in inner.conditions))
     return finding
 
 

@@ -41,6 +41,10 @@ class Finding:
     def explain(self, index: int, statements: Iterable[ast.stmt | None]) -> None:
         self.explains[index].update(filter(None, statements))
 
+    def explain_whole(self, index: int, card: Card) -> None:
+        """A card that only one side has shows its statement, and the tests around it."""
+        self.explain(index, [card.site.statement, *(item.statement for item in card.conditions)])
+
 
 def to_change(findings: list[Finding], nodes: list[NodePair]) -> Change:
     """One change for all copies of a site. The most telling copy speaks for them."""
@@ -52,6 +56,8 @@ def to_change(findings: list[Finding], nodes: list[NodePair]) -> Change:
     for finding in (lead, *findings):
         for item in finding.fields:
             fields.setdefault(item.name, item)
+    if "declaration" in fields:
+        fields.pop("condition", None)  # The alternatives are listed with their conditions.
     unshown = [
         name for name, item in fields.items() if item.before == item.after and name != "source"
     ]

@@ -7,6 +7,7 @@ from layerdiff.graph.changes import Field
 from layerdiff.graph.families import Family
 from layerdiff.graph.nodes import Kind
 from layerdiff.projection.publish import guard_texts, rounds_of
+from layerdiff.projection.symbols import negation
 from layerdiff.projection.trace import Argument, Block, Card, Declaration, Trace
 from layerdiff.projection.values import Condition, Module, Parameter, Role, Symbol
 from layerdiff.review.correspondence import Correspondence, identity_of
@@ -174,7 +175,7 @@ def _texts(old: Argument, new: Argument) -> tuple[str, str]:
 
 
 def _meaning(condition: Condition) -> str:
-    return condition.test.text if condition.holds else f"not ({condition.test.text})"
+    return condition.test.text if condition.holds else negation(condition.test).text
 
 
 def _only_became_writable(condition: Condition, before: Block, after: Block) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from layerdiff.projection.trace import Coverage
 from layerdiff.projection.values import Class, Function
 from layerdiff.review.sides import Side
+from layerdiff.source.discovery import is_model
 from layerdiff.source.files import Definition
 from layerdiff.source.outline import Line, Unit, lines_of, outline
 from layerdiff.source.reach import referents
@@ -49,6 +50,39 @@ def hidden_lines(
         if isinstance(base, Class)
     ]
     return _Walk(side, classes, enters_classes=True).run(start) | {line for _, line in start}
+
+
+def feeding_lines(side: Side, statements: set[ast.stmt]) -> set[Line]:
+    """All that may decide what some statements do: their functions, callers and references.
+
+    The search stops at a module's constructor, whose arguments are compared as its declaration.
+    """
+    if not statements:
+        return set()
+    definitions = list(map(side.revision.as_evaluated, side.reach.definitions.values()))
+    units = {unit: owner for owner in definitions for unit in outline(owner).values()}
+    feeding = [unit for unit in units if any(line.statement in statements for line in unit.lines)]
+    for unit in feeding:
+        callers = (
+            other for other in units if _may_call(side, units[other], other, units[unit], unit)
+        )
+        feeding += [other for other in callers if other not in feeding]
+    start = [(units[unit], line) for unit in feeding for line in unit.lines]
+    return _Walk(side, definitions, enters_classes=False).run(start) | {line for _, line in start}
+
+
+def _may_call(side: Side, caller: Definition, body: Unit, owner: Definition, unit: Unit) -> bool:
+    name = unit.function.name if unit.function else ""
+    if owner.classes and name not in ("", *_ENTRY_POINTS):
+        return any(name in line.attributes for line in body.lines)
+    if name == "forward":
+        return body.name != "__init__" and bool(caller.classes)
+    if name == "__init__" and is_model(side.revision.index, owner):
+        if body.name != "__init__":
+            return False
+        body = outline(caller)[""]  # Only a subclass calls it by name, and its heading says so.
+    found = referents(side.revision.index, caller.file, body.lines)
+    return any(isinstance(other, Definition) and other.key == owner.key for other in found)
 
 
 def _places_of(code: Function | Class) -> list[Place]:
