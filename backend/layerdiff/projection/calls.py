@@ -5,7 +5,7 @@ from dataclasses import replace
 from layerdiff import catalog
 from layerdiff.graph.families import Family
 from layerdiff.graph.nodes import Kind
-from layerdiff.projection import cards, frames, layers, mappings, sequences, strings
+from layerdiff.projection import adapters, cards, frames, layers, mappings, sequences, strings
 from layerdiff.projection.binding import by_position
 from layerdiff.projection.branches import as_unknown, distribute
 from layerdiff.projection.classes import own_method
@@ -168,7 +168,8 @@ def _call_method(machine: Machine, method: Method, arguments: Arguments) -> Valu
             return machine.new_list(result) if isinstance(result, list) else result
         case Class() if machine.draws:
             return _autograd_card(machine, receiver, arguments)
-    if is_tensor(receiver) and (operator := catalog.operator(f"torch.Tensor.{name}")):
+    operator = catalog.operator(f"torch.Tensor.{name}") or adapters.method(machine.scope.file, name)
+    if operator and is_tensor(receiver):
         given = arguments.with_positional(receiver, *arguments.positional)
         return cards.operation(machine, operator, given)
     return MISSING

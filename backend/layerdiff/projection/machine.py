@@ -14,7 +14,7 @@ from layerdiff.graph.records import Note
 from layerdiff.projection import limits
 from layerdiff.projection.heap import Heap, merge
 from layerdiff.projection.symbols import call_of, named
-from layerdiff.projection.trace import Card, Coverage, Site
+from layerdiff.projection.trace import Card, Coverage, Reading, Site
 from layerdiff.projection.values import (
     MISSING,
     Arguments,
@@ -98,8 +98,11 @@ class Guard:
 
 
 class Machine(ABC):
-    def __init__(self, codebase: Codebase, start: Definition, is_configured: bool) -> None:
+    def __init__(
+        self, codebase: Codebase, start: Definition, is_configured: bool, reading: Reading
+    ) -> None:
         self.is_configured = is_configured
+        self.reading = reading
         self.codebase = codebase
         self.heap = Heap()
         self.coverage = Coverage()

@@ -3,7 +3,7 @@
 import ast
 import copy
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -23,7 +23,7 @@ from layerdiff.projection.parameters import default_of
 from layerdiff.projection.sequences import unknown_items
 from layerdiff.projection.symbols import describe, named
 from layerdiff.projection.targets import Target
-from layerdiff.projection.trace import Argument, Card, Trace
+from layerdiff.projection.trace import Argument, Card, Reading, Trace
 from layerdiff.projection.values import (
     MISSING,
     Arguments,
@@ -63,15 +63,14 @@ _PLAIN_TYPES = frozenset(
 )
 
 
-def trace_target(codebase: Codebase, target: Target, unassumed: Collection[str] = ()) -> Trace:
-    """`unassumed` are constructor parameters whose default class must not be expanded."""
+def trace_target(codebase: Codebase, target: Target, reading: Reading | None = None) -> Trace:
     definition = target.definition(codebase)
-    machine = Evaluator(codebase, definition, target.is_configured)
+    machine = Evaluator(codebase, definition, target.is_configured, reading or Reading())
     entries: list[Function] = []
     if target.is_configured:
         module = _configured(machine, target, definition)
     else:
-        module, entries = _as_written(machine, definition, unassumed)
+        module, entries = _as_written(machine, definition)
     machine.renew_budget()
     if module.cls:
         machine.stack[0].scope = Scope(0, module.cls.scope.definition)
@@ -116,9 +115,7 @@ def _within_limits(machine: Machine, module: Module | None) -> Iterator[None]:
         module.open = module.open or ""
 
 
-def _as_written(
-    machine: Machine, definition: Definition, unassumed: Collection[str]
-) -> tuple[Module, list[Function]]:
+def _as_written(machine: Machine, definition: Definition) -> tuple[Module, list[Function]]:
     options: list[Value] = []
     with _within_limits(machine, None):
         options += leaves(names.own_value(machine, definition))
@@ -134,7 +131,7 @@ def _as_written(
         initializer = find_member(machine, cls, "__init__")
         if isinstance(initializer, Function):
             entries.append(initializer)
-            arguments = _symbols_for(machine, initializer, unassumed)
+            arguments = _symbols_for(machine, initializer)
         else:
             arguments = Arguments()
             if layers.is_leaf(module):
@@ -144,10 +141,10 @@ def _as_written(
     return module, entries
 
 
-def _symbols_for(machine: Machine, function: Function, unassumed: Collection[str]) -> Arguments:
+def _symbols_for(machine: Machine, function: Function) -> Arguments:
     def symbol(parameter: ast.arg) -> Value:
         default = default_of(machine, function, parameter.arg)
-        assumed = MISSING if parameter.arg in unassumed else presume(default)
+        assumed = MISSING if parameter.arg in machine.reading.unassumed else presume(default)
         return replace(named(parameter.arg), assumed=assumed)
 
     return _arguments_for(machine, function, symbol)
@@ -235,7 +232,7 @@ def _input(machine: Machine, function: Function, parameter: ast.arg) -> Value:
     if default and machine.is_configured:
         return MISSING
     default_of(machine, function, parameter.arg)  # Evaluated so that a review can compare it.
-    if _is_option(parameter, default):
+    if _is_option(parameter, default) or parameter.arg in machine.reading.options:
         return named(parameter.arg)
     title = "*" * (parameter is function.node.args.vararg) + parameter.arg
     card = cards.add(machine, Kind.INPUT, "input", title, Family.INPUT, Binding())

@@ -100,7 +100,17 @@ def iterate(machine: Machine, value: Value) -> list[Value]:
         case _:
             items = unknown_items(machine, value)
     machine.step(len(items) // 16)
+    if len(items) > _CONDITIONS and all(isinstance(item, Sometimes) for item in items):
+        return _condensed(machine, value, items)
     return items
+
+
+def _condensed(machine: Machine, whole: Value, items: list[Value]) -> list[Value]:
+    """Loops over uncertain lists multiply them. Past some length, one item stands for all."""
+    distinct = {id(item.value): item.value for item in items if isinstance(item, Sometimes)}
+    machine.effect("each", whole)
+    loop = loop_over(describe(whole))
+    return [Sometimes(any_item(list(distinct.values()), named("i")), (loop,))]
 
 
 def _sequences_in(choice: Choice) -> list[Value]:

@@ -162,6 +162,16 @@ class Coverage:
     """Whether it looks code up by a computed name, so its dependencies cannot all be listed."""
 
 
+@dataclass(frozen=True)
+class Reading:
+    """Choices that the two sides of a review must make alike, or they would show as changes."""
+
+    unassumed: frozenset[str] = frozenset()
+    """Constructor parameters whose default class must not be expanded."""
+    options: frozenset[str] = frozenset()
+    """Parameters of `forward` that are settings rather than tensors."""
+
+
 @dataclass
 class Trace:
     target: str

@@ -21,7 +21,13 @@ from layerdiff.review.edits import Edit, Edits, Excerpt
 from layerdiff.review.findings import Finding
 from layerdiff.review.pairing import Pairing
 from layerdiff.review.sides import Both, Side
-from layerdiff.review.unseen import doubted_lines, feeding_lines, hidden_lines, was_evaluated
+from layerdiff.review.unseen import (
+    doubted_lines,
+    feeding_lines,
+    hidden_lines,
+    is_overridden,
+    was_evaluated,
+)
 from layerdiff.review.wording import cover, excerpt
 from layerdiff.source.outline import Line, Unit
 from layerdiff.source.syntax import FunctionNode, bound_names
@@ -51,6 +57,9 @@ class Ledger:
 
     def vouches_for(self, line: Line, part: Excerpt) -> bool:
         statement = line.statement
+        function = part.unit.function if part.unit else None
+        if function and function not in self.coverage.called and part.definition.classes:
+            return is_overridden(self.side, part.definition, function.name)
         if line.decorator or isinstance(statement, ast.ClassDef) or self.coverage.is_truncated:
             return False
         if isinstance(statement, FunctionNode) and part.definition is self.side.definition:

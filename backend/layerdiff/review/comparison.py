@@ -15,7 +15,7 @@ from layerdiff.review.correspondence import correspond
 from layerdiff.review.declaration_differences import declaration_findings
 from layerdiff.review.edits import find_edits
 from layerdiff.review.findings import Finding, to_change
-from layerdiff.review.interface import changed_defaults, interface_findings
+from layerdiff.review.interface import common_reading, interface_findings
 from layerdiff.review.pairing import Pairing
 from layerdiff.review.sides import Both, Revision, Side
 from layerdiff.source.files import Definition
@@ -38,10 +38,9 @@ def read_side(revision: Revision, target: Target) -> Side:
 
 
 def compare(sides: Both[Side], targets: Both[Target]) -> Comparison:
-    # An edited default lands on the root alone, so neither side may draw the class that it names.
-    if unassumed := changed_defaults(Both(sides.before.trace, sides.after.trace)):
+    if reading := common_reading(Both(sides.before.trace, sides.after.trace)):
         for side, target in zip(sides, targets, strict=True):
-            side.trace = trace_target(side.revision.source, target, unassumed)
+            side.trace = trace_target(side.revision.source, target, reading)
     traces = Both(sides.before.trace, sides.after.trace)
     edits = find_edits(sides)
     pairing = Pairing(traces, correspond(traces, edits))

@@ -7,7 +7,7 @@ from layerdiff.graph.changes import Field, Reason, Status
 from layerdiff.graph.nodes import Kind
 from layerdiff.graph.records import Span
 from layerdiff.projection.symbols import describe, is_constant
-from layerdiff.projection.trace import Trace
+from layerdiff.projection.trace import Reading, Trace
 from layerdiff.projection.values import Function
 from layerdiff.review.findings import Finding
 from layerdiff.review.sides import Both
@@ -17,15 +17,26 @@ from layerdiff.source.syntax import defaults, parameters
 _REQUIRED = "(required)"
 
 
-def changed_defaults(traces: Both[Trace]) -> set[str]:
-    return {
-        name
-        for old, new in _entries(traces)
-        for name in old.defaults.keys() | new.defaults.keys()
-        if _has(old, name)
-        and _has(new, name)
-        and _default_key(old, name) != _default_key(new, name)
-    }
+def common_reading(traces: Both[Trace]) -> Reading | None:
+    """How both sides must be read again, if they were not read alike.
+
+    An edited default lands on the root alone, so neither side may draw the class that it names.
+    And an annotation, which is no change, must not turn an input into a setting on one side only.
+    """
+    old_inputs, new_inputs = (
+        {card.title for card in trace.root.children if card.kind is Kind.INPUT} for trace in traces
+    )
+    unassumed: set[str] = set()
+    options: set[str] = set()
+    for old, new in _entries(traces):
+        shared = _spellings(old).keys() & _spellings(new).keys()
+        if new.name == "__init__":
+            unassumed = {
+                name for name in shared if _default_key(old, name) != _default_key(new, name)
+            }
+        else:
+            options = shared & (old_inputs ^ new_inputs)
+    return Reading(frozenset(unassumed), frozenset(options)) if unassumed or options else None
 
 
 def interface_findings(traces: Both[Trace]) -> Iterator[Finding]:

@@ -9,7 +9,7 @@ from layerdiff.projection.values import Class, Function
 from layerdiff.review.sides import Side
 from layerdiff.source.discovery import is_model
 from layerdiff.source.files import Definition
-from layerdiff.source.outline import Line, Unit, lines_of, outline
+from layerdiff.source.outline import Line, Reference, Unit, lines_of, outline
 from layerdiff.source.reach import referents
 from layerdiff.source.syntax import FunctionNode, bound_names
 
@@ -60,7 +60,12 @@ def feeding_lines(side: Side, statements: set[ast.stmt]) -> set[Line]:
     if not statements:
         return set()
     definitions = list(map(side.revision.as_evaluated, side.reach.definitions.values()))
-    units = {unit: owner for owner in definitions for unit in outline(owner).values()}
+    units = {
+        unit: owner
+        for owner in definitions
+        for unit in outline(owner).values()
+        if any(line.statement in side.trace.coverage.visited for line in unit.lines)
+    }
     feeding = [unit for unit in units if any(line.statement in statements for line in unit.lines)]
     for unit in feeding:
         callers = (
@@ -83,6 +88,33 @@ def _may_call(side: Side, caller: Definition, body: Unit, owner: Definition, uni
         body = outline(caller)[""]  # Only a subclass calls it by name, and its heading says so.
     found = referents(side.revision.index, caller.file, body.lines)
     return any(isinstance(other, Definition) and other.key == owner.key for other in found)
+
+
+def is_overridden(side: Side, definition: Definition, method: str) -> bool:
+    """Whether a class is only a base here, and each subclass replaces the method for good."""
+    revision = side.revision
+    users = [
+        revision.whole(other)
+        for other in side.reach.definitions.values()
+        if other.key != definition.key
+        if any(
+            isinstance(used, Definition) and used.key == definition.key
+            for used in revision.dependencies.direct(other)
+        )
+    ]
+
+    def replaces(user: Definition) -> bool:
+        body = [line for line in lines_of(user) if not isinstance(line.statement, ast.ClassDef)]
+        used = referents(revision.index, user.file, body)
+        if not user.classes or any(
+            isinstance(item, Definition) and item.key == definition.key for item in used
+        ):
+            return False
+        if any(method in line.attributes and Reference(("super",)) in line.tokens for line in body):
+            return False
+        return method in outline(user) or is_overridden(side, user, method)
+
+    return definition.key != side.definition.key and bool(users) and all(map(replaces, users))
 
 
 def _places_of(code: Function | Class) -> list[Place]:

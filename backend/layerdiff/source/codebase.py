@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import builtins
 import posixpath
+import re
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -43,6 +44,8 @@ class Unreadable:
 Meaning = Definition | Namespace | External | Unreadable
 ImportNode = ast.Import | ast.ImportFrom
 
+_LITERAL_ALL = re.compile(rb"""^__all__ = \[(?:\s|,|"\w+"|'\w+')*+\]\s*$""", re.MULTILINE)
+
 # The two sides of a review share every file that they agree on, for as long as either lives.
 _parsed: WeakValueDictionary[tuple[str, str], SourceFile] = WeakValueDictionary()
 
@@ -53,6 +56,7 @@ class Codebase:
         self.paths = {path: blob for path, blob in snapshot.files.items() if path.endswith(".py")}
         self._files: dict[str, SourceFile | Unreadable] = {}
         self._meanings: dict[tuple[SourceFile, str], list[Meaning]] = {}
+        self._export_texts: dict[str, bytes | None] = {}
         self._modules: dict[tuple[str, str], Namespace | None] = {}
 
     def load(self, path: str) -> SourceFile | Unreadable:
@@ -174,15 +178,23 @@ class Codebase:
         path = self.path_of(origin)
         if path is None:
             return []
-        if path not in self._files and name.isascii():
-            content = self.content(path)
-            if content and name.encode() not in content and b"import *" not in content:
-                return []
+        if path not in self._files and name.isascii() and not self._may_export(path, name):
+            return []
         file = self.load(path)
         if isinstance(file, Unreadable):
             return [] if name in vars(builtins) else [file]
         hidden = name.startswith("_") if file.exports is None else name not in file.exports
         return [] if hidden else self._top_level(file, name)
+
+    def _may_export(self, path: str, name: str) -> bool:
+        """A look at the bytes, as a package may star-import thousands of files."""
+        if path not in self._export_texts:
+            content = self.content(path)
+            listed = _LITERAL_ALL.search(content) if content.count(b"__all__") == 1 else None
+            is_open = not content or (not listed and b"import *" in content)
+            self._export_texts[path] = None if is_open else listed[0] if listed else content
+        text = self._export_texts[path]
+        return text is None or name.encode() in text
 
     def _absolute(self, file: SourceFile, dotted: str) -> Namespace | External:
         key = (posixpath.dirname(file.path), dotted)

@@ -4,6 +4,7 @@ An adapter applies whether its library is a dependency or the repository itself.
 case the summarised code is not evaluated, so an edit to it is reported as unresolved.
 """
 
+import ast
 import sys
 
 from layerdiff.catalog import Layer, Operator
@@ -11,7 +12,7 @@ from layerdiff.projection.adapters import einops, pytorch, standard, timm, trans
 from layerdiff.projection.adapters.adapter import Adapter
 from layerdiff.projection.values import Symbol, Value
 from layerdiff.source.codebase import External
-from layerdiff.source.files import Definition
+from layerdiff.source.files import Definition, SourceFile
 
 ACTIVATION = transformers.ACTIVATION
 ATTENTION_KERNEL = External("transformers.attention_kernel")
@@ -58,6 +59,13 @@ def is_bookkeeping(callee: Value) -> bool:
 def operator(name: str) -> Operator | None:
     adapter, last = _find(name)
     return adapter.operators.get(last)
+
+
+def method(file: SourceFile, name: str) -> Operator | None:
+    """A method of an object that `forward` is given, where the file uses a library that has it."""
+    imports = (node for node in file.tree.body if isinstance(node, ast.ImportFrom))
+    modules = [file.module_name, *(node.module or "" for node in imports if not node.level)]
+    return next(filter(None, (_find(module)[0].methods.get(name) for module in modules)), None)
 
 
 def layer(name: str) -> Layer | None:

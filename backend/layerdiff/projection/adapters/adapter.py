@@ -21,6 +21,8 @@ class Adapter:
     """Functions that check or log, and so draw nothing."""
     operators: dict[str, Operator] = field(default_factory=dict)
     layers: dict[str, Layer] = field(default_factory=dict)
+    methods: dict[str, Operator] = field(default_factory=dict)
+    """Methods of the library's objects that are passed around beside tensors."""
     roles: dict[str, str] = field(default_factory=dict)
     """Names that act like something that `library.roles` implements."""
 

@@ -8,6 +8,8 @@ ACTIVATION = layer("transformers.activations.Activation", "name: scalar", Family
 """Whichever activation a configuration names."""
 
 _ATTENTION = "module: any, query: any, key: any, value: any, attention_mask: any, **options: any"
+_ANY = "*operands: any, **options: any"
+_CACHE_UPDATE = f"cache: any, key_states: any, value_states: any, {_ANY}"
 _MASKS = {
     "causal": "Causal mask",
     "bidirectional": "Bidirectional mask",
@@ -37,12 +39,31 @@ ADAPTER = Adapter(
         ),
         *(
             operator(
+                f"transformers.cache_utils.{kind}Cache", "New cache", _ANY, Family.UNCLASSIFIED
+            )
+            for kind in ("Dynamic", "Static", "EncoderDecoder")
+        ),
+        *(
+            operator(
                 f"transformers.masking_utils.create_{kind}_mask",
                 title,
                 "**options: any",
                 Family.ATTENTION,
             )
             for kind, title in _MASKS.items()
+        ),
+    ),
+    methods=by_last_name(
+        operator(
+            "transformers.Cache.update",
+            "Cache update",
+            _CACHE_UPDATE,
+            Family.ATTENTION,
+            Returns.TENSORS,
+        ),
+        *(
+            operator(f"transformers.Cache.{name}", name, _ANY, Family.UNCLASSIFIED, Returns.SCALAR)
+            for name in ("get_seq_length", "get_mask_sizes", "get_max_cache_shape")
         ),
     ),
     roles={
