@@ -16,3 +16,6 @@ ALTERNATIVES = 12
 
 class LimitReached(Exception):
     """Evaluation must stop. The message names the limit."""
+
+    place: tuple[str, int] | None = None
+    """The file and line of the innermost statement, set while the evaluation unwinds."""

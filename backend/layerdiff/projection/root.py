@@ -102,7 +102,8 @@ def _within_limits(machine: Machine, module: Module | None) -> Iterator[None]:
         span = raised.site.span
         note = Note(span.file, span.line, f"evaluation stops here, as this raises {raised.error}")
     except limits.LimitReached as limit:
-        note = machine.note(f"evaluation stopped at {limit}")
+        message = f"evaluation stopped at {limit}"
+        note = Note(*limit.place, message) if limit.place else machine.note(message)
     except RecursionError:
         note = machine.note("evaluation stopped, as values are nested too deeply")
     except Unexpandable as stop:

@@ -151,7 +151,7 @@ def entry_value(container: Module, entry: Value, wants_name: bool = False) -> Va
 def any_item(items: Sequence[Value], selector: Symbol) -> Value:
     """Whichever of some items an unknown index selects."""
     values = [item.value if isinstance(item, Sometimes) else item for item in items]
-    if not any(isinstance(part, Cell | Tensor) or _is_code(part) for part in parts(tuple(values))):
+    if not any(map(_is_structure, parts(tuple(values)))):
         return combine("{}[{!s}]", tuple(items), selector, atomic=True)
     chosen: Value = MISSING
     for position, value in reversed(list(enumerate(values))):
@@ -163,7 +163,8 @@ def any_item(items: Sequence[Value], selector: Symbol) -> Value:
     return chosen
 
 
-def _is_code(value: Value) -> bool:
+def _is_structure(value: Value) -> bool:
+    """Whether it is more than a plain value, so that a symbol could not stand for it."""
     if isinstance(value, Symbol):
         return value.declaration is not None
     return not isinstance(value, tuple | Choice | Sometimes | slice)
@@ -183,7 +184,10 @@ def blur(machine: Machine, cell: Cell, action: str, *operands: Value) -> None:
     loop = loop_over(combine("{}.{!s}{!s}", cell, named(action), operands, atomic=True))
     loop = replace(loop, text=f"after {action}")
     # The loop's key tells all that came before, so the items need no older conditions.
-    items = (item.value if isinstance(item, Sometimes) else item for item in items_of(cell))
+    values = (item.value if isinstance(item, Sometimes) else item for item in items_of(cell))
+    items = list({id(value): value for value in values}.values())
+    if items and not any(map(_is_structure, parts(tuple(items)))):
+        items = [combine("each({!s})", loop.test, atomic=True)]
     machine.store(cell, ITEMS, tuple(under((loop,), item) for item in items))
 
 

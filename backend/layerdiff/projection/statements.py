@@ -28,6 +28,9 @@ def run(machine: Machine, body: list[ast.stmt]) -> Flow:
             if flow := _HANDLERS.get(type(statement), _unsupported)(machine, statement):
                 return flow
         return Flow.NEXT
+    except limits.LimitReached as limit:
+        limit.place = limit.place or (machine.scope.file.path, statement.lineno)
+        raise
     finally:
         machine.statement = outer
 
