@@ -159,6 +159,10 @@ def set_attribute(machine: Machine, owner: Value, name: Hashable, value: Value) 
         layers.set_member(machine, owner, name, value)
     elif isinstance(owner, Instance):
         machine.store(owner, name, value)
+    elif isinstance(owner, Class) and isinstance(name, str) and machine.activation.function is None:
+        machine.effect("set attribute", owner, name)
+        owner.members.setdefault(name, [])
+        owner.values[name] = value
     else:
         machine.escape(value)
         machine.effect("set attribute", owner, name, value)

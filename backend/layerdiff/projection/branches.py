@@ -25,6 +25,7 @@ from layerdiff.projection.values import (
     Value,
     choose,
     holds_tensor,
+    is_definite,
     leaves,
     map_leaves,
     parts,
@@ -275,6 +276,15 @@ def _carried(value: Value) -> Value:
 
 def _after_loop(loop: Condition, cell: Cell, key: object, new: Value, old: Value) -> Value:
     if key is ITEMS:
+        if (
+            isinstance(new, tuple)
+            and isinstance(old, tuple)
+            and old
+            and new
+            and new[0] is not old[0]
+        ):
+            if not any(is_definite((item,)) for item in new):
+                return new  # It was blurred, and so already stands for what it was before.
         return merge(loop, ITEMS, new, old)
     if holds_tensor(new):
         return new

@@ -51,6 +51,8 @@ def construct(machine: Machine, module: Module, arguments: Arguments) -> Module:
     with machine.inside(module, machine.frame), machine.quietly():
         if isinstance(initializer, Function):
             expand(machine, new_activation(machine, initializer, module, arguments))
+            if layers.is_uninitialized(module) and isinstance(initializer.node, ast.stmt):
+                machine.coverage.effects.setdefault(initializer.node, []).append(named("broken"))
         elif initializer is MISSING:
             initialize_outside(machine, module, arguments)
             module.arguments = module.layer_arguments or module.arguments
@@ -66,6 +68,7 @@ def initialize_outside(machine: Machine, instance: Instance, arguments: Argument
     if isinstance(instance, Module) and instance.layer and not (cls and unseen_bases(cls)):
         if cls and has_base(cls, "PreTrainedModel") and arguments.positional:
             machine.store(instance, "config", arguments.positional[0])
+            instance.layer_site = machine.site()
             machine.effect("PreTrainedModel", *arguments.values)
         else:
             layers.initialize(machine, instance, arguments)

@@ -70,6 +70,10 @@ def is_leaf(module: Module) -> bool:
     return module.layer is not None and module.layer.type != MODULE and not is_container(module)
 
 
+def is_uninitialized(module: Module) -> bool:
+    return module.layer_site is None and module.open is None
+
+
 def build(machine: Machine, layer: Layer, arguments: Arguments) -> Module:
     module = new_module(machine, None, layer.type, layer)
     initialize(machine, module, arguments)
@@ -141,6 +145,10 @@ def set_member(machine: Machine, module: Module, name: Hashable, value: Value) -
             module.reassigned.add(name)
         if previous.statement and previous.conditions[: len(site.conditions)] == site.conditions:
             machine.coverage.effects.setdefault(previous.statement, []).append(describe(old))
+    if is_uninitialized(module) and any(
+        isinstance(leaf, Module | Parameter) for leaf in leaves(value)
+    ):
+        machine.effect("too early")  # Torch refuses this until its own constructor has run.
     earlier.append((value, site))
     _hold(value)
     if is_container(module) and old is MISSING and _is_entry(machine, module, value):

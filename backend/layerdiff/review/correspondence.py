@@ -153,7 +153,8 @@ class _Matcher:
             [card for card in calls[1] if card not in extra],
             {first: second for first, second in known.items() if first.is_call},
             lambda card: self._declared(card) or _signature(card),
-            lambda card: self._declared(card) or card.type,
+            # A function and the method of the same name are one type of operation.
+            lambda card: self._declared(card) or card.type.rpartition(".")[2],
         )
         self.found.absorb(alignment)
         for first, second in (known | alignment.pairs).items():

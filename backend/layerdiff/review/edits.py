@@ -97,9 +97,9 @@ def _compare_units(
         found.proven |= same
         return
     before, after = _undo_renames(*spellings)
-    for tag, *bounds in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
-        left, right = old[bounds[0] : bounds[1]], new[bounds[2] : bounds[3]]
-        if tag == "equal":
+    for is_equal, old_part, new_part in _runs(before, after):
+        left, right = old[old_part], new[new_part]
+        if is_equal:
             found.twins |= {b.statement: a.statement for a, b in zip(left, right, strict=True)}
         else:
             found.edits.append(
@@ -112,6 +112,14 @@ def _compare_units(
     texts = {line: text[1:] for line, text in zip((*old, *new), (*before, *after), strict=True)}
     for first, second in unique_pairs(old, new, texts.get).items():
         found.proven[second.statement] = first.statement
+
+
+def _runs(before: list[Spelling], after: list[Spelling]) -> list[tuple[bool, slice, slice]]:
+    """The equal and the differing runs of lines, the same whichever side is the older one."""
+    if repr(before) > repr(after):
+        return [(is_equal, old, new) for is_equal, new, old in _runs(after, before)]
+    opcodes = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
+    return [(tag == "equal", slice(*bounds[:2]), slice(*bounds[2:])) for tag, *bounds in opcodes]
 
 
 def _undo_renames(
