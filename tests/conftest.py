@@ -2,7 +2,7 @@
 
 import os
 import subprocess
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 import pytest
@@ -62,6 +62,14 @@ class Checkout:
         path = self.path.parent / name
         self.git("clone", *options, self.path.as_uri(), path)
         return Checkout(path)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def disposable_cache(tmp_path_factory: pytest.TempPathFactory) -> Iterator[None]:
+    """Set for the whole run, as worker processes outlive a test."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("LAYERDIFF_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+        yield
 
 
 @pytest.fixture
