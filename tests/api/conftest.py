@@ -1,3 +1,4 @@
+import json
 from collections.abc import Iterator
 from typing import Any
 
@@ -11,20 +12,22 @@ from layerdiff.api.projects import open_projects
 
 
 class Client(TestClient):
-    def query(self, query: str) -> dict[str, Any]:
-        response = self.post("/graphql", json={"query": query})
+    def query(self, query: str, **variables: object) -> dict[str, Any]:
+        # httpx's own encoder cannot write a lone surrogate, which an editor's buffer may hold.
+        body = json.dumps({"query": query, "variables": variables})
+        response = self.post("/graphql", content=body, headers={"Content-Type": "application/json"})
         assert response.status_code == 200, response.text
         return response.json()
 
-    def answer(self, query: str) -> Any:
+    def answer(self, query: str, **variables: object) -> Any:
         """The value of the query's only field."""
-        body = self.query(query)
+        body = self.query(query, **variables)
         assert "errors" not in body, body
         (value,) = body["data"].values()
         return value
 
-    def error(self, query: str) -> tuple[str, str]:
-        (error,) = self.query(query)["errors"]
+    def error(self, query: str, **variables: object) -> tuple[str, str]:
+        (error,) = self.query(query, **variables)["errors"]
         return error["extensions"]["code"], error["message"]
 
 

@@ -67,6 +67,15 @@ def test_projects_are_named_after_their_folders(nets, tmp_path):
     ]
 
 
+def test_a_project_is_named_as_it_was_typed(nets, tmp_path):
+    (tmp_path / "alias").symlink_to(nets.path)
+    (nets.path / "inner").mkdir()
+    paths = [tmp_path / "alias/inner"]
+    paths += [nets.clone(name, "--bare").path for name in ("first/repo", "second/.git")]
+    paths.append(nets.clone("third/repo").path)
+    assert [each.name for each in open_projects(paths)] == ["alias", "first", "second", "repo"]
+
+
 def test_review(client, nets):
     assert client.answer(f"""{{ review({LAST_COMMIT}) {{
         base head headCommit {{ title }}
@@ -136,14 +145,14 @@ def test_source(client, nets):
     assert text("WORKTREE", ".env") is None
 
 
-def test_a_commit_is_computed_once_and_the_working_tree_every_time(client, nets, monkeypatch):
+def test_the_same_files_are_computed_once(client, nets, monkeypatch):
     def names(revision: str) -> list[str]:
         query = f'{{ models(project: "nets", rev: "{revision}") {{ models {{ name }} }} }}'
         return [model["name"] for model in client.answer(query)["models"]]
 
     jobs, run = [], Pool.run
     monkeypatch.setattr(Pool, "run", lambda *call: jobs.append(call) or run(*call))
-    assert names("HEAD") == names("main") == names("WORKTREE") == ["Net"]
+    assert names("HEAD") == names("main") == names("WORKTREE") == names("WORKTREE") == ["Net"]
     assert len(jobs) == 2
     nets.commit({"model.py": NET.replace("Net", "Next")})
     assert names("HEAD") == names("WORKTREE") == ["Next"]

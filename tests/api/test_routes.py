@@ -73,4 +73,4 @@ def test_queries_are_json_posts_of_bounded_size(client):
     assert client.post("/graphql", data=QUERY).status_code == 400
     broken = client.post("/graphql", content="{", headers={"content-type": "application/json"})
     assert broken.status_code == 400
-    assert client.post("/graphql", json={"query": " " * 2**21}).status_code == 413
+    assert client.post("/graphql", json={"query": " " * 2**24}).status_code == 413

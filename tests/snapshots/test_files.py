@@ -7,8 +7,10 @@ from pathlib import Path
 import pytest
 
 from layerdiff.errors import NotARepository, UnreadableFile
+from layerdiff.snapshots import limits
 from layerdiff.snapshots.folder import read_folder
-from layerdiff.snapshots.listing import MAX_FILE_BYTES
+from layerdiff.snapshots.limits import MAX_FILE_BYTES
+from layerdiff.snapshots.refusals import LimitExceeded
 from layerdiff.snapshots.repository import Repository, read_sources
 from layerdiff.snapshots.snapshot import Snapshot
 from tests.conftest import Checkout
@@ -61,6 +63,15 @@ def test_a_file_past_the_limit_is_listed_but_not_read(checkout, take):
     assert "past.py" in snapshot.files
     with pytest.raises(UnreadableFile, match="limit of 8 MB"):
         snapshot.read("past.py")
+
+
+def test_one_file_too_many_is_a_refusal(checkout, take, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_FILES", 2)
+    checkout.write({"a.py": "", "b.json": "", "uncounted.md": ""})
+    assert len(take().files) == 2
+    checkout.write({"c.py": ""})
+    with pytest.raises(LimitExceeded, match="limit of 2 Python and configuration files"):
+        take()
 
 
 def test_links_are_followed_only_inside_the_tree(checkout, take, tmp_path):

@@ -10,6 +10,10 @@ from layerdiff.snapshots.history import Commit
 class DrawnGraph(Graph, frozen=True, kw_only=True):
     """One revision of one model."""
 
+    revision: str
+    """What was drawn: a full commit id, or a word such as `WORKTREE`."""
+    digest: str
+    """Of its sources, overlays included. The revision `REVISION@DIGEST` names exactly those."""
     diagram: Diagram
     """The graph as tiles, identical repeats folded. Far cheaper to fetch than the typed lists."""
 
@@ -17,6 +21,10 @@ class DrawnGraph(Graph, frozen=True, kw_only=True):
 class DatedReview(Review, frozen=True, kw_only=True):
     """What differs between the models of two revisions."""
 
+    base_digest: str
+    """Of the old side's sources. The revision `BASE@DIGEST` names exactly those."""
+    head_digest: str
+    """Of the new side's sources, overlays included. `HEAD@DIGEST` names exactly those."""
     base_commit: Commit | None
     """The commit on the old side. Null if that side is not a commit."""
     head_commit: Commit | None

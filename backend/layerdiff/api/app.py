@@ -17,7 +17,8 @@ from layerdiff.api.schema import schema
 CANVAS = Path(__file__).with_name("canvas")
 CANVAS_MISSING = "The Canvas is not built. Run `./just build` in Layerdiff's checkout."
 
-MAX_BODY_BYTES = 1024 * 1024
+MAX_BODY_BYTES = 16 * 1024 * 1024
+"""Room for the most text that overlays may hold, escaped as JSON."""
 
 _Controller: Any = make_graphql_controller(
     schema, path="/graphql", graphql_ide=None, allow_queries_via_get=False

@@ -18,6 +18,14 @@ class BadArgument(Refusal):
     code = "BAD_ARGUMENT"
 
 
+class BadOverlay(Refusal):
+    code = "BAD_OVERLAY"
+
+
+class StaleSnapshot(Refusal):
+    code = "STALE_SNAPSHOT"
+
+
 class DeadlineExceeded(Refusal):
     code = "DEADLINE_EXCEEDED"
 

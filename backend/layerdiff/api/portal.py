@@ -1,4 +1,4 @@
-"""Answers the schema's questions: pins revisions, then asks the cache or the pool."""
+"""Answers the schema's questions: reads revisions, then asks the cache or the pool."""
 
 from collections.abc import Callable, Hashable, Sequence
 from typing import TypeVar
@@ -9,11 +9,13 @@ from cachetools import LRUCache
 from layerdiff.api import jobs
 from layerdiff.api.answers import DatedReview, DrawnGraph, SourceFile
 from layerdiff.api.failures import BadArgument, UnknownProject
+from layerdiff.api.overlays import Overlays
 from layerdiff.api.pool import Pool
 from layerdiff.api.projects import Project
+from layerdiff.api.readings import Readings
 from layerdiff.graph.diagram import ModelDiff
 from layerdiff.graph.nodes import ModelList
-from layerdiff.snapshots.repository import CHANGEABLE, Repository
+from layerdiff.snapshots.repository import Repository
 from layerdiff.source.parsing import decode_source
 
 CACHE_BYTES = 128 * 1024 * 1024
@@ -27,6 +29,7 @@ class Portal:
     ) -> None:
         self.projects = projects
         self.pool = pool
+        self.readings = Readings()
         self._cache: LRUCache[Hashable, bytes] = LRUCache(cache_bytes, getsizeof=len)
 
     def project(self, name: str) -> Project:
@@ -36,30 +39,44 @@ class Portal:
         raise UnknownProject(f"unknown project {name!r}")
 
     async def models(self, name: str, revision: str | None) -> ModelList:
-        return await self._compute(ModelList, jobs.list_models, name, [revision])
+        return await self._compute(ModelList, jobs.list_models, name, [revision], ())
 
-    async def graph(self, name: str, target: str, revision: str | None) -> DrawnGraph:
-        return await self._compute(DrawnGraph, jobs.draw_graph, name, [revision], target)
+    async def graph(
+        self, name: str, target: str, revision: str | None, overlays: Overlays
+    ) -> DrawnGraph:
+        return await self._compute(DrawnGraph, jobs.draw_graph, name, [revision], overlays, target)
 
     async def review(
-        self, name: str, base: str, head: str, targets: tuple[str, ...], others: int
+        self,
+        name: str,
+        base: str,
+        head: str,
+        targets: tuple[str, ...],
+        others: int,
+        overlays: Overlays,
     ) -> DatedReview:
         if others < 0:
             raise BadArgument("others must not be negative")
+        return await self._compute(
+            DatedReview, jobs.review_models, name, [base, head], overlays, targets, others
+        )
+
+    async def model_diff(
+        self, name: str, base: str, head: str, target: str, overlays: Overlays
+    ) -> ModelDiff:
         sides = [base, head]
-        return await self._compute(DatedReview, jobs.review_models, name, sides, targets, others)
+        return await self._compute(ModelDiff, jobs.compare_model, name, sides, overlays, target)
 
-    async def model_diff(self, name: str, base: str, head: str, target: str) -> ModelDiff:
-        return await self._compute(ModelDiff, jobs.compare_model, name, [base, head], target)
+    async def source(
+        self, name: str, revision: str, path: str, overlays: Overlays
+    ) -> SourceFile | None:
+        project = self.project(name)
+        inventory = await self.readings.read(project, revision, overlays)
 
-    async def source(self, name: str, revision: str, path: str) -> SourceFile | None:
-        def read(repository: Repository) -> SourceFile | None:
-            snapshot = repository.snapshot(revision)
-            if path not in snapshot.files:
-                return None
-            return SourceFile(path, decode_source(path, snapshot.read(path)))
+        def read(repository: Repository) -> SourceFile:
+            return SourceFile(path, decode_source(path, repository.open(inventory).read(path)))
 
-        return await self.project(name).ask(read)
+        return await project.ask(read) if path in inventory.files else None
 
     async def _compute(
         self,
@@ -67,16 +84,18 @@ class Portal:
         job: Callable[..., bytes],
         name: str,
         revisions: Sequence[str | None],
+        overlays: Overlays,
         *arguments: Hashable,
     ) -> Answer:
+        """The overlays lie over the last revision."""
         project = self.project(name)
-        named = [project.default_revision if each is None else each for each in revisions]
-        pinned = await project.ask(lambda repository: [repository.pin(each) for each in named])
-        arguments = (project.root, *pinned, *arguments)
-        if (job, arguments) in self._cache:
-            encoded = self._cache[job, arguments]
-        else:
-            encoded = await self.pool.run(job, *arguments)
-            if set(pinned).isdisjoint(CHANGEABLE) and len(encoded) <= self._cache.maxsize:
-                self._cache[job, arguments] = encoded
+        *earlier, last = (project.default_revision if each is None else each for each in revisions)
+        sides = [await self.readings.read(project, each) for each in earlier]
+        sides.append(await self.readings.read(project, last, overlays))
+        key = (job, project.root, *((side.label, side.digest) for side in sides), *arguments)
+        encoded = self._cache.get(key)
+        if encoded is None:
+            encoded = await self.pool.run(job, project.root, *sides, *arguments)
+            if len(encoded) <= self._cache.maxsize:
+                self._cache[key] = encoded
         return msgspec.json.decode(encoded, type=record)

@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -36,15 +37,26 @@ class Project:
 def open_projects(paths: Iterable[Path]) -> list[Project]:
     """One project for each repository, named after its folder: `nets`, then `nets-2`."""
     projects: dict[str, Project] = {}
-    for repository in map(Repository, paths):
+    for path in paths:
+        repository = Repository(path)
         root = repository.root
         if any(project.root == root for project in projects.values()):
             continue
-        stem = root.name if repository.has_working_tree else root.name.removesuffix(".git")
-        stem = stem or root.parent.name or "project"
+        stem = _name(path, repository)
         names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
         name = next(name for name in names if name not in projects)
         projects[name] = Project(
             name, root, repository.has_working_tree, repository.default_revision
         )
     return list(projects.values())
+
+
+def _name(path: Path, repository: Repository) -> str:
+    """The user knows a repository by the path that they typed, which may be a symbolic link."""
+    typed = Path(os.path.abspath(path))
+    spellings = (each for each in (typed, *typed.parents) if each.resolve() == repository.root)
+    folder = next(spellings, repository.root)
+    if repository.has_working_tree:
+        return folder.name or "project"
+    stem = folder.name.removesuffix(".git")
+    return (folder.parent.name if stem in ("", "repo") else stem) or "project"

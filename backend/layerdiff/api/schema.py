@@ -8,13 +8,17 @@ from strawberry.schema.config import StrawberryConfig
 from layerdiff.api.answers import DatedReview, DrawnGraph, SourceFile
 from layerdiff.api.failures import ReportFailures, Schema
 from layerdiff.api.mirror import SCALARS, list_of, mirror
+from layerdiff.api.overlays import Overlays
 from layerdiff.api.portal import Portal
 from layerdiff.api.projects import Project as Source
 from layerdiff.graph.diagram import ModelDiff
 from layerdiff.graph.nodes import ModelList
 from layerdiff.snapshots.history import Commit, Ref
 
-_REVISION = "Anything that git reads as a commit, or one of `WORKTREE`, `INDEX` and `EMPTY`."
+_REVISION = (
+    "Anything that git reads as a commit, or `WORKTREE`, `INDEX`, `EMPTY` or `MERGE_BASE:branch`. "
+    "With `@DIGEST` after it, the files that an earlier answer with that digest was about."
+)
 
 ProjectName = Annotated[str, strawberry.argument(description="The name of a project.")]
 Target = Annotated[str, strawberry.argument(description="A target, such as `model.py:GPT`.")]
@@ -25,6 +29,22 @@ OptionalRevision = Annotated[
     str | None,
     strawberry.argument(description=f"{_REVISION} Null means the project's `defaultRevision`."),
 ]
+
+
+@strawberry.input(description="An unsaved buffer. It is never written.")
+class Overlay:
+    path: str = strawberry.field(description="Relative to the project. The file may be new.")
+    text: str = strawberry.field(description="The whole file, whatever encoding it declares.")
+
+
+Buffers = Annotated[
+    list[Overlay] | None,
+    strawberry.argument(description="Texts to read in place of the files of `head` or `rev`."),
+]
+
+
+def _pairs(overlays: list[Overlay] | None) -> Overlays:
+    return [(overlay.path, overlay.text) for overlay in overlays or ()]
 
 
 def _portal(info: strawberry.Info) -> Portal:
@@ -77,6 +97,12 @@ class Project:
     async def commit(self, rev: Revision) -> Commit | None:
         return await self.source.ask(lambda repository: repository.find_commit(rev))
 
+    @strawberry.field(
+        description="Of a revision's sources as they are now. A review with another is stale."
+    )
+    async def digest(self, info: strawberry.Info, rev: Revision) -> str:
+        return (await _portal(info).readings.peek(self.source, rev)).digest
+
 
 @strawberry.type(description="Everything is read from source. No model is imported or run.")
 class Query:
@@ -101,8 +127,9 @@ class Query:
         project: ProjectName,
         model: Target,
         rev: OptionalRevision = None,
+        overlays: Buffers = None,
     ) -> DrawnGraph:
-        return await _portal(info).graph(project, model, rev)
+        return await _portal(info).graph(project, model, rev, _pairs(overlays))
 
     @strawberry.field(
         graphql_type=mirror(DatedReview), description="Compare the models of two revisions."
@@ -123,16 +150,25 @@ class Query:
                 "The rest are `AFFECTED`."
             ),
         ] = 50,
+        overlays: Buffers = None,
     ) -> DatedReview:
-        return await _portal(info).review(project, base, head, tuple(models or ()), others)
+        return await _portal(info).review(
+            project, base, head, tuple(models or ()), others, _pairs(overlays)
+        )
 
     @strawberry.field(
         graphql_type=mirror(ModelDiff), description="Compare one model, and draw both sides."
     )
     async def model_diff(
-        self, info: strawberry.Info, project: ProjectName, base: Base, head: Head, model: Target
+        self,
+        info: strawberry.Info,
+        project: ProjectName,
+        base: Base,
+        head: Head,
+        model: Target,
+        overlays: Buffers = None,
     ) -> ModelDiff:
-        return await _portal(info).model_diff(project, base, head, model)
+        return await _portal(info).model_diff(project, base, head, model, _pairs(overlays))
 
     @strawberry.field(
         graphql_type=mirror(SourceFile) | None,
@@ -144,8 +180,9 @@ class Query:
         project: ProjectName,
         rev: Revision,
         path: Annotated[str, strawberry.argument(description="Relative to the project.")],
+        overlays: Buffers = None,
     ) -> SourceFile | None:
-        return await _portal(info).source(project, rev, path)
+        return await _portal(info).source(project, rev, path, _pairs(overlays))
 
 
 schema = Schema(Query, config=StrawberryConfig(scalar_map=SCALARS), extensions=[ReportFailures])

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from layerdiff.errors import NotARepository
+from layerdiff.snapshots.inventory import ListedSnapshot
 from layerdiff.snapshots.listing import SUFFIXES, Listing
 from layerdiff.snapshots.snapshot import Snapshot
 
@@ -33,6 +34,7 @@ def read_folder(folder: Path) -> Snapshot:
         listing.note(path, f"not read: {error.strerror}")
 
     for current, folders, names in os.walk(root, onerror=report):
+        listing.count_entries(len(folders) + len(names))
         folders[:] = [
             name
             for name in folders
@@ -42,4 +44,4 @@ def read_folder(folder: Path) -> Snapshot:
             if name.endswith(SUFFIXES):
                 file = Path(current, name)
                 listing.add_from_disk(file.relative_to(root).as_posix(), file)
-    return listing.finish(FOLDER)
+    return ListedSnapshot(listing.finish(FOLDER))

@@ -1,97 +1,146 @@
 """Collects the files of a snapshot, by the same rules for git objects and for the disk."""
 
+import os
 import posixpath
 import stat
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from layerdiff.errors import UnreadableFile
 from layerdiff.graph.records import Note
+from layerdiff.snapshots import limits
+from layerdiff.snapshots.inventory import Inventory
 from layerdiff.snapshots.memory import blob_id
+from layerdiff.snapshots.refusals import LimitExceeded
 
 SUFFIXES = (".py", ".yaml", ".yml", ".json", ".toml")
 
-MAX_FILE_BYTES = 8 * 1024 * 1024
-"""Far above any model file written by hand, and parsed in seconds."""
-
-TOO_LARGE = f"larger than the limit of {MAX_FILE_BYTES // 1024**2} MB"
-
-Reader = Callable[[], bytes]
-"""Gives the same bytes, or raises the same refusal, every time."""
-
-
-class ListedSnapshot:
-    def __init__(
-        self, label: str, entries: dict[str, tuple[str, Reader]], notes: list[Note]
-    ) -> None:
-        self.label = label
-        self.files = {path: entries[path][0] for path in sorted(entries)}
-        self.notes = sorted(notes)
-        self._entries = entries
-
-    def read(self, path: str) -> bytes:
-        if path not in self._entries:
-            raise UnreadableFile(path, "no such file")
-        return self._entries[path][1]()
+_IRREGULAR = "not read: not a regular file"
+_REMEDY = "have git ignore data and generated files, or keep them in another folder"
+_LONGEST_CHAIN = 40
+"""Of symbolic links, as on Linux."""
 
 
 class Listing:
     """A snapshot under construction."""
 
     def __init__(self) -> None:
-        self._entries: dict[str, tuple[str, Reader]] = {}
+        self._files: dict[str, str] = {}
         self._links: dict[str, str] = {}
         self._notes: list[Note] = []
+        self._on_disk: dict[str, Path] = {}
+        self._contents: dict[str, bytes] = {}
+        self._unreadable: dict[str, str] = {}
+        self._disk_bytes = 0
+        self._entries = 0
 
-    def add(self, path: str, identity: str, reader: Reader) -> None:
+    def add(self, path: str, identity: str) -> None:
         if _printable(path) == path:
-            self._entries[path] = (identity, reader)
+            self._files[path] = identity
+            self._check_count()
         else:
             self.note(path, "not read: its name is not valid UTF-8")
 
     def add_link(self, path: str, target: str) -> None:
         self._links[path] = posixpath.normpath(posixpath.join(posixpath.dirname(path), target))
+        self._check_count()
 
     def add_from_disk(self, path: str, file: Path) -> None:
-        """Read the file now, so that a later edit cannot reach the snapshot."""
-        try:
+        """`finish` reads it, so that a listing past a limit is refused before any reading."""
+        with self._reporting(path):
             status = file.lstat()
             if stat.S_ISLNK(status.st_mode):
                 self.add_link(path, file.readlink().as_posix())
-            elif not stat.S_ISREG(status.st_mode):
-                self.note(path, "not read: not a regular file")
-            elif status.st_size > MAX_FILE_BYTES:
-                # Hashing a data set takes minutes, and its id only has to change when it does.
-                self._add_unreadable(path, TOO_LARGE, f"{status.st_size} {status.st_mtime_ns}")
+            elif self._is_worth_reading(path, status):
+                self._on_disk[path] = file
+                self._check_count()
+                self._disk_bytes += status.st_size
+        if self._disk_bytes > limits.MAX_DISK_BYTES:
+            most = limits.MAX_DISK_BYTES // limits.MEGABYTE
+            raise LimitExceeded(
+                f"the files to read from disk pass the limit of {most} MB: {_REMEDY}"
+            )
+
+    def count_entries(self, number: int) -> None:
+        """Called with the size of each folder, before it is searched."""
+        self._entries += number
+        if self._entries > limits.MAX_ENTRIES:
+            raise LimitExceeded(
+                f"the sources pass the limit of {limits.MAX_ENTRIES:,} files and folders"
+            )
+
+    def note(self, path: str, message: str) -> None:
+        self._notes.append(Note(_printable(path), 1, message))
+
+    def finish(self, label: str) -> Inventory:
+        """Reads the files on disk now, so that a later edit cannot reach the snapshot."""
+        while self._on_disk:
+            self._read(*self._on_disk.popitem())
+        # Links are followed inside the listing and never on the disk, so none can lead out of it.
+        ends = {path: self._follow(path) for path in self._links}
+        self._links.clear()
+        for path, target in ends.items():
+            if target in self._files and target not in ends:
+                self.add(path, self._files[target])
             else:
-                content = file.read_bytes()
-                self.add(path, blob_id(content), lambda: content)
+                self.note(path, "not read: a symbolic link to something outside these sources")
+        return Inventory(
+            label,
+            files=dict(sorted(self._files.items())),
+            notes=sorted(self._notes),
+            links={path: target for path, target in ends.items() if path in self._files},
+            contents=self._contents,
+            unreadable=self._unreadable,
+        )
+
+    def _follow(self, path: str) -> str:
+        for _ in range(_LONGEST_CHAIN):
+            path = self._links.get(path, path)
+        return path
+
+    def _read(self, path: str, file: Path) -> None:
+        # It may have become a pipe or a link since it was listed.
+        def opener(name: str, flags: int) -> int:
+            return os.open(name, flags | os.O_NONBLOCK | os.O_NOFOLLOW)
+
+        with self._reporting(path), open(file, "rb", opener=opener) as stream:
+            if self._is_worth_reading(path, os.fstat(stream.fileno())):
+                content = stream.read()
+                identity = blob_id(content)
+                self._contents[identity] = content
+                self.add(path, identity)
+
+    def _is_worth_reading(self, path: str, status: os.stat_result) -> bool:
+        """If it is not, the listing says why."""
+        if not stat.S_ISREG(status.st_mode):
+            self.note(path, _IRREGULAR)
+            return False
+        if status.st_size > limits.MAX_FILE_BYTES:
+            # Hashing a data set takes minutes, and its id only has to change when it does.
+            self._add_unreadable(path, limits.TOO_LARGE, f"{status.st_size} {status.st_mtime_ns}")
+            return False
+        return True
+
+    @contextmanager
+    def _reporting(self, path: str) -> Iterator[None]:
+        try:
+            yield
         except FileNotFoundError:
             pass  # Deleted since it was listed.
         except OSError as error:
             self._add_unreadable(path, f"cannot be read: {error.strerror}", str(error.errno))
 
-    def note(self, path: str, message: str) -> None:
-        self._notes.append(Note(_printable(path), 1, message))
-
-    def finish(self, label: str) -> ListedSnapshot:
-        # Links are followed inside the listing and never on the disk, so none can lead out of it.
-        for path, target in self._links.items():
-            visited = {path}
-            while target in self._links and target not in visited:
-                visited.add(target)
-                target = self._links[target]
-            if target in self._entries:
-                self.add(path, *self._entries[target])
-            else:
-                self.note(path, "not read: a symbolic link to something outside these sources")
-        return ListedSnapshot(label, self._entries, self._notes)
-
     def _add_unreadable(self, path: str, reason: str, version: str) -> None:
-        def refuse() -> bytes:
-            raise UnreadableFile(path, reason)
+        identity = blob_id(f"\0{version}".encode())
+        self._unreadable[identity] = reason
+        self.add(path, identity)
 
-        self.add(path, blob_id(f"\0{version}".encode()), refuse)
+    def _check_count(self) -> None:
+        if len(self._files) + len(self._links) + len(self._on_disk) > limits.MAX_FILES:
+            raise LimitExceeded(
+                f"the sources pass the limit of {limits.MAX_FILES:,} Python and configuration "
+                f"files: {_REMEDY}"
+            )
 
 
 def _printable(path: str) -> str:

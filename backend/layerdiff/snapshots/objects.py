@@ -1,13 +1,13 @@
 """Lists files that live in git's object database, and reads them only when asked."""
 
 import os
-from functools import partial
 
 import pygit2
 from pygit2.enums import FileMode
 
 from layerdiff.errors import UnreadableFile
-from layerdiff.snapshots.listing import MAX_FILE_BYTES, SUFFIXES, TOO_LARGE, Listing
+from layerdiff.snapshots.limits import MAX_FILE_BYTES, TOO_LARGE
+from layerdiff.snapshots.listing import SUFFIXES, Listing
 from layerdiff.snapshots.refusals import MissingHistory
 
 
@@ -18,7 +18,8 @@ def add_tree(listing: Listing, git: pygit2.Repository, root: pygit2.Oid, folder:
         prefix, identity = pending.pop()
         tree = git.get(identity)
         if not isinstance(tree, pygit2.Tree):
-            raise _missing(prefix or "the top folder", identity)
+            raise _missing(prefix or "the top folder", str(identity))
+        listing.count_entries(len(tree))
         for entry in tree:
             path = prefix + os.fsdecode(entry.raw_name or b"")
             if entry.filemode == FileMode.TREE:
@@ -36,12 +37,12 @@ def add_object(
     elif not path.endswith(SUFFIXES):
         return
     elif mode == FileMode.LINK:
-        listing.add_link(path, os.fsdecode(_read_blob(git, path, identity)))
+        listing.add_link(path, os.fsdecode(read_blob(git, path, str(identity))))
     else:
-        listing.add(path, str(identity), partial(_read_blob, git, path, identity))
+        listing.add(path, str(identity))
 
 
-def _read_blob(git: pygit2.Repository, path: str, identity: pygit2.Oid) -> bytes:
+def read_blob(git: pygit2.Repository, path: str, identity: str) -> bytes:
     try:
         _, size = git.odb.read_header(identity)
         if size > MAX_FILE_BYTES:
@@ -53,8 +54,8 @@ def _read_blob(git: pygit2.Repository, path: str, identity: pygit2.Oid) -> bytes
         raise UnreadableFile(path, f"git cannot read it: {error}") from error
 
 
-def _missing(path: str, identity: pygit2.Oid) -> MissingHistory:
+def _missing(path: str, identity: str) -> MissingHistory:
     return MissingHistory(
-        f"this clone lacks the content of {path} (object {str(identity)[:10]}); "
+        f"this clone lacks the content of {path} (object {identity[:10]}); "
         "if it is a partial clone, use one made without --filter"
     )

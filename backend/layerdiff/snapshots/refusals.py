@@ -21,3 +21,7 @@ class NoWorkingTree(Refusal):
 
 class UnmergedIndex(Refusal):
     code = "UNMERGED_INDEX"
+
+
+class LimitExceeded(Refusal):
+    code = "LIMIT_EXCEEDED"

@@ -1,6 +1,7 @@
 """A git repository, read and never written."""
 
 import itertools
+from functools import partial
 from pathlib import Path
 
 import pygit2
@@ -10,6 +11,7 @@ from layerdiff.errors import NotARepository, UnknownRevision
 from layerdiff.snapshots import checkout, objects
 from layerdiff.snapshots.folder import read_folder, require_folder
 from layerdiff.snapshots.history import Commit, Ref, RefKind, classify, describe
+from layerdiff.snapshots.inventory import Inventory, ListedSnapshot
 from layerdiff.snapshots.listing import Listing
 from layerdiff.snapshots.refusals import MissingHistory, NoWorkingTree, UnsupportedRepository
 from layerdiff.snapshots.snapshot import Snapshot
@@ -17,6 +19,8 @@ from layerdiff.snapshots.snapshot import Snapshot
 WORKTREE = "WORKTREE"
 INDEX = "INDEX"
 EMPTY = "EMPTY"
+MERGE_BASE = "MERGE_BASE:"
+"""Before a revision: where HEAD left it. To git, a colon there never names a commit."""
 
 CHANGEABLE = (WORKTREE, INDEX)
 """The pinned revisions whose content may differ from one reading to the next."""
@@ -64,6 +68,12 @@ class Repository:
 
     def snapshot(self, revision: str, folder: str = "") -> Snapshot:
         """The revision's files under `folder`, which is empty or ends with a slash."""
+        return self.open(self.inventory(revision, folder))
+
+    def open(self, inventory: Inventory) -> Snapshot:
+        return ListedSnapshot(inventory, partial(objects.read_blob, self._git))
+
+    def inventory(self, revision: str, folder: str = "") -> Inventory:
         label = self.pin(revision)
         listing = Listing()
         if label == WORKTREE:
@@ -75,7 +85,7 @@ class Repository:
         return listing.finish(label)
 
     def merge_base(self, first: str, second: str) -> str:
-        base = self._git.merge_base(self._commit(first).id, self._commit(second).id)
+        base = self._git.merge_base(self._parse(first).id, self._parse(second).id)
         if base is not None:
             return str(base)
         problem = f"{first} and {second} have no common ancestor"
@@ -136,6 +146,11 @@ class Repository:
         )
 
     def _commit(self, revision: str) -> pygit2.Commit:
+        if revision.startswith(MERGE_BASE):
+            revision = self.merge_base(revision.removeprefix(MERGE_BASE), "HEAD")
+        return self._parse(revision)
+
+    def _parse(self, revision: str) -> pygit2.Commit:
         unknown = f"unknown revision {revision!r}"
         if "\0" in revision:  # libgit2 would read only what comes before it.
             raise UnknownRevision(unknown)
