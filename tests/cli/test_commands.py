@@ -39,6 +39,15 @@ def test_review_compares_the_chosen_sides(layerdiff, nets, options, before, afte
     assert change["fields"] == [{"name": "out_features", "before": before, "after": after}]
 
 
+def test_review_in_a_linked_worktree_sees_its_untracked_files(layerdiff, nets, tmp_path):
+    linked = Checkout(tmp_path / "linked")
+    nets.git("worktree", "add", "--detach", linked.path, "HEAD~1")
+    linked.write({"new.py": NET})
+    for options, expected in [((), ["added"]), (("--unstaged",), ["added"]), (("--staged",), [])]:
+        models = layerdiff("review", linked.path, *options, *JSON).json()["models"]
+        assert [model["status"] for model in models] == expected
+
+
 def test_review_as_text(layerdiff, nets):
     outcome = layerdiff("review", nets.clone("nets.git", "--bare").path, "--base", "HEAD~1")
     assert (outcome.status, outcome.err) == (0, "")

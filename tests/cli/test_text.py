@@ -101,6 +101,16 @@ def test_an_added_formula_is_one_row_and_has_no_old_values(text):
     ]
 
 
+def test_an_operation_says_which_module_it_is_in(text):
+    norm = replace(WIDENED, kind=Kind.OPERATION, path=None, title="Layer norm", fields=[])
+    changes = [replace(norm, within=within) for within in ("block.ln", "ln_f", None)]
+    assert text(model("a.py:A", *changes)).splitlines()[3:6] == [
+        "  ~ Layer norm  in block.ln  Arguments changed  block.py:7",
+        "  ~ Layer norm  in ln_f  Arguments changed  block.py:7",
+        "  ~ Layer norm  Arguments changed  block.py:7",
+    ]
+
+
 def test_models_that_were_not_compared_are_never_called_unchanged(text):
     printed = text(*(model(f"a.py:A{each}", status=ModelStatus.AFFECTED) for each in range(12)))
     assert "a.py:A9\n  and 2 more" in printed
@@ -130,7 +140,7 @@ def test_a_graph_is_a_tree_with_repeats_and_conditions():
 
     tiles = [
         tile("Net", None, Kind.MODULE, type="net.Net"),
-        tile("block", "Net", Kind.MODULE, copies=12, type="net.Block"),
+        tile("block", "Net", Kind.MODULE, copies=12, type="net.Block", assumed=True),
         tile("drop", "block", Kind.LAYER, type="nn.Dropout", summary="p=0.1", guards=["noisy"]),
         tile("mix", "Net", Kind.OPAQUE, type="net.mix", calls="float → normalize"),
     ]
@@ -138,7 +148,7 @@ def test_a_graph_is_a_tree_with_repeats_and_conditions():
     graph = Graph(target="net.py:Net", complete=False, nodes=[], edges=[], notes=notes)
     assert [row.plain for row in graph_lines(graph, Diagram(tiles=tiles, links=[]))] == [
         "net.py:Net  block.py:7",
-        "├─ block  Block  × 12  block.py:7",
+        "├─ block  Block  default class  × 12  block.py:7",
         "│  └─ drop  Dropout(p=0.1)  [noisy]  block.py:7",
         "└─ mix  opaque float → normalize  block.py:7",
         "",

@@ -35,7 +35,7 @@ def change_lines(changes: Sequence[Change]) -> Iterator[Text]:
 def _row(change: Change) -> Hashable:
     """The operations of one formula come and go together, and share a row."""
     if change.kind == Kind.OPERATION and not change.fields:
-        return change.status, change.message, _where(change)
+        return change.status, change.message, change.within, _where(change)
     return id(change)
 
 
@@ -52,6 +52,8 @@ def _heading(change: Change, name: str) -> Text:
         (f"  {sign} ", style),
         *spaced(
             (name, f"bold {style}"),
+            # A registered path already says where it is.
+            f"in {change.within}" if change.within and not change.path else "",
             "" if class_name == name else class_name,
             (change.message, style),
             (_where(change), "dim"),

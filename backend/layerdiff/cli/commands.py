@@ -36,6 +36,7 @@ def review(
     model: Annotated[list[str] | None, Parameter(metavar="TARGET")] = None,
     format: Format = "text",
     fail_on: Literal["change"] | None = None,
+    open: bool = False,
 ) -> int:
     """Show how an edit changes the models. By default, HEAD against the working files.
 
@@ -47,10 +48,23 @@ def review(
         Compare only this model, such as model.py:GPT. May be repeated.
     fail_on
         Exit with 1 if a model changed, or if that cannot be ruled out.
+    open
+        Show the review in your browser instead, and serve it until Ctrl-C.
     """
+    if open and (fail_on or format != "text"):
+        raise Refusal(
+            f"--open and {'--fail-on' if fail_on else '--format'} cannot be used together"
+        )
     repository = Repository(_local(repo))
-    base, head = map(repository.snapshot, (sides or Sides()).revisions(repository))
+    revisions = (sides or Sides()).revisions(repository)
+    base, head = map(repository.snapshot, revisions)
     targets = [from_root(target, repository.subfolder, (base, head)) for target in model or ()]
+    if open:
+        from layerdiff.cli.browser import open_review
+
+        # The revisions go by name, so that Refresh follows them.
+        open_review(Path(repo), *revisions, targets[0] if targets else None)
+        return 0
 
     from layerdiff.review import review as compare
 

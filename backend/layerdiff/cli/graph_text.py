@@ -65,6 +65,7 @@ def _describe(tile: Tile) -> list[Part]:
     return spaced(
         (node.title, _STYLES.get(node.kind, "")),
         detail,
+        ("default class" if node.assumed else "", "dim"),
         (f"× {times}" if times else "", "bold"),
         (f"[{'; '.join(node.guards)}]" if node.guards else "", "italic"),
         (place(node.span), "dim"),

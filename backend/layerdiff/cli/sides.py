@@ -7,7 +7,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from layerdiff.errors import Refusal
-from layerdiff.snapshots.repository import INDEX, WORKTREE, Repository
+from layerdiff.snapshots.repository import INDEX, MERGE_BASE, WORKTREE, Repository
 from layerdiff.snapshots.snapshot import Snapshot
 
 
@@ -43,7 +43,7 @@ class Sides:
         if self.unstaged:
             return INDEX, WORKTREE
         if self.branch is not None:
-            return repository.merge_base(self.branch, "HEAD"), "HEAD"
+            return MERGE_BASE + self.branch, "HEAD"
         return (
             "HEAD" if self.base is None else self.base,
             repository.default_revision if self.head is None else self.head,
