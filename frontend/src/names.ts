@@ -3,18 +3,33 @@
 import type { Field } from "./api/records";
 
 export const WORKTREE = "WORKTREE";
+export const INDEX = "INDEX";
 export const EMPTY = "EMPTY";
+/** Before a branch: the commit where HEAD left it. */
+export const MERGE_BASE = "MERGE_BASE:";
 
 /** Stands for the side that has no such field. `None` would be a value. */
 export const UNSET = "unset";
 
 const REVISION_WORDS = new Map([
   [WORKTREE, "Working tree"],
-  ["INDEX", "Index"],
+  [INDEX, "Index"],
   [EMPTY, "Empty tree"],
 ]);
 
+/** Whether the revision may come to name other files. */
+export function canMove(revision: string): boolean {
+  return revision !== EMPTY && !/^[0-9a-f]{40}$/.test(revision);
+}
+
+/** The revision that names the very files that an answer was about, whatever was edited since. */
+export function exactly(revision: string, digest: string): string {
+  return `${revision}@${digest}`;
+}
+
 export function revisionLabel(revision: string): string {
+  if (revision.startsWith(MERGE_BASE))
+    return `Merge base with ${revision.slice(MERGE_BASE.length)}`;
   return REVISION_WORDS.get(revision) ?? revision.replace(/^([0-9a-f]{7})[0-9a-f]{33}/, "$1");
 }
 

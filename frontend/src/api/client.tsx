@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from "react";
+import { createContext, type ReactNode, use, useState } from "react";
 import {
   type AnyVariables,
   Client,
@@ -10,11 +10,25 @@ import {
   useQuery,
 } from "urql";
 
+const Refresh = createContext(() => {});
+
+/** Gives the function that drops every answer of the page, and asks again. */
+export const useRefresh = () => use(Refresh);
+
 /**
  * Answers are kept for as long as this stays mounted, and no longer: a branch or the working tree
  * moves on, so opening a page or pressing Refresh reads it again.
  */
 export function Reading({ children }: { children: ReactNode }) {
+  const [readings, setReadings] = useState(0);
+  return (
+    <Refresh value={() => setReadings(readings + 1)}>
+      <Answers key={readings}>{children}</Answers>
+    </Refresh>
+  );
+}
+
+function Answers({ children }: { children: ReactNode }) {
   const [client] = useState(
     () =>
       new Client({

@@ -43,7 +43,7 @@ export const modelsQuery = graphql(`
 export const graphQuery = graphql(`
   query Graph($project: String!, $model: String!, $rev: String!) {
     graph(project: $project, model: $model, rev: $rev) {
-      complete diagram
+      revision digest complete diagram
       notes { file line message }
     }
   }
@@ -52,7 +52,7 @@ export const graphQuery = graphql(`
 export const reviewQuery = graphql(`
   query Review($project: String!, $base: String!, $head: String!, $others: Int!) {
     review(project: $project, base: $base, head: $head, others: $others) {
-      base head
+      base head baseDigest headDigest
       baseCommit { title }
       headCommit { title parents }
       models { target status changes { status } }
@@ -72,6 +72,12 @@ export const sourcesQuery = graphql(`
   query Sources($project: String!, $base: String!, $head: String!, $path: String!) {
     before: source(project: $project, rev: $base, path: $path) { path text }
     after: source(project: $project, rev: $head, path: $path) { path text }
+  }
+`);
+
+export const digestsQuery = graphql(`
+  query Digests($project: String!, $base: String!, $head: String!) {
+    project(name: $project) { base: digest(rev: $base) head: digest(rev: $head) }
   }
 `);
 

@@ -10,6 +10,8 @@ import { type Mode, nodeOf } from "./sides";
 export interface Face {
   node: Node;
   caption: string;
+  /** After the caption, if the class is only what the constructor uses by default. */
+  remark: string | null;
   /** Such as `× 12`. */
   times: string | null;
   /** One entry for each line. */
@@ -54,8 +56,10 @@ export function captionOf(node: Node): string {
 
 /** A guard is a bare condition, or a phrase that starts with its own keyword, such as `for`. */
 export function guardLabel(guard: string): string {
-  return /^(if|for|while|with|except|try|match|case|class)\b/.test(guard) ? guard : `if ${guard}`;
+  return /^(if|for|while|with|except|try|match|case)\b/.test(guard) ? guard : `if ${guard}`;
 }
+
+export const ASSUMED = "The constructor's default. A caller may pass another.";
 
 // These match graph/tiles.css. Text is estimated generously, and ellipsis takes up the rest.
 const HEAD_HEIGHT = 46;
@@ -109,6 +113,7 @@ export function faceOf(atlas: Atlas, tile: Tile, mode: Mode, open: boolean): Fac
   return {
     node,
     caption: captionOf(node),
+    remark: node.assumed ? "default class" : null,
     times: times === null ? null : `× ${times}`,
     summary: wrap(node.calls ?? node.summary, node.kind === "module" ? 2 : MOST_SUMMARY_LINES),
     guards:
@@ -145,7 +150,7 @@ function measure(face: Face, toggle: number): Size {
   const times = face.times ? face.times.length * CODE_LETTER + 18 : 0;
   const names = Math.max(
     face.node.title.length * TITLE_LETTER + times,
-    face.caption.length * SMALL_LETTER,
+    (face.caption.length + (face.remark ? face.remark.length + 3 : 0)) * SMALL_LETTER,
   );
   const longestLine = Math.max(0, ...lines.map((line) => line.length)) * CODE_LETTER;
   // Layers share one width, which keeps a stack of them calm. Only what a review needs widens it.

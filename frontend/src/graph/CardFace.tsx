@@ -1,4 +1,4 @@
-import { type Face, STATUS_LABELS } from "../diagram/face";
+import { ASSUMED, type Face, STATUS_LABELS } from "../diagram/face";
 import type { Mode } from "../diagram/sides";
 import { describeField } from "../names";
 import { emblemOf } from "../theme/families";
@@ -23,6 +23,7 @@ export function CardFace({ face, mode }: { face: Face; mode: Mode }) {
           </span>
           <span className="card-caption" title={face.node.type}>
             {face.caption}
+            {face.remark && <i title={ASSUMED}> · {face.remark}</i>}
           </span>
         </span>
         {face.status && <Badge status={face.status}>{face.label}</Badge>}

@@ -120,7 +120,15 @@ function describe(face: Face): string {
   const within = face.within.map(
     ([status, count]) => `${count} ${STATUS_LABELS[status].toLowerCase()} inside`,
   );
-  return [face.node.title, face.caption, face.times, ...face.guards, face.label, ...within]
+  return [
+    face.node.title,
+    face.caption,
+    face.remark,
+    face.times,
+    ...face.guards,
+    face.label,
+    ...within,
+  ]
     .filter(Boolean)
     .join(", ");
 }

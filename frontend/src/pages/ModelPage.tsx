@@ -1,17 +1,19 @@
 import { getRouteApi, Link } from "@tanstack/react-router";
 import { Box } from "lucide-react";
-import { useMemo, useState } from "react";
+import { useMemo } from "react";
 import { Reading, useAnswer } from "../api/client";
 import { graphQuery } from "../api/queries";
 import { Atlas } from "../diagram/atlas";
 import { nodeOf } from "../diagram/sides";
-import { revisionLabel, splitTarget } from "../names";
+import { exactly, revisionLabel, splitTarget } from "../names";
 import { Notes } from "../ui/Notes";
 import { Notice, Pending } from "../ui/Notice";
 import { Screen } from "../ui/Screen";
 import { useView } from "../useView";
 import { Actions } from "../workbench/Actions";
+import { StaleNotice } from "../workbench/StaleNotice";
 import { useFocus } from "../workbench/useFocus";
+import { useStale } from "../workbench/useStale";
 import { Workbench } from "../workbench/Workbench";
 import { MissingPage } from "./ErrorPages";
 
@@ -20,16 +22,10 @@ const route = getRouteApi("/p/$project/graph");
 export function ModelPage() {
   const { project } = route.useParams();
   const { model, rev = "HEAD" } = useView().search;
-  const [readings, setReadings] = useState(0);
   if (!model) return <MissingPage reason="The address names no model." />;
   return (
-    <Reading key={JSON.stringify([project, model, rev, readings])}>
-      <Model
-        project={project}
-        model={model}
-        rev={rev}
-        onRefresh={() => setReadings(readings + 1)}
-      />
+    <Reading key={JSON.stringify([project, model, rev])}>
+      <Model project={project} model={model} rev={rev} />
     </Reading>
   );
 }
@@ -38,10 +34,9 @@ interface Props {
   project: string;
   model: string;
   rev: string;
-  onRefresh: () => void;
 }
 
-function Model({ project, model, rev, onRefresh }: Props) {
+function Model({ project, model, rev }: Props) {
   const { search, update } = useView();
   const focus = useFocus(search, update);
   const { data, failed } = useAnswer(graphQuery, { project, model, rev });
@@ -51,6 +46,9 @@ function Model({ project, model, rev, onRefresh }: Props) {
     () => [...new Set(diagram?.tiles.map((tile) => nodeOf(tile, "after").span.file))],
     [diagram],
   );
+  const digest = data?.graph.digest;
+  const isStale = useStale({ project, base: rev, head: rev }, digest, digest);
+  const drawn = data ? exactly(data.graph.revision, data.graph.digest) : rev;
   const { name } = splitTarget(model);
 
   return (
@@ -65,13 +63,14 @@ function Model({ project, model, rev, onRefresh }: Props) {
       }
       actions={
         <>
+          {isStale && <StaleNotice />}
           {data && !data.graph.complete && <span className="muted">Graph incomplete</span>}
           <Notes
             label="Coverage limits"
             notes={data?.graph.notes ?? []}
             onVisit={focus.visitNote}
           />
-          <Actions project={project} subject="graph" onRefresh={onRefresh} />
+          <Actions project={project} subject="graph" />
         </>
       }
       footer={<span>Drawn from source · Not executed</span>}
@@ -89,7 +88,7 @@ function Model({ project, model, rev, onRefresh }: Props) {
           atlas={atlas}
           mode="after"
           focus={focus}
-          revisions={{ project, base: rev, head: rev }}
+          revisions={{ project, base: drawn, head: drawn }}
           files={{ label: "Files of this model", paths }}
         />
       )}

@@ -5,6 +5,7 @@ import { projectQuery } from "../api/queries";
 import { revisionLabel } from "../names";
 import { CompareForm } from "../project/CompareForm";
 import { History } from "../project/History";
+import { LocalReviews } from "../project/LocalReviews";
 import { Models } from "../project/Models";
 import { Chooser } from "../ui/Chooser";
 import { Pending } from "../ui/Notice";
@@ -51,6 +52,7 @@ function Overview({ name }: { name: string }) {
       {project ? (
         <>
           <CompareForm project={project} />
+          <LocalReviews project={project} />
           <div className="columns">
             <History key={revision} project={project} revision={revision} />
             <Models project={name} revision={revision} />

@@ -1,8 +1,8 @@
 import { getRouteApi, Link } from "@tanstack/react-router";
 import { ArrowRight } from "lucide-react";
-import { useState } from "react";
 import { Reading } from "../api/client";
 import { parseRange, revisionLabel } from "../names";
+import { CopyLink } from "../review/CopyLink";
 import { ModelChooser } from "../review/ModelChooser";
 import { ModelComparison } from "../review/ModelComparison";
 import { NoModelChanges } from "../review/NoModelChanges";
@@ -11,6 +11,7 @@ import { Pending } from "../ui/Notice";
 import { Screen } from "../ui/Screen";
 import { useView } from "../useView";
 import { Actions } from "../workbench/Actions";
+import { useStale } from "../workbench/useStale";
 import { MissingPage } from "./ErrorPages";
 import "../review/review.css";
 
@@ -18,12 +19,11 @@ const route = getRouteApi("/p/$project/review/$");
 
 export function ReviewPage() {
   const { project, _splat: range = "" } = route.useParams();
-  const [readings, setReadings] = useState(0);
   const revisions = parseRange(range);
   if (!revisions) return <MissingPage reason="A review's address ends in BASE...HEAD." />;
   return (
-    <Reading key={JSON.stringify([project, range, readings])}>
-      <Review project={project} {...revisions} onRefresh={() => setReadings(readings + 1)} />
+    <Reading key={JSON.stringify([project, range])}>
+      <Review project={project} {...revisions} />
     </Reading>
   );
 }
@@ -32,12 +32,12 @@ interface Props {
   project: string;
   base: string;
   head: string;
-  onRefresh: () => void;
 }
 
-function Review({ project, base, head, onRefresh }: Props) {
+function Review({ project, base, head }: Props) {
   const { search, open } = useView();
   const { review, target, failed } = useReview({ project, base, head }, search.model);
+  const isStale = useStale({ project, base, head }, review?.baseDigest, review?.headDigest);
   // A commit's title describes the range only if the range is that one commit.
   const isOneCommit = (review?.headCommit?.parents[0] ?? "EMPTY") === review?.base;
   const title = isOneCommit ? review.headCommit?.title : undefined;
@@ -64,7 +64,12 @@ function Review({ project, base, head, onRefresh }: Props) {
           </span>
         </>
       }
-      actions={<Actions project={project} subject="graph diff" onRefresh={onRefresh} />}
+      actions={
+        <>
+          {review && <CopyLink project={project} review={review} target={target} />}
+          <Actions project={project} subject="graph diff" />
+        </>
+      }
       footer={
         <>
           <span>Source comparison · Not executed</span>
@@ -89,9 +94,15 @@ function Review({ project, base, head, onRefresh }: Props) {
       )}
       {review &&
         (target ? (
-          <ModelComparison key={target} project={project} review={review} target={target} />
+          <ModelComparison
+            key={target}
+            project={project}
+            review={review}
+            target={target}
+            isStale={isStale}
+          />
         ) : (
-          <NoModelChanges project={project} review={review} />
+          <NoModelChanges project={project} review={review} isStale={isStale} />
         ))}
     </Screen>
   );

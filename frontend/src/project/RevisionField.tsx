@@ -14,7 +14,7 @@ import {
 } from "react-aria-components";
 import type { Project } from "../api/queries";
 import { groupBy } from "../collections";
-import { matchesWords, WORKTREE } from "../names";
+import { INDEX, matchesWords, WORKTREE } from "../names";
 
 const REF_GROUPS = {
   BRANCH: "Branches",
@@ -28,7 +28,7 @@ const MOST_IN_GROUP = 12;
 function suggestionsOf({ hasWorkingTree, refs, commits }: Project) {
   const local = [
     { revision: WORKTREE, detail: "Working tree: the files on disk" },
-    { revision: "INDEX", detail: "Staged files" },
+    { revision: INDEX, detail: "Staged files" },
   ];
   return [
     ...(hasWorkingTree ? local : []).map((each) => ({ ...each, group: "Local" })),

@@ -4,7 +4,7 @@ import type { Atlas } from "../diagram/atlas";
 import { statusLabel } from "../diagram/face";
 import { OldNew } from "../ui/OldNew";
 import { StatusIcon } from "../ui/Status";
-import { nameOf, quotedFields, scopeOf } from "./wording";
+import { locatedName, nameOf, quotedFields, scopeOf } from "./wording";
 
 interface Props {
   model: ModelReview;
@@ -48,7 +48,7 @@ export function ChangeList({ model, atlas, current, onChoose }: Props) {
                 <span title={label}>
                   <StatusIcon status={change.status} />
                 </span>
-                <span className="change-name" title={change.path || change.title}>
+                <span className="change-name" title={locatedName(change)}>
                   <strong>{change.title}</strong>{" "}
                   {isPlain && <span className="muted">{label}</span>}
                 </span>

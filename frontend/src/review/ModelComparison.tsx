@@ -14,16 +14,21 @@ import { useFocus } from "../workbench/useFocus";
 import { Workbench } from "../workbench/Workbench";
 import { ChangeList } from "./ChangeList";
 import { Toolbar } from "./Toolbar";
+import { reviewedRevisions } from "./useReview";
 
 export interface ReviewProps {
   project: string;
   review: Review;
 }
 
-export function ModelComparison({ project, review, target }: ReviewProps & { target: string }) {
+export function ModelComparison({
+  project,
+  review,
+  target,
+  isStale,
+}: ReviewProps & { target: string; isStale: boolean }) {
   const { search, update } = useView();
-  // The review's own commit ids, so that a branch that has moved since does not mix in.
-  const revisions = { project, base: review.base, head: review.head };
+  const revisions = reviewedRevisions(project, review);
   const { data, failed } = useAnswer(modelDiffQuery, { ...revisions, model: target });
   const document = data?.modelDiff.document;
   const atlas = useMemo(
@@ -49,6 +54,7 @@ export function ModelComparison({ project, review, target }: ReviewProps & { tar
       <Toolbar
         model={model}
         repositoryNotes={review.notes}
+        isStale={isStale}
         modes={modes}
         mode={mode}
         focus={focus}

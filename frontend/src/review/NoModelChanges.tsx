@@ -7,53 +7,62 @@ import { Notes } from "../ui/Notes";
 import { Notice } from "../ui/Notice";
 import { useView } from "../useView";
 import { Panes } from "../workbench/Panes";
+import { StaleNotice } from "../workbench/StaleNotice";
 import { useFocus } from "../workbench/useFocus";
 import type { ReviewProps } from "./ModelComparison";
+import { reviewedRevisions } from "./useReview";
 
-export function NoModelChanges({ project, review }: ReviewProps) {
+export function NoModelChanges({ project, review, isStale }: ReviewProps & { isStale: boolean }) {
   const { search, update } = useView();
   const focus = useFocus(search, update);
   const places = useMemo(() => (focus.excursion ? [focus.excursion] : []), [focus.excursion]);
   const paths = review.files.map((file) => file.path);
   const path = focus.file ?? paths[0];
   return (
-    <Panes
-      code={
-        focus.showsCode &&
-        path && (
-          <Code
-            revisions={{ project, base: review.base, head: review.head }}
-            path={path}
-            files={{ label: "Changed files", paths }}
-            places={places}
-            onFile={focus.openFile}
-          />
-        )
-      }
-    >
-      <Notice icon={Equal} title="No model changes">
-        <p>{explain(review)}</p>
-        <Notes label="Other repository notes" notes={review.notes} onVisit={focus.visitNote} />
-        {paths.length > 0 && (
-          <ul className="changed-files" aria-label="Changed files">
-            {review.files.map((file) => (
-              <li key={file.path}>
-                <button
-                  type="button"
-                  aria-current={file.path === path || undefined}
-                  onClick={() => focus.openFile(file.path)}
-                >
-                  <FileCode size={14} aria-hidden />
-                  <code>{file.path}</code>
-                  {!file.before && <span className="muted">new</span>}
-                  {!file.after && <span className="muted">deleted</span>}
-                </button>
-              </li>
-            ))}
-          </ul>
-        )}
-      </Notice>
-    </Panes>
+    <>
+      {isStale && (
+        <section className="bar toolbar" aria-label="Review tools">
+          <StaleNotice />
+        </section>
+      )}
+      <Panes
+        code={
+          focus.showsCode &&
+          path && (
+            <Code
+              revisions={reviewedRevisions(project, review)}
+              path={path}
+              files={{ label: "Changed files", paths }}
+              places={places}
+              onFile={focus.openFile}
+            />
+          )
+        }
+      >
+        <Notice icon={Equal} title="No model changes">
+          <p>{explain(review)}</p>
+          <Notes label="Other repository notes" notes={review.notes} onVisit={focus.visitNote} />
+          {paths.length > 0 && (
+            <ul className="changed-files" aria-label="Changed files">
+              {review.files.map((file) => (
+                <li key={file.path}>
+                  <button
+                    type="button"
+                    aria-current={file.path === path || undefined}
+                    onClick={() => focus.openFile(file.path)}
+                  >
+                    <FileCode size={14} aria-hidden />
+                    <code>{file.path}</code>
+                    {!file.before && <span className="muted">new</span>}
+                    {!file.after && <span className="muted">deleted</span>}
+                  </button>
+                </li>
+              ))}
+            </ul>
+          )}
+        </Notice>
+      </Panes>
+    </>
   );
 }
 

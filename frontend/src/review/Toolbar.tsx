@@ -8,6 +8,7 @@ import { IconButton } from "../ui/IconButton";
 import { Notes } from "../ui/Notes";
 import { StatusIcon } from "../ui/Status";
 import { useShortcuts } from "../ui/useShortcuts";
+import { StaleNotice } from "../workbench/StaleNotice";
 import type { Focus } from "../workbench/useFocus";
 import { describeChange, describeModel } from "./wording";
 
@@ -16,6 +17,7 @@ const MODE_LABELS: Record<Mode, string> = { before: "Before", diff: "Diff", afte
 interface Props {
   model: ModelReview;
   repositoryNotes: Note[];
+  isStale: boolean;
   /** The modes that have something to show. */
   modes: Mode[];
   mode: Mode;
@@ -23,7 +25,7 @@ interface Props {
   onMode: (mode: Mode) => void;
 }
 
-export function Toolbar({ model, repositoryNotes, modes, mode, focus, onMode }: Props) {
+export function Toolbar({ model, repositoryNotes, isStale, modes, mode, focus, onMode }: Props) {
   const { changes } = model;
   const index = focus.selection.change ?? 0;
   const change = changes[index];
@@ -77,6 +79,7 @@ export function Toolbar({ model, repositoryNotes, modes, mode, focus, onMode }: 
         {change && <span className="dot" data-status={change.status} />}
         <span>{text}</span>
       </p>
+      {isStale && <StaleNotice />}
       <div className="toolbar-end">
         {change && (
           <ul className="counts" aria-label="Counts">

@@ -1,9 +1,19 @@
 import { type Failed, useAnswer } from "../api/client";
 import { type Review, type ReviewedModel, reviewQuery } from "../api/queries";
 import type { Revisions } from "../code/CodePane";
+import { exactly } from "../names";
 
 /** As many as the command compares. The rest are compared when they are opened. */
 const OTHERS = 50;
+
+/** The files that were reviewed, so that neither a later edit nor a moved branch mixes in. */
+export function reviewedRevisions(project: string, review: Review): Revisions {
+  return {
+    project,
+    base: exactly(review.base, review.baseDigest),
+    head: exactly(review.head, review.headDigest),
+  };
+}
 
 /** The model to open: one with changes to step through if there is one. */
 function firstToRead(models: ReviewedModel[]): ReviewedModel | undefined {
@@ -24,8 +34,8 @@ export function useReview(
   const edited = useAnswer(reviewQuery, { ...revisions, others: 0 });
   const early = edited.data?.review;
   const hasOthers = early?.models.some(({ status }) => status === "AFFECTED") ?? false;
-  const { base, head } = early ?? revisions;
-  const whole = useAnswer(reviewQuery, { ...revisions, base, head, others: OTHERS }, !hasOthers);
+  const reviewed = early ? reviewedRevisions(revisions.project, early) : revisions;
+  const whole = useAnswer(reviewQuery, { ...reviewed, others: OTHERS }, !hasOthers);
   if (!early) return { failed: edited.failed };
 
   const review = whole.data?.review ?? early;

@@ -9,6 +9,7 @@ export function nameOf(atlas: Atlas): string {
 
 /** The module that a change happens in, such as `blocks.*.mlp`, or else the model's name. */
 export function scopeOf(atlas: Atlas, change: Change, index: number): string {
+  if (change.within && !change.path) return change.within;
   const [tile] = atlas.tilesOf(index);
   const frame = atlas.find(tile?.parent ?? undefined);
   const scope = frame ? nodeOf(frame, "diff").path : change.path?.split(".").slice(0, -1).join(".");
@@ -20,9 +21,14 @@ export function quotedFields(change: Change) {
   return change.status === "modified" ? change.fields : [];
 }
 
+/** A registered path says where it is. An operation needs the module around it. */
+export function locatedName({ path, title, within }: Change): string {
+  return path || (within ? `${title} in ${within}` : title);
+}
+
 export function describeChange(change: Change): string {
   const values = quotedFields(change).map(describeField);
-  return `${change.path || change.title} · ${[change.message, ...values].join(" · ")}`;
+  return `${locatedName(change)} · ${[change.message, ...values].join(" · ")}`;
 }
 
 /** What to say of a model that has no changes to step through. */

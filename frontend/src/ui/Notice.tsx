@@ -1,9 +1,9 @@
 /** The loading, empty and error states of every screen. */
 
 import { Link } from "@tanstack/react-router";
-import { CircleAlert, type LucideIcon } from "lucide-react";
+import { CircleAlert, History, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Failed } from "../api/client";
+import { type Failed, useRefresh } from "../api/client";
 
 interface NoticeProps {
   icon: LucideIcon;
@@ -28,6 +28,7 @@ const TITLES = new Map<unknown, string>([
   ["UNKNOWN_PROJECT", "Unknown project"],
   ["UNKNOWN_REVISION", "Unknown revision"],
   ["UNKNOWN_TARGET", "Unknown model"],
+  ["LIMIT_EXCEEDED", "This is too large"],
   ["DEADLINE_EXCEEDED", "This took too long"],
 ]);
 
@@ -41,6 +42,7 @@ interface PendingProps {
 
 /** Stands in for an answer that has not come: still loading, or failed. */
 export function Pending({ activity, failed, children }: PendingProps) {
+  const refresh = useRefresh();
   if (!failed) {
     return (
       <div className="notice loading" role="status">
@@ -50,6 +52,16 @@ export function Pending({ activity, failed, children }: PendingProps) {
     );
   }
   const [refusal] = failed.error.graphQLErrors;
+  if (refusal?.extensions.code === "STALE_SNAPSHOT") {
+    return (
+      <Notice icon={History} title="This view is stale" role="alert">
+        <p>The files have changed since it was read.</p>
+        <button type="button" className="button" onClick={refresh}>
+          Refresh
+        </button>
+      </Notice>
+    );
+  }
   const title = refusal
     ? (TITLES.get(refusal.extensions.code) ?? "This could not be read")
     : "The server did not answer";

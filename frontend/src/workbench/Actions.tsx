@@ -1,5 +1,6 @@
 import { useNavigate } from "@tanstack/react-router";
 import { PanelRight, RefreshCw, X } from "lucide-react";
+import { useRefresh } from "../api/client";
 import { IconButton } from "../ui/IconButton";
 import { useShortcuts } from "../ui/useShortcuts";
 import { useView } from "../useView";
@@ -8,10 +9,10 @@ interface Props {
   project: string;
   /** What the page is, such as `graph diff`. */
   subject: string;
-  onRefresh: () => void;
 }
 
-export function Actions({ project, subject, onRefresh }: Props) {
+export function Actions({ project, subject }: Props) {
+  const refresh = useRefresh();
   const navigate = useNavigate();
   const { search, update } = useView();
   const showsCode = search.code !== "hidden";
@@ -26,7 +27,7 @@ export function Actions({ project, subject, onRefresh }: Props) {
         aria-pressed={showsCode}
         onPress={toggleCode}
       />
-      <IconButton icon={RefreshCw} label={`Refresh ${subject}`} onPress={onRefresh} />
+      <IconButton icon={RefreshCw} label={`Refresh ${subject}`} onPress={refresh} />
       <IconButton
         icon={X}
         label={`Close ${subject}`}

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { Change, Link, Span, Tile } from "../api/records";
 import type { Atlas } from "../diagram/atlas";
-import { guardLabel } from "../diagram/face";
+import { ASSUMED, guardLabel } from "../diagram/face";
 import { bothSides, isShown, type Mode, nodeOf, type Place, sideOf } from "../diagram/sides";
 import { baseName } from "../names";
 import { EMBLEMS, emblemOf } from "../theme/families";
@@ -82,6 +82,9 @@ function Block({ atlas, tile, mode, onSelect, onVisit }: Props) {
       })}
       <dl className="facts">
         <Fact name="Type">{node.type}</Fact>
+        <Fact name="Class" prose>
+          {node.assumed && ASSUMED}
+        </Fact>
         <Fact name="Path">{node.path}</Fact>
         <Fact name="Repeats">{node.repeat ?? (tile.copies > 1 && tile.copies)}</Fact>
         <Fact name="Guards">{node.guards.map(guardLabel).join("\n")}</Fact>

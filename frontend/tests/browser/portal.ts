@@ -15,6 +15,9 @@ interface Portal {
   /** The sample's working tree. */
   sample: string;
   git: (...words: string[]) => string;
+  /** Starts another server, and gives its address. */
+  serve: (...repositories: string[]) => Promise<string>;
+  origins: string[];
 }
 
 export const test = base.extend<{ isWellBehaved: undefined }, { portal: Portal }>({
@@ -22,21 +25,32 @@ export const test = base.extend<{ isWellBehaved: undefined }, { portal: Portal }
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads dependencies from the pattern
     async ({}, use) => {
       const data = await mkdtemp(join(tmpdir(), "layerdiff-"));
-      const server = spawn(LAYERDIFF, ["serve", "--port", "0", "--data", data], {
-        env: { ...process.env, LAYERDIFF_CACHE_DIR: join(data, "cache") },
-      });
-      const closed = once(server, "exit");
-      let output = "";
-      const url = await new Promise<string>((resolve, reject) => {
-        for (const stream of [server.stdout, server.stderr]) {
-          stream.on("data", (chunk) => {
-            output += chunk;
-            const [, address] = /(http:\/\/127\.0\.0\.1:\d+)\s/.exec(output) ?? [];
-            if (address) resolve(address);
-          });
-        }
-        closed.then(() => reject(new Error(`The server stopped:\n${output}`)), reject);
-      });
+      const origins: string[] = [];
+      const stops: (() => Promise<unknown>)[] = [];
+      async function serve(...repositories: string[]) {
+        const server = spawn(LAYERDIFF, ["serve", ...repositories, "--port", "0", "--data", data], {
+          env: { ...process.env, LAYERDIFF_CACHE_DIR: join(data, "cache") },
+        });
+        const closed = once(server, "exit");
+        stops.push(() => {
+          server.kill();
+          return closed;
+        });
+        let output = "";
+        const url = await new Promise<string>((resolve, reject) => {
+          for (const stream of [server.stdout, server.stderr]) {
+            stream.on("data", (chunk) => {
+              output += chunk;
+              const [, address] = /(http:\/\/127\.0\.0\.1:\d+)\s/.exec(output) ?? [];
+              if (address) resolve(address);
+            });
+          }
+          closed.then(() => reject(new Error(`The server stopped:\n${output}`)), reject);
+        });
+        origins.push(url);
+        return url;
+      }
+      const url = await serve();
       const sample = join(data, "sample");
       const settings = [
         "user.name=Test",
@@ -48,9 +62,8 @@ export const test = base.extend<{ isWellBehaved: undefined }, { portal: Portal }
           cwd: sample,
           encoding: "utf8",
         }).trim();
-      await use({ url, sample, git });
-      server.kill();
-      await closed;
+      await use({ url, sample, git, serve, origins });
+      await Promise.all(stops.map((stop) => stop()));
       await rm(data, { recursive: true });
     },
     { scope: "worker" },
@@ -62,7 +75,7 @@ export const test = base.extend<{ isWellBehaved: undefined }, { portal: Portal }
       const faults: string[] = [];
       page.on("pageerror", (error) => faults.push(error.message));
       page.on("request", (request) => {
-        if (new URL(request.url()).origin !== portal.url) faults.push(request.url());
+        if (!portal.origins.includes(new URL(request.url()).origin)) faults.push(request.url());
       });
       await use(undefined);
       expect(faults).toEqual([]);

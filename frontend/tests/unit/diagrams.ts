@@ -26,6 +26,7 @@ export function tile(id: string, status: Status | null = null, details: Partial<
     repeat: null,
     inputs: [],
     calls: null,
+    assumed: false,
     ...details,
   };
   const [before, after] = [status === "added" ? null : node, status === "removed" ? null : node];
@@ -45,6 +46,7 @@ export function change(status: Status, details: Partial<Change> = {}): Change {
     path: null,
     type: "",
     title: "",
+    within: null,
     message: "",
     fields: [],
     before: null,
