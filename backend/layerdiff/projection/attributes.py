@@ -80,6 +80,8 @@ def find_attribute(machine: Machine, value: Value, name: str) -> Value:
         case Super(after, Instance(cls=Class() as cls) as receiver):
             member = _bind(machine, find_member(machine, cls, name, after), receiver, cls)
             return Method(value, name) if member is MISSING else member
+        case External() if name == "__name__" and catalog.layer(value.name):
+            return value.name.rpartition(".")[2]
         case External():
             return external(f"{value.name}.{name}")
         case Namespace():
@@ -87,6 +89,8 @@ def find_attribute(machine: Machine, value: Value, name: str) -> Value:
             return names.value_of(machine, meanings, name) if meanings else MISSING
         case Partial() if name == "func":
             return value.function
+        case Partial() if name == "keywords":
+            return machine.new_dict(value.arguments.keywords.items())
         case Function() if name == "__name__":
             return value.name
         case str() | List() | Dict():

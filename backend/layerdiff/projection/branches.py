@@ -260,6 +260,9 @@ def repeat(
         machine.heap.write(holder, name, value)
     if arm.raised:
         return
+    stops = [guard.condition.test for guard in arm.exits if guard.exit >= Flow.BREAK]
+    if stops or arm.flow >= Flow.BREAK:
+        machine.effect(f"stops at {arm.flow.name}", *stops)  # One round cannot show this.
     for (cell, key), new in arm.writes.items():
         old = cell.slots.get(key, MISSING)
         if key is not ITEMS and old is not MISSING and cell is not machine.overwritten:

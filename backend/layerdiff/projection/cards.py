@@ -8,13 +8,28 @@ from layerdiff.catalog import Operator, Returns
 from layerdiff.graph.families import Family
 from layerdiff.graph.nodes import Kind
 from layerdiff.projection import limits
+from layerdiff.projection.adapters.adapter import words
 from layerdiff.projection.binding import Binding, bind
 from layerdiff.projection.machine import Machine
 from layerdiff.projection.operands import connect
 from layerdiff.projection.symbols import call_of, combine, named
 from layerdiff.projection.trace import Argument, Card, Declaration
-from layerdiff.projection.values import Arguments, Tensor, Value, leaves
+from layerdiff.projection.values import (
+    Arguments,
+    Parameter,
+    Symbol,
+    Tensor,
+    Value,
+    is_tensor,
+    leaves,
+)
 from layerdiff.source.codebase import External
+
+_VIEWS = words("""
+    __getitem__ view view_as narrow select squeeze unsqueeze transpose permute t T mT
+    diagonal detach
+""")
+"""What always shares memory with its input."""
 
 
 def add(
@@ -59,6 +74,8 @@ def operation(machine: Machine, operator: Operator, arguments: Arguments) -> Val
     card.yields_several = operator.returns is Returns.TENSORS or (
         operator.returns is Returns.EITHER and len(card.ports) == 1 and len(binding.values) > 1
     )
+    if operator.type.rpartition(".")[2] in _VIEWS and len(card.ports) == 1 and arguments.positional:
+        card.views = arguments.positional[0] if is_tensor(arguments.positional[0]) else None
     result = Tensor(card)
     if (operator.in_place or binding.values.get("inplace") is True) and arguments.positional:
         overwrite(machine, arguments.positional[0], result)
@@ -102,13 +119,17 @@ def infix(machine: Machine, name: str, arguments: Arguments, in_place: bool = Fa
 
 def overwrite(machine: Machine, target: Value, result: Value) -> None:
     """Makes later uses of a tensor come from the operation that changed it in place."""
+    if machine.statement:
+        machine.coverage.mutations.add(machine.statement)
     for leaf in leaves(target):
         if isinstance(leaf, Tensor):
-            current = Tensor(leaf.card, leaf.port)
+            current = Tensor(leaf.card, leaf.port.removesuffix(".data"))
             latest = machine.overwritten.slots.get(current)
             machine.heap.write(machine.overwritten, current, result)
+            if leaf.card.views and latest is None:
+                overwrite(machine, leaf.card.views, result)
             for later in leaves(latest):
                 if isinstance(later, Tensor) and later != result:
                     machine.heap.write(machine.overwritten, Tensor(later.card, later.port), result)
-        elif leaf is not None:
+        elif isinstance(leaf, Parameter | Symbol):
             machine.effect("changes in place", leaf)

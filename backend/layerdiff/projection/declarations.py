@@ -9,7 +9,7 @@ from layerdiff.graph.nodes import Kind
 from layerdiff.projection import layers
 from layerdiff.projection.classes import find_member
 from layerdiff.projection.machine import Machine
-from layerdiff.projection.symbols import attribute_of, describe, is_constant
+from layerdiff.projection.symbols import attribute_of, describe, is_constant, named
 from layerdiff.projection.trace import Argument, Declaration, Site
 from layerdiff.projection.values import (
     ITEMS,
@@ -31,6 +31,8 @@ from layerdiff.projection.values import (
     map_leaves,
     parts,
 )
+
+_SHARED = Condition("with shared weights", named("shared"), role=Role.CONTEXT)
 
 
 @dataclass
@@ -169,11 +171,12 @@ class _Declarer:
             is_counted &= not any(condition.role is Role.LOOP for condition in conditions)
             if not any(isinstance(leaf, Named) for leaf in leaves(value)):
                 step = str(index) if is_counted else "*"
+                conditions += (_SHARED,) if _is_shared(value, conditions) else ()
                 value = self.hold(
                     value, _Place(owner, None, step, [], conditions, is_entry=is_entry)
                 )
             held.append(replace(item, value=value) if isinstance(item, Sometimes) else value)
-            is_counted &= not conditions
+            is_counted &= not isinstance(item, Sometimes)
         return tuple(held)
 
     def _forget_changing_attributes(self, module: Module) -> None:
@@ -199,6 +202,18 @@ class _Declarer:
                 module.slots[name] = replace(
                     unknown, hides=self.machine.escape(value), declaration=held
                 )
+
+
+def _is_shared(value: Value, conditions: tuple[Condition, ...]) -> bool:
+    """Whether one module, made outside any loop, is entered in each round of one."""
+    made = [
+        item for leaf in leaves(value) if isinstance(leaf, Module) for item in leaf.site.conditions
+    ]
+    is_module = any(isinstance(leaf, Module) for leaf in leaves(value))
+    is_entered, is_made = (
+        any(item.role is Role.LOOP for item in side) for side in (conditions, made)
+    )
+    return is_module and is_entered and not is_made
 
 
 def _named(owner: Declaration, key: Hashable, assignments: list[tuple[Value, Site]]) -> _Place:

@@ -221,6 +221,7 @@ def _comprehension(machine: Machine, node: Comprehension) -> Value:
         loop(0)
     finally:
         activation.scope = outer
+    listed.reads_left = 1 if isinstance(node, ast.GeneratorExp) else None
     return mapping if is_dict else listed
 
 

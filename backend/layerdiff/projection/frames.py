@@ -120,4 +120,6 @@ def _layer_card(machine: Machine, module: Module, arguments: Arguments) -> Value
         card = cards.add(machine, Kind.OPERATION, layer.type, title, layer.family, binding)
         card.modifier = layer.modifier
     card.yields_several = layer.returns is Returns.TENSORS
+    if module.options.get("inplace") is True and arguments.positional:
+        cards.overwrite(machine, arguments.positional[0], Tensor(card))
     return Tensor(card)

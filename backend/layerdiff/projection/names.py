@@ -109,7 +109,7 @@ def _evaluate(machine: Machine, definition: Definition, statements: list[ast.stm
     scope.slots.clear()
     if (
         isinstance(value, Function | Class)
-        or definition.name not in definition.file.changed_at_run_time
+        or definition.name not in definition.file.run_time_writers
     ):
         return value
     if isinstance(value, Dict | List):

@@ -75,6 +75,10 @@ def iterate(machine: Machine, value: Value) -> list[Value]:
             items = list(value)
         case List():
             items = list(items_of(value))
+            if value.reads_left is not None:
+                value.reads_left -= 1
+                if value.reads_left < 0:
+                    machine.effect("exhausted", value)
         case str() if len(value) <= limits.ITEMS:
             items = list(value)
         case Dict():
@@ -200,6 +204,8 @@ def call_method(machine: Machine, cell: Cell, name: str, arguments: Arguments) -
         case "extend" | "update", [more]:
             extend(machine, cell, iterate(machine, more))
         case "insert", [int(index), item] if index == 0 or is_definite(items):
+            if _is_in_unknown_loop(machine, cell):
+                machine.effect("insert", index)
             machine.store(cell, ITEMS, (*items[:index], item, *items[index:]))
         case "insert", [index, item]:
             extend(machine, cell, [item])
@@ -207,6 +213,7 @@ def call_method(machine: Machine, cell: Cell, name: str, arguments: Arguments) -
         case "pop", [] | [_]:
             return _pop(machine, cell, arguments.positional[0] if arguments.positional else -1)
         case "reverse", []:
+            machine.effect("reverse")
             machine.store(cell, ITEMS, items[::-1])
         case "clear", []:
             machine.store(cell, ITEMS, ())
@@ -221,12 +228,16 @@ def call_method(machine: Machine, cell: Cell, name: str, arguments: Arguments) -
     return None
 
 
-def _pop(machine: Machine, cell: Cell, index: Value) -> Value:
-    items = items_of(cell)
-    in_unknown_loop = any(
+def _is_in_unknown_loop(machine: Machine, cell: Cell) -> bool:
+    """Whether what happens to a list now happens any number of times."""
+    return any(
         guard.condition.role is Role.LOOP and guard.since > cell.born for guard in machine.guards
     )
-    if isinstance(index, int) and is_definite(items) and not in_unknown_loop:
+
+
+def _pop(machine: Machine, cell: Cell, index: Value) -> Value:
+    items = items_of(cell)
+    if isinstance(index, int) and is_definite(items) and not _is_in_unknown_loop(machine, cell):
         if -len(items) <= index < len(items):
             index %= len(items)
             machine.store(cell, ITEMS, items[:index] + items[index + 1 :])

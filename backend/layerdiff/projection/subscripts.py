@@ -85,6 +85,8 @@ def _from_items(machine: Machine, sequence: Value, index: Value) -> Value:
     items = iterate(machine, sequence)
     if isinstance(index, slice):
         if _is_constant(index) and (is_definite(items) or _keeps_all(index)):
+            if not is_definite(items):
+                machine.effect("slice", index)  # A loop's items have no order of their own.
             items = items[index]
         else:
             loop = loop_over(combine("{}[{!s}]", sequence, index, atomic=True))

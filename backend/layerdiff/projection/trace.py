@@ -14,7 +14,7 @@ from functools import cached_property
 from layerdiff.graph.families import Family, Modifier
 from layerdiff.graph.nodes import Kind
 from layerdiff.graph.records import Note, Span
-from layerdiff.projection.values import Class, Condition, Function, Module, Role, Symbol
+from layerdiff.projection.values import Class, Condition, Function, Module, Role, Symbol, Value
 from layerdiff.source.files import SourceFile
 
 
@@ -129,6 +129,8 @@ class Card(Block):
     is_call: bool = True
     """False for a parameter, and for a module that is declared but never called."""
     yields_several: bool = False
+    views: Value = None
+    """The tensor that its result is a view of."""
     within: tuple[Condition, ...] = ()
     """All conditions around it, those outside its module included."""
     hides: tuple[Function | Class, ...] = ()
@@ -155,6 +157,8 @@ class Coverage:
     """The functions that were entered."""
     effects: dict[ast.stmt, list[Symbol]] = field(default_factory=dict)
     """Statements that do something no card or declaration shows, and what they do it with."""
+    mutations: set[ast.stmt] = field(default_factory=set)
+    """Statements that change a tensor in place."""
     escaped: set[Function | Class] = field(default_factory=set)
     """Code that unknown code may call in ways that were not seen."""
     is_truncated: bool = False

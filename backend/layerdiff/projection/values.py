@@ -181,6 +181,8 @@ class List(Cell):
         super().__init__(born)
         self.slots[ITEMS] = items
         self.is_set = is_set
+        self.reads_left: int | None = None
+        """Set for a generator, which is evaluated at once but can be read only once."""
 
 
 class Dict(Cell):

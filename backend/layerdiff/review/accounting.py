@@ -87,6 +87,15 @@ def unresolved_edits(
         feeding_lines(ledger.side, {pair[index] for pair in altered})
         for index, ledger in enumerate(ledgers)
     ]
+    # Order matters beside state that the graph does not hold, even if neither line changed.
+    after = ledgers.after.coverage
+    for moved, passed in edits.moves:
+        if passed and any(
+            line.statement in after.effects or line.statement in after.mutations
+            for line in (moved.after, *passed)
+        ):
+            for suspect, line in zip(suspects, moved, strict=True):
+                suspect.add(line)
     for edit in edits.edits:
         open_lines = [
             [

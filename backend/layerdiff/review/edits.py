@@ -34,6 +34,8 @@ class Edits:
     """For an unedited statement of the after side, the same one before. Files may be shared."""
     proven: dict[ast.stmt, ast.stmt] = field(default_factory=dict)
     """Those twins that no other statement could be mistaken for."""
+    moves: list[tuple[Both[Line], list[Line]]] = field(default_factory=list)
+    """Each line that moved, with the lines of the after side that it passed."""
 
 
 def find_edits(sides: Both[Side]) -> Edits:
@@ -110,8 +112,18 @@ def _compare_units(
             )
     # A statement that moved, or went into a block, is still that statement.
     texts = {line: text[1:] for line, text in zip((*old, *new), (*before, *after), strict=True)}
-    for first, second in unique_pairs(old, new, texts.get).items():
-        found.proven[second.statement] = first.statement
+    kept = unique_pairs(old, new, texts.get)
+    found.proven |= {second.statement: first.statement for first, second in kept.items()}
+    place = {line: index for index, line in enumerate(new)}
+    order = list(kept.items())
+    for index, (first, second) in enumerate(order):
+        if second.statement not in found.twins:
+            passed = [
+                other
+                for i, (_, other) in enumerate(order)
+                if (i < index) != (place[other] < place[second])
+            ]
+            found.moves.append((Both(first, second), passed))
 
 
 def _runs(before: list[Spelling], after: list[Spelling]) -> list[tuple[bool, slice, slice]]:

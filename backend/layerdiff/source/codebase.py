@@ -162,9 +162,8 @@ class Codebase:
         if definition := file.definitions.get(name):
             if not definition.is_import:
                 yield definition
-            for binding in definition.bindings:
-                if isinstance(binding, ImportNode):
-                    yield from self.imported(file, binding, binding.names[0])
+            for binding in definition.imports:
+                yield from self.imported(file, binding, binding.names[0])
             return
         for star in reversed(file.star_imports):
             if meanings := self._from_star(self.imported_module(file, star), name):

@@ -9,14 +9,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from layerdiff.graph.records import Span
+from layerdiff.source import writes
 from layerdiff.source.syntax import (
-    MUTATORS,
     Located,
-    dotted_parts,
-    parameters,
-    root_name,
     walk_scope,
 )
+
+_IMPORT = ast.Import | ast.ImportFrom
 
 
 @dataclass(eq=False)
@@ -40,7 +39,25 @@ class Definition:
 
     @property
     def is_import(self) -> bool:
-        return all(isinstance(binding, ast.Import | ast.ImportFrom) for binding in self.bindings)
+        """Whether it only names something else. An `if` that picks among imports does more."""
+        if isinstance(self.statements[-1] if self.statements else None, _IMPORT):
+            return True
+        is_picked = len(self.bindings) > 1 and any(isinstance(s, ast.If) for s in self.statements)
+        return not is_picked and all(isinstance(binding, _IMPORT) for binding in self.bindings)
+
+    @property
+    def imports(self) -> list[ast.Import | ast.ImportFrom]:
+        """The imports that may bind it. A last one that always runs hides all before it."""
+        if self.statements and isinstance(last := self.statements[-1], _IMPORT):
+            return [last]
+        return [binding for binding in self.bindings if isinstance(binding, _IMPORT)]
+
+    @cached_property
+    def fillers(self) -> tuple[list[str], list[ast.stmt]]:
+        """For a global that functions write: the definitions involved, and top-level calls."""
+        is_value = any(isinstance(item, ast.Assign | ast.AnnAssign) for item in self.bindings)
+        writers = self.file.run_time_writers.get(self.name, []) if is_value else []
+        return writes.users_of(self.file.tree, writers) if writers else ([], [])
 
 
 class SourceFile:
@@ -100,47 +117,13 @@ class SourceFile:
         return None
 
     @cached_property
-    def changed_at_run_time(self) -> frozenset[str]:
-        """Top-level names that some function rebinds or fills, such as registries."""
-        names: set[str] = set()
-        for function in self._functions(self.tree.body):
-            changed: set[str] = set()
-            local = {parameter.arg for parameter in parameters(function.args)}
-            for node in ast.walk(function):
-                if isinstance(node, ast.Global):
-                    names.update(node.names)
-                elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-                    local.add(node.id)
-                elif name := _changed_name(node):
-                    changed.add(name)
-            names |= changed - local
-        return frozenset(names)
+    def run_time_writers(self) -> dict[str, list[str]]:
+        """For each top-level name that functions rebind or fill, the definitions that do."""
+        return writes.global_writers(self.tree, self.lines, self.definitions)
 
     @cached_property
-    def attribute_writes(self) -> list[tuple[ast.ClassDef | None, ast.Attribute]]:
-        """Attribute stores outside constructors, each with its class if it is on `self`."""
-        writes: list[tuple[ast.ClassDef | None, ast.Attribute]] = []
-        pending: list[tuple[ast.ClassDef | None, ast.AST]] = [(None, self.tree)]
-        for owner, node in pending:
-            if isinstance(node, ast.Attribute):
-                writes.append((owner if dotted_parts(node.value) == ("self",) else None, node))
-            elif not (isinstance(node, ast.FunctionDef) and node.name == "__init__"):
-                owner = node if isinstance(node, ast.ClassDef) else owner
-                pending += [
-                    (owner, child)
-                    for child in ast.iter_child_nodes(node)
-                    if not isinstance(child, ast.expr)
-                    or isinstance(getattr(child, "ctx", None), ast.Store)
-                ]
-        return writes
-
-    def _functions(self, body: list[ast.stmt]) -> Iterator[ast.FunctionDef]:
-        for statement in body:
-            for node in walk_scope(statement):
-                if isinstance(node, ast.FunctionDef):
-                    yield node
-                elif isinstance(node, ast.ClassDef):
-                    yield from self._functions(node.body)
+    def attribute_writes(self) -> list[writes.AttributeWrite]:
+        return writes.attribute_writes(self.tree)
 
     def _column(self, line: int, offset: int) -> int:
         text = self.lines[line - 1]
@@ -182,7 +165,7 @@ class SourceFile:
                 yield node.name
             elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
                 yield node.id
-            elif (name := _changed_name(node)) in self.definitions:
+            elif (name := writes.changed_name(node)) in self.definitions:
                 # `torch.backends.x = 1` configures a library; it does not redefine `torch`.
                 assert name is not None
                 if not self.definitions[name].is_import:
@@ -213,20 +196,6 @@ class SourceFile:
             for name, part in self._split(statement).items():
                 block.setdefault(name, []).append(part)
         return block
-
-
-def _changed_name(node: ast.AST) -> str | None:
-    """The name whose value this node changes in place, if it does."""
-    match node:
-        case (
-            ast.Attribute(ctx=ast.Store() | ast.Del()) | ast.Subscript(ctx=ast.Store() | ast.Del())
-        ):
-            return root_name(node)
-        case ast.Call(func=ast.Attribute(value=value, attr=method)) if method in MUTATORS:
-            return root_name(value)
-        case ast.Call(func=ast.Name("setattr"), args=[value, *_]):
-            return root_name(value)
-    return None
 
 
 def _runs_only_as_script(test: ast.expr) -> bool:

@@ -12,7 +12,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import chain
 
-from layerdiff.source.codebase import Codebase, ImportNode, Namespace, Unreadable
+from layerdiff.source.codebase import Codebase, Namespace, Unreadable
 from layerdiff.source.files import Definition, SourceFile
 from layerdiff.source.outline import Reference
 from layerdiff.source.reach import Dependencies, by_key, fingerprint, spell
@@ -163,8 +163,7 @@ def _module_word(path: str) -> str:
 def _may_name(definition: Definition, names: set[str]) -> bool:
     """Whether its source holds one of the names, which is much cheaper than resolving it."""
     if definition.is_import:
-        imports = (binding for binding in definition.bindings if isinstance(binding, ImportNode))
-        text = " ".join(binding.names[0].name for binding in imports)
+        text = " ".join(binding.names[0].name for binding in definition.imports)
     else:
         rows = (
             definition.file.lines[first.lineno - 1 : statement.end_lineno]
@@ -172,4 +171,5 @@ def _may_name(definition: Definition, names: set[str]) -> bool:
             for first in [*getattr(statement, "decorator_list", []), statement][:1]
         )
         text = unicodedata.normalize("NFKC", "\n".join(chain.from_iterable(rows)))
-    return not names.isdisjoint(_WORD.findall(text))
+    words = [*_WORD.findall(text), *definition.fillers[0]]
+    return "globals" in words or not names.isdisjoint(words)

@@ -17,7 +17,7 @@ from layerdiff.source.files import Definition, SourceFile
 from layerdiff.source.parsing import parse_source
 from layerdiff.source.skeleton import skeleton_of
 
-_VERSION = f"skeleton-1-{sys.version_info.minor}"
+_VERSION = f"skeleton-2-{sys.version_info.minor}"
 """Part of every key. Raise it when `skeleton.py` gives other results."""
 _WORTH_CACHING = 4096
 

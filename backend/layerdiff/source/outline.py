@@ -82,7 +82,11 @@ _MEANINGLESS = frozenset(
 def outline(definition: Definition) -> Outline:
     if definition not in _outlines:
         units = {"": Unit("", None)}
-        _Outliner(definition.name, units).block(definition.statements, units[""], "", {})
+        names, calls = definition.fillers
+        _Outliner(definition.name, units).block([*definition.statements, *calls], units[""], "", {})
+        if names:
+            references: list[Token] = [Reference((name,)) for name in names]
+            units[""].lines.append(Line(copy.copy(definition.bindings[0]), "", None, references))
         _outlines[definition] = units
     return _outlines[definition]
 

@@ -37,7 +37,7 @@ def spell(codebase: Codebase, file: SourceFile, reference: Reference, naming: Na
             case Unreadable():
                 name = f"unreadable {meaning.note.file}"
         spellings.append(".".join((name, *rest)))
-    return "|".join(sorted(set(spellings))) or ".".join(reference.parts)
+    return "|".join(sorted(set(spellings))) or f"undefined {'.'.join(reference.parts)}"
 
 
 def spell_tokens(
@@ -78,6 +78,8 @@ def referents(
         for meaning, _ in meanings_of(codebase, file, reference):
             if isinstance(meaning, Namespace):
                 yield from _contents(codebase, meaning)
+            elif meaning == External("builtins.globals"):
+                yield from _contents(codebase, Namespace(file.path.removesuffix(".py")))
             elif not isinstance(meaning, External):
                 yield meaning
 

@@ -15,7 +15,11 @@ _ANNOTATIONS = ("annotation", "returns")
 
 
 def skeleton_of(file: SourceFile) -> str:
-    return ast.unparse(ast.fix_missing_locations(ast.Module(_block(file, file.tree.body), [])))
+    text = ast.unparse(ast.fix_missing_locations(ast.Module(_block(file, file.tree.body), [])))
+    for name, definition in file.definitions.items():
+        if names := definition.fillers[0]:
+            text += f"\n{name}.update({', '.join(names)})"
+    return text
 
 
 def _block(file: SourceFile, body: list[ast.stmt]) -> list[ast.stmt]:
@@ -81,6 +85,7 @@ def _names(file: SourceFile, nodes: Iterator[object], local: set[str]) -> list[a
         ast.Name(".".join(parts))
         for parts in dotted
         if parts[0] in local
+        or parts[0] == "globals"
         or parts[0] in file.definitions
         or (file.star_imports and parts[0] != "self")
     ]

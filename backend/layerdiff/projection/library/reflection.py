@@ -3,6 +3,7 @@
 import copy
 import re
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 
 from layerdiff import catalog
 from layerdiff.graph.nodes import Kind
@@ -212,6 +213,7 @@ def _deep_copy(machine: Machine, arguments: Arguments) -> Value:
                         name: [(duplicate(held), site) for held, site in sites]
                         for name, sites in value.assignments.items()
                     }
+                    twin.site = replace(twin.site, conditions=machine.site().conditions)
                     machine.modules.append(twin)
                     value.was_called = True  # Its copies stand for it.
         return copies.get(id(value), value)

@@ -1,0 +1,101 @@
+"""Where a file changes a value after it was first given."""
+
+import ast
+import re
+from collections.abc import Collection, Iterator
+
+from layerdiff.source.syntax import MUTATORS, dotted_parts, parameters, root_name, walk_scope
+
+AttributeWrite = tuple[ast.ClassDef | None, ast.Attribute]
+"""A store to an attribute, with its class if it is on `self`."""
+
+_WORD = re.compile(r"\w+")
+
+
+def changed_name(node: ast.AST) -> str | None:
+    """The name whose value this node changes in place, if it does."""
+    match node:
+        case (
+            ast.Attribute(ctx=ast.Store() | ast.Del()) | ast.Subscript(ctx=ast.Store() | ast.Del())
+        ):
+            return root_name(node)
+        case ast.Call(func=ast.Attribute(value=value, attr=method)) if method in MUTATORS:
+            return root_name(value)
+        case ast.Call(func=ast.Name("setattr"), args=[value, *_]):
+            return root_name(value)
+    return None
+
+
+def global_writers(
+    tree: ast.Module, lines: list[str], names: Collection[str]
+) -> dict[str, list[str]]:
+    values = {
+        node.id
+        for statement in tree.body
+        for node in walk_scope(statement)
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store) and node.id in names
+    }
+    writers: dict[str, list[str]] = {}
+    for owner, function in _functions(tree.body, None):
+        # Reading the text first spares walking the many functions that name no such global.
+        text = " ".join(lines[function.lineno - 1 : function.end_lineno])
+        if not text.isascii() or not values.isdisjoint(_WORD.findall(text)):
+            for name in _globals_written(function) & values:
+                writers.setdefault(name, []).append(owner)
+    return writers
+
+
+def _functions(body: list[ast.stmt], owner: str | None) -> Iterator[tuple[str, ast.FunctionDef]]:
+    for node in (inner for statement in body for inner in walk_scope(statement)):
+        if isinstance(node, ast.FunctionDef):
+            yield owner or node.name, node
+        elif isinstance(node, ast.ClassDef):
+            yield from _functions(node.body, owner or node.name)
+
+
+def _globals_written(function: ast.FunctionDef) -> set[str]:
+    declared: set[str] = set()
+    changed: set[str] = set()
+    local = {parameter.arg for parameter in parameters(function.args)}
+    for node in ast.walk(function):
+        if isinstance(node, ast.Global):
+            declared.update(node.names)
+        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            local.add(node.id)
+        elif name := changed_name(node):
+            changed.add(name)
+    return declared | (changed - local)
+
+
+def users_of(tree: ast.Module, functions: list[str]) -> tuple[list[str], list[ast.stmt]]:
+    """Some functions with the definitions that they decorate, and the statements that call them."""
+
+    def mentions(node: ast.AST) -> bool:
+        return any(isinstance(part, ast.Name) and part.id in functions for part in ast.walk(node))
+
+    decorated = [
+        node.name
+        for node in tree.body
+        if isinstance(node, ast.FunctionDef | ast.ClassDef)
+        and any(map(mentions, node.decorator_list))
+    ]
+    calls = [node for node in tree.body if isinstance(node, ast.Expr | ast.For) and mentions(node)]
+    return [*functions, *decorated], list(calls)
+
+
+def attribute_writes(tree: ast.Module) -> list[AttributeWrite]:
+    """The stores to attributes outside constructors."""
+    writes: list[AttributeWrite] = []
+    pending: list[tuple[ast.ClassDef | None, ast.AST]] = [(None, tree)]
+    for owner, node in pending:
+        if isinstance(node, ast.Attribute):
+            writes.append((owner if dotted_parts(node.value) == ("self",) else None, node))
+        elif not (isinstance(node, ast.FunctionDef) and node.name == "__init__"):
+            owner = node if isinstance(node, ast.ClassDef) else owner
+            pending += [
+                (owner, child)
+                for child in ast.iter_child_nodes(node)
+                if not isinstance(child, ast.expr)
+                or isinstance(getattr(child, "ctx", None), ast.Store)
+            ]
+    return writes
