@@ -18,6 +18,11 @@ test: build _torch _chromium
     pytest --quiet --numprocesses auto
     cd frontend && npm test && npm run test:browser
 
+# Measure the engine on real code: libraries, replay or accounting
+[no-cd, no-exit-message]
+bench *arguments: _python
+    PYTHONPATH={{ quote(justfile_directory()) }} exec python -Pm tests.benchmarks "$@"
+
 # Lint, check types and layers, and look for drift in schema/
 check: _python _node
     ruff check

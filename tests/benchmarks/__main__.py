@@ -1,0 +1,14 @@
+"""Measurements on real code. They take minutes, so they are commands and not tests."""
+
+from cyclopts import App
+
+from tests.benchmarks.accounting import accounting
+from tests.benchmarks.libraries import libraries
+from tests.benchmarks.replay import replay
+
+app = App(name="bench", help=__doc__, version_flags=[])
+for command in (libraries, replay, accounting):
+    app.command(command)
+
+if __name__ == "__main__":
+    app()

@@ -1,0 +1,30 @@
+"""The Python files of published wheels, downloaded once and never imported."""
+
+import subprocess
+import sys
+import tempfile
+import zipfile
+from pathlib import Path
+
+import platformdirs
+
+VERSIONS = {"timm": "1.0.31", "torchvision": "0.28.0", "transformers": "5.27.1"}
+DEFAULT_FOLDER = platformdirs.user_cache_path("layerdiff-benchmarks", appauthor=False)
+
+
+def unpacked(library: str, folder: Path) -> Path:
+    destination = folder / f"{library}-{VERSIONS[library]}"
+    if destination.is_dir():
+        return destination
+    folder.mkdir(parents=True, exist_ok=True)
+    # Unpacked beside its place and then renamed, so that an interrupted run leaves no half.
+    with tempfile.TemporaryDirectory(dir=folder) as scratch:
+        options = ["--quiet", "--no-deps", "--only-binary=:all:", "--dest", scratch]
+        requirement = f"{library}=={VERSIONS[library]}"
+        subprocess.run([sys.executable, "-m", "pip", "download", *options, requirement], check=True)
+        [wheel] = Path(scratch).glob("*.whl")
+        sources = Path(scratch, "sources")
+        with zipfile.ZipFile(wheel) as archive:
+            archive.extractall(sources, [name for name in archive.namelist() if name[-3:] == ".py"])
+        sources.rename(destination)
+    return destination
