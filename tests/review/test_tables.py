@@ -1,7 +1,8 @@
 """Runs `cases/*.toml`: before and after sources, and the review that they must give.
 
 - `changes`: all of the model's changes. `includes` and `excludes`: some that it has, or must not.
-- `status`, `complete`, `notes`: the model's. `notes = []` means that there is none.
+- `status`, `complete`, `notes`: the model's. `status` may list several that will do, and
+  `notes = []` means that there is none.
 - `models`: each target's status in a review of everything; `quiet` is unchanged or not listed.
   `order` lists targets in the order in which they must come.
 """
@@ -37,13 +38,16 @@ def check_model(case: Json) -> None:
     if "changes" in case:
         expect_exactly(model["changes"], case["changes"])
         assert model["status"] == case.get("status", "changed" if case["changes"] else "unchanged")
-    for key in case.keys() & {"status", "complete"}:
-        assert model[key] == case[key]
+    if status := case.get("status"):
+        assert model["status"] in (status if isinstance(status, list) else [status])
+    if "complete" in case:
+        assert model["complete"] == case["complete"]
     check_notes(model["notes"], case)
-    if model["status"] == "changed":
+    if model["status"] != "unchanged" and "(" not in target:
         # Nobody names the target in a pull request, so discovery must get there by itself.
         found = {item.target: item for item in review(base, head).models}
-        assert "(" in target or as_json(found.get(target)) == model
+        assert target in found, "a review of everything does not list it"
+        assert as_json(found[target]) == model
 
 
 def check_repository(case: Json) -> None:
