@@ -123,14 +123,16 @@ function Fact({ name, prose, children }: { name: string; prose?: boolean; childr
   if (!children) return null;
   return (
     <div>
-      <dt>{name}</dt>
-      <dd data-prose={prose}>{typeof children === "string" ? breakAtDots(children) : children}</dd>
+      <dt>{breakAfter(name, /(?<=_)/)}</dt>
+      <dd data-prose={prose}>
+        {typeof children === "string" ? breakAfter(children, /(?<=\.)(?=\D)/) : children}
+      </dd>
     </div>
   );
 }
 
-function breakAtDots(text: string): ReactNode {
-  return text.split(/(?<=\.)(?=\D)/).flatMap((part, index) => [part, <wbr key={index} />]);
+function breakAfter(text: string, places: RegExp): ReactNode {
+  return text.split(places).flatMap((part, index) => [part, <wbr key={index} />]);
 }
 
 function SourceFact(props: { name: string; span: Span | null; onVisit: (span: Span) => void }) {
