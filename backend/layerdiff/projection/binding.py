@@ -135,6 +135,9 @@ def has_unpacking(given: Arguments) -> bool:
 
 def _add_variadic(binding: Binding, name: str, values: list[Value], given: Arguments) -> None:
     """`view(a, b)` and `view((a, b))` are the same call."""
+    if len(values) > 1 and isinstance(values[0], str) and holds_tensor(tuple(values)):
+        binding.add("equation", values[0], given)  # As `einsum` takes it.
+        values = values[1:]
     if len(values) == 1 and isinstance(whole := values[0], tuple | List):
         binding.add(name, whole if isinstance(whole, tuple) else items_of(whole), given)
         return

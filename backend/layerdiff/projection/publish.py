@@ -5,6 +5,7 @@ from itertools import groupby
 
 from layerdiff.graph.families import Family
 from layerdiff.graph.nodes import Edge, Graph, Kind, Node
+from layerdiff.projection.symbols import TENSOR
 from layerdiff.projection.trace import Argument, Block, Card, Declaration, Trace
 from layerdiff.projection.values import Condition, Role
 
@@ -115,11 +116,7 @@ def _node(
         for name, item in (card.arguments if card else {}).items()
         if not (declaration and item.is_default)
     }
-    arguments = {
-        name: item
-        for name, item in (passed | declared).items()
-        if not item.is_connection and name not in _INTERNAL
-    }
+    arguments = {name: item for name, item in (passed | declared).items() if _is_shown(name, item)}
     conditions = [*(declaration.conditions if declaration else ()), *block.conditions]
     loops = [
         item for item in (declaration.conditions if declaration else ()) if item.role is Role.LOOP
@@ -176,11 +173,17 @@ def guard_texts(conditions: list[Condition]) -> list[str]:
     return list(dict.fromkeys(texts.values()))
 
 
+def _is_shown(name: str, argument: Argument) -> bool:
+    """Connections are edges, unless they are part of an index such as `[:, chosen]`."""
+    is_index = name == "index" and argument.value.key != TENSOR
+    return name not in _INTERNAL and (is_index or not argument.is_connection)
+
+
 def summarize(arguments: dict[str, Argument]) -> str:
     text = ", ".join(
         _brief(name, item.text)
         for name, item in arguments.items()
-        if not item.is_default and not item.is_connection and name not in _INTERNAL
+        if not item.is_default and _is_shown(name, item)
         if name not in ("device", "dtype") or item.text.startswith("torch.")
     )
     return text if len(text) <= _SUMMARY_LENGTH else f"{text[: _SUMMARY_LENGTH - 1]}…"

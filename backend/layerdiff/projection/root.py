@@ -13,7 +13,7 @@ from layerdiff.graph.nodes import Kind
 from layerdiff.graph.records import Note
 from layerdiff.projection import cards, frames, layers, limits, names
 from layerdiff.projection.binding import Binding
-from layerdiff.projection.classes import find_forward, find_member, torch_base
+from layerdiff.projection.classes import find_forward, find_member, own_method, torch_base
 from layerdiff.projection.completion import complete
 from layerdiff.projection.declarations import declare_root
 from layerdiff.projection.evaluator import Evaluator
@@ -69,6 +69,7 @@ def trace_target(codebase: Codebase, target: Target, reading: Reading | None = N
     entries: list[Function] = []
     if target.is_configured:
         module = _configured(machine, target, definition)
+        entries += _constructor_of(machine, module)
     else:
         module, entries = _as_written(machine, definition)
     machine.renew_budget()
@@ -194,6 +195,17 @@ def _configured(machine: Machine, target: Target, definition: Definition) -> Mod
     )
     machine.coverage.is_truncated = True
     return module
+
+
+def _constructor_of(machine: Machine, module: Module) -> list[Function]:
+    """A configured model's constructor, with all its defaults evaluated for a review to compare."""
+    found: list[Function] = []
+    with _within_limits(machine, module):
+        if method := own_method(machine, module, "__init__"):
+            found.append(method.function)
+            for name in defaults(method.function.node.args):
+                default_of(machine, method.function, name)
+    return found
 
 
 def _run_forward(machine: Machine, module: Module) -> list[Function]:

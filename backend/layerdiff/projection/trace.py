@@ -93,7 +93,12 @@ class Declaration(Block):
 
     @property
     def is_open(self) -> bool:
-        return self.module is not None and self.module.open is not None
+        """Whether it may hold a member that it does not list by name."""
+        if self.module is None:
+            return False
+        computed = (key for key in self.module.slots if isinstance(key, Symbol))
+        is_any_name = any(not key.text.startswith(("f'", 'f"', "'")) for key in computed)
+        return is_any_name or self.module.open is not None
 
     def walk(self) -> Iterator[Declaration]:
         yield self
@@ -184,4 +189,4 @@ class Trace:
     coverage: Coverage
     notes: list[Note]
     entries: list[Function]
-    """The constructor and `forward` of a model as written, whose parameters are its interface."""
+    """The constructor and `forward` of the model, whose parameters are its interface."""

@@ -159,16 +159,18 @@ class Codebase:
         return self._meanings[key]
 
     def _search(self, file: SourceFile, name: str) -> Iterator[Meaning]:
-        if definition := file.definitions.get(name):
+        definition = file.definitions.get(name)
+        for star in reversed(file.star_imports):
+            if definition and star.lineno < definition.statements[-1].lineno:
+                break
+            if meanings := self._from_star(self.imported_module(file, star), name):
+                yield from meanings
+                return
+        if definition:
             if not definition.is_import:
                 yield definition
             for binding in definition.imports:
                 yield from self.imported(file, binding, binding.names[0])
-            return
-        for star in reversed(file.star_imports):
-            if meanings := self._from_star(self.imported_module(file, star), name):
-                yield from meanings
-                return
 
     def _from_star(self, origin: Namespace | External, name: str) -> list[Meaning]:
         if isinstance(origin, External):

@@ -13,6 +13,7 @@ from layerdiff.projection.comparisons import decide
 from layerdiff.projection.library.numbers import Implementation
 from layerdiff.projection.machine import Machine
 from layerdiff.projection.mappings import key_for, look_up
+from layerdiff.projection.sequences import iterate
 from layerdiff.projection.symbols import combine, describe
 from layerdiff.projection.truth import Truth, any_of, flatten
 from layerdiff.projection.values import (
@@ -34,10 +35,12 @@ from layerdiff.projection.values import (
     Symbol,
     Tensor,
     Value,
+    is_definite,
     map_leaves,
 )
 from layerdiff.source.codebase import External, Namespace
 
+_NAMED_TUPLE = "collections.namedtuple.instance"
 _SEQUENCE = {"Sequence", "Iterable", "Sized", "Collection"}
 _KINDS: dict[type, set[str]] = {
     bool: {"bool", "int", "Number", "Integral", "Real"},
@@ -228,6 +231,38 @@ def _shallow_copy(machine: Machine, arguments: Arguments) -> Value:
     return _deep_copy(machine, arguments)
 
 
+def _static_method(machine: Machine, arguments: Arguments) -> Value:
+    match arguments.positional:
+        case [Function() as function]:
+            return replace(function, binding="static")
+        case [other]:
+            return other
+    return MISSING
+
+
+def _named_tuple(machine: Machine, arguments: Arguments) -> Value:
+    """The class, as a partial call of what makes its instances."""
+    match arguments.values:
+        case [str(name), str(text)]:
+            fields = tuple(text.replace(",", " ").split())
+        case [str(name), tuple() | List() as listed]:
+            fields = tuple(describe(item).text.strip("'") for item in iterate(machine, listed))
+        case _:
+            return MISSING
+    return Partial(External(_NAMED_TUPLE), Arguments([name, fields]))
+
+
+def _named_tuple_instance(machine: Machine, arguments: Arguments) -> Value:
+    match arguments.positional:
+        case [str(name), tuple(fields), *values] if is_definite(values):
+            given = dict(zip(fields, values, strict=False)) | arguments.keywords
+            if set(given) == set(fields):
+                instance = record(machine, name, Arguments([], {key: given[key] for key in fields}))
+                instance.is_record = True
+                return instance
+    return MISSING
+
+
 def _field(machine: Machine, arguments: Arguments) -> Value:
     return record(machine, "dataclasses.field", arguments)
 
@@ -252,6 +287,9 @@ FUNCTIONS: dict[str, Implementation] = {
     "copy.deepcopy": _deep_copy,
     "copy.copy": _shallow_copy,
     "dataclasses.field": _field,
+    "builtins.staticmethod": _static_method,
+    "collections.namedtuple": _named_tuple,
+    _NAMED_TUPLE: _named_tuple_instance,
     "types.SimpleNamespace": lambda machine, given: record(machine, "types.SimpleNamespace", given),
     "typing.cast": lambda machine, given: given.positional[-1] if given.positional else MISSING,
 }
