@@ -50,7 +50,7 @@ def unknown_call(machine: Machine, callee: Value, arguments: Arguments, why: str
     machine.effect("call", result)
     if isinstance(callee, External) and callee.name.startswith(adapters.RANDOM):
         result = replace(result, reads=(*result.reads, machine.heap.tick()))
-    origin = Origin(symbol, by_position(arguments).arguments, machine.site())
+    origin = Origin(symbol, by_position(arguments).arguments, machine.site(), why)
     return replace(result, origin=origin, hides=hides + passed)
 
 
@@ -87,6 +87,7 @@ def _card(machine: Machine, callee: Value, arguments: Arguments, why: str) -> Ca
         if isinstance(callee, Symbol):
             card.arguments["callee"] = Argument(symbol, written)
     card.yields_several = True
+    why = why or (symbol.origin.why if symbol.origin else "")
     if not why and symbol.hides and isinstance(symbol.hides[0], Function):
         why = "it is wrapped or replaced by code that cannot be followed"
     why = why or (

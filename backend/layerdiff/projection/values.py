@@ -67,6 +67,8 @@ class Origin:
     callee: Symbol
     arguments: dict[str, Argument]
     site: Site
+    why: str
+    """Why the call was not expanded, if it was the repository's own."""
 
 
 class Role(Enum):

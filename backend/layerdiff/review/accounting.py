@@ -11,6 +11,7 @@ Each edited statement in a model's reach is one of three things:
 import ast
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import chain, cycle
 
 from layerdiff.graph.changes import Change, Field, Reason, Status
 from layerdiff.graph.nodes import Kind
@@ -55,6 +56,9 @@ class Ledger:
     def _doubted(self) -> set[Line]:
         return doubted_lines(self.side)
 
+    def touches_state(self, line: Line) -> bool:
+        return line.statement in self.coverage.effects or line.statement in self.coverage.mutations
+
     def vouches_for(self, line: Line, part: Excerpt) -> bool:
         statement = line.statement
         function = part.unit.function if part.unit else None
@@ -88,12 +92,8 @@ def unresolved_edits(
         for index, ledger in enumerate(ledgers)
     ]
     # Order matters beside state that the graph does not hold, even if neither line changed.
-    after = ledgers.after.coverage
     for moved, passed in edits.moves:
-        if passed and any(
-            line.statement in after.effects or line.statement in after.mutations
-            for line in (moved.after, *passed)
-        ):
+        if passed and any(map(Ledger.touches_state, cycle(ledgers), chain(moved, *passed))):
             for suspect, line in zip(suspects, moved, strict=True):
                 suspect.add(line)
     for edit in edits.edits:
@@ -117,7 +117,8 @@ def _altered_effects(
     old, new = (ledger.coverage for ledger in ledgers)
     for after, before in edits.twins.items():
         effects = old.effects.get(before, []), new.effects.get(after, [])
-        if any(effects) and after not in explained[1] and _differ(*effects, pairing):
+        is_shown = before in explained[0] or after in explained[1]
+        if any(effects) and not is_shown and _differ(*effects, pairing):
             yield Both(before, after)
 
 

@@ -34,8 +34,8 @@ class Edits:
     """For an unedited statement of the after side, the same one before. Files may be shared."""
     proven: dict[ast.stmt, ast.stmt] = field(default_factory=dict)
     """Those twins that no other statement could be mistaken for."""
-    moves: list[tuple[Both[Line], list[Line]]] = field(default_factory=list)
-    """Each line that moved, with the lines of the after side that it passed."""
+    moves: list[tuple[Both[Line], list[Both[Line]]]] = field(default_factory=list)
+    """Each line that moved, with the lines that it passed."""
 
 
 def find_edits(sides: Both[Side]) -> Edits:
@@ -119,9 +119,9 @@ def _compare_units(
     for index, (first, second) in enumerate(order):
         if second.statement not in found.twins:
             passed = [
-                other
-                for i, (_, other) in enumerate(order)
-                if (i < index) != (place[other] < place[second])
+                Both(*other)
+                for i, other in enumerate(order)
+                if (i < index) != (place[other[1]] < place[second])
             ]
             found.moves.append((Both(first, second), passed))
 

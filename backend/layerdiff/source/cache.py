@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import zlib
 from contextlib import suppress
 from functools import cache
 
@@ -10,7 +11,7 @@ import platformdirs
 
 _SIZE_LIMIT = 256 * 2**20
 # A cache that cannot be used costs time and nothing else.
-_TROUBLE = (OSError, ValueError, sqlite3.Error, diskcache.Timeout)
+_TROUBLE = (OSError, ValueError, zlib.error, sqlite3.Error, diskcache.Timeout)
 
 
 def read(key: str) -> str | None:

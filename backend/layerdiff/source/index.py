@@ -7,6 +7,7 @@ and thousands of them fit in memory.
 import ast
 import sys
 from collections.abc import Collection
+from contextlib import suppress
 
 import msgspec
 
@@ -56,7 +57,8 @@ class Index(Codebase):
 
         key = f"{_VERSION} {self.paths[path]}"
         if stored := cache.read(key):
-            return Skeleton(path, msgspec.json.decode(stored, type=_Entry))
+            with suppress(msgspec.DecodeError, SyntaxError):  # A damaged entry is made again.
+                return Skeleton(path, msgspec.json.decode(stored, type=_Entry))
         entry = _entry(path, content)
         cache.write(key, msgspec.json.encode(entry).decode())
         return Skeleton(path, entry)
