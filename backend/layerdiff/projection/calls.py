@@ -53,6 +53,8 @@ def call(machine: Machine, callee: Value, arguments: Arguments) -> Value:
 
 
 def _dispatch(machine: Machine, callee: Value, arguments: Arguments) -> Value:
+    if _bypasses_hooks(machine, callee):
+        machine.effect("forward")
     match callee:
         case Bound(receiver=Module() as module) if machine.draws and module is not machine.module:
             if holds_tensor(tuple(arguments.values)) and module not in _open_modules(machine):
@@ -94,6 +96,16 @@ def _dispatch(machine: Machine, callee: Value, arguments: Arguments) -> Value:
     if is_tensor(callee):
         return unknown_call(machine, Method(callee, "call"), arguments)
     return unknown_call(machine, callee, arguments)
+
+
+def _bypasses_hooks(machine: Machine, callee: Value) -> bool:
+    """Whether it is `module.forward`, which draws like a call of the module but is not one."""
+    match callee:
+        case Bound(Function(name="forward"), Module() as module) | Method(
+            Module() as module, "forward"
+        ):
+            return module is not machine.module
+    return False
 
 
 def _open_modules(machine: Machine) -> list[Value]:

@@ -119,8 +119,7 @@ def infix(machine: Machine, name: str, arguments: Arguments, in_place: bool = Fa
 
 def overwrite(machine: Machine, target: Value, result: Value) -> None:
     """Makes later uses of a tensor come from the operation that changed it in place."""
-    if machine.statement:
-        machine.coverage.mutations.add(machine.statement)
+    machine.mutation()
     for leaf in leaves(target):
         if isinstance(leaf, Tensor):
             current = Tensor(leaf.card, leaf.port.removesuffix(".data"))

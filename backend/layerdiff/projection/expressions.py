@@ -7,7 +7,7 @@ from typing import Any
 from layerdiff.projection import adapters, comparisons, definitions, names, operators, strings
 from layerdiff.projection.branches import either, for_each
 from layerdiff.projection.machine import Flow, Machine
-from layerdiff.projection.mappings import entries_of, key_for
+from layerdiff.projection.mappings import entries_of, key_for, put
 from layerdiff.projection.sequences import extend, iterate
 from layerdiff.projection.statements import branch, decided, loop_wording
 from layerdiff.projection.subscripts import get_item
@@ -85,7 +85,8 @@ def _dict(machine: Machine, node: ast.Dict) -> Value:
     mapping = machine.new_dict()
     for key_node, value_node in zip(node.keys, node.values, strict=True):
         if key_node is None:
-            mapping.slots.update(entries_of(machine, evaluate(machine, value_node)))
+            for key, value in entries_of(machine, evaluate(machine, value_node)):
+                put(machine, mapping, key, value)
         else:
             key = key_for(evaluate(machine, key_node))
             mapping.slots[key] = evaluate(machine, value_node)

@@ -21,6 +21,7 @@ from layerdiff.projection.values import (
     Cell,
     Function,
     Module,
+    Role,
     Tensor,
     Value,
 )
@@ -120,6 +121,7 @@ def _layer_card(machine: Machine, module: Module, arguments: Arguments) -> Value
         card = cards.add(machine, Kind.OPERATION, layer.type, title, layer.family, binding)
         card.modifier = layer.modifier
     card.yields_several = layer.returns is Returns.TENSORS
-    if module.options.get("inplace") is True and arguments.positional:
+    is_certain = not any(label.role is Role.DEFAULT for label in module.labels)
+    if module.options.get("inplace") is True and arguments.positional and is_certain:
         cards.overwrite(machine, arguments.positional[0], Tensor(card))
     return Tensor(card)

@@ -92,6 +92,8 @@ def container_of(machine: Machine, original: Module, items: list[Value]) -> Modu
 def initialize(machine: Machine, module: Module, arguments: Arguments) -> None:
     """Does what the constructor of the module's torch class does."""
     assert module.layer
+    if module.layer_site:
+        machine.effect("forgets its members")
     module.layer_site = machine.site()
     if is_leaf(module):
         machine.escape(*arguments.values)

@@ -245,6 +245,11 @@ class Machine(ABC):
             described = call_of(named(label), Arguments([*values, *keys]))
             self.coverage.effects.setdefault(self.statement, []).append(described)
 
+    def mutation(self) -> None:
+        """Records that this statement changes a value in place, so its order matters."""
+        if self.statement:
+            self.coverage.mutations.add(self.statement)
+
     def escape(self, *values: Value) -> tuple[Function | Class, ...]:
         """Records that unknown code gets hold of values, and returns the code among them."""
         found: list[Function | Class] = []

@@ -151,6 +151,8 @@ def _by_key(candidates: dict[Hashable, Value], key: Hashable, default: Value) ->
 
 def put(machine: Machine, mapping: Cell, key: Hashable, value: Value) -> None:
     """Stores an entry that may itself be conditional, keeping the old one where it is absent."""
+    if isinstance(key, Spread) and mapping.slots:
+        machine.effect("may override", tuple(mapping.slots))
     old = mapping.slots.get(key, MISSING)
     machine.store(mapping, key, map_leaves(value, lambda leaf: old if leaf is MISSING else leaf))
 

@@ -9,6 +9,7 @@ from layerdiff.projection.machine import Machine, Raised
 from layerdiff.projection.symbols import combine, condition_for, named, renamed
 from layerdiff.projection.values import (
     MISSING,
+    Choice,
     Class,
     Condition,
     Dict,
@@ -27,7 +28,10 @@ def load(machine: Machine, name: str) -> Value:
     value = scope.find(name)
     if value is MISSING and scope.owner and name in scope.owner.members:
         value = class_member(machine, scope.owner, name)
-    if value is not MISSING:
+    if isinstance(value, Choice):
+        value = machine.narrow(value, keep_missing=True)
+        if isinstance(value, Choice) and MISSING in (value.yes, value.no):
+            machine.effect("may be unset", value.condition.test)
         value = machine.narrow(value)
     if value is not MISSING:
         return value

@@ -44,6 +44,7 @@ def unknown_call(machine: Machine, callee: Value, arguments: Arguments, why: str
     if machine.frame and ((machine.draws and is_fed) or (declaration and not method)):
         card = _card(machine, callee, arguments, why)
         card.hides, card.calls = hides + passed, _calls_inside(hides)
+        machine.mutation()  # For all that is known of it.
         card.receiver = machine.module.cls if machine.module else None
         return Tensor(card)
     result = call_of(symbol, arguments)

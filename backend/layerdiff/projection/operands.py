@@ -13,6 +13,7 @@ from layerdiff.projection.values import (
     List,
     Module,
     Parameter,
+    Role,
     Sometimes,
     Tensor,
     Value,
@@ -65,6 +66,7 @@ class _Search:
                 for arm, taken in ((value.yes, condition), (value.no, opposite)):
                     yield from self.visit(arm, place, route if is_told else f"{route} {taken.key}")
             case Sometimes():
+                route += " each" * any(item.role is Role.LOOP for item in value.conditions)
                 untold = (item for item in value.conditions if not _is_guarded(value.value, item))
                 yield from self.visit(
                     value.value, place, " ".join([route, *(c.key for c in untold)]).strip()

@@ -84,6 +84,10 @@ def outline(definition: Definition) -> Outline:
         units = {"": Unit("", None)}
         names, calls = definition.fillers
         _Outliner(definition.name, units).block([*definition.statements, *calls], units[""], "", {})
+        if len(definition.statements) > 1 and not definition.classes:
+            # What is defined between two assignments sees the first, so their places count.
+            for line in units[""].lines:
+                line.position += definition.file.defined_above(line.statement)
         if names:
             references: list[Token] = [Reference((name,)) for name in names]
             units[""].lines.append(Line(copy.copy(definition.bindings[0]), "", None, references))

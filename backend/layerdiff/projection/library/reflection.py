@@ -191,6 +191,7 @@ def _partial(machine: Machine, arguments: Arguments) -> Value:
 
 
 def _deep_copy(machine: Machine, arguments: Arguments) -> Value:
+    machine.effect("copy")  # Which values are the same object, or start out equal, is not compared.
     copies: dict[int, Value] = {}
 
     def duplicate(value: Value) -> Value:
