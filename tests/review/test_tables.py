@@ -43,6 +43,8 @@ def check_model(case: Json) -> None:
     if "complete" in case:
         assert model["complete"] == case["complete"]
     check_notes(model["notes"], case)
+    reverted = checked_diff(head, base, target).model
+    assert reverted.status == model["status"], "the edit and its revert have different statuses"
     if model["status"] != "unchanged" and "(" not in target:
         # Nobody names the target in a pull request, so discovery must get there by itself.
         found = {item.target: item for item in review(base, head).models}
