@@ -30,7 +30,7 @@ from layerdiff.review.unseen import (
     was_evaluated,
 )
 from layerdiff.review.wording import cover, excerpt
-from layerdiff.source.outline import Line, Unit
+from layerdiff.source.outline import Line, Unit, lines_of
 from layerdiff.source.syntax import FunctionNode, bound_names
 
 
@@ -88,7 +88,9 @@ def unresolved_edits(
             explained[index] |= {e.node for e in trace.entries if isinstance(e.node, ast.stmt)}
     altered = list(_altered_effects(ledgers, edits, explained, pairing))
     suspects = [
-        feeding_lines(ledger.side, {pair[index] for pair in altered})
+        feeding_lines(
+            ledger.side, {pair[index] for pair in altered} | _lone_effects(ledgers, index)
+        )
         for index, ledger in enumerate(ledgers)
     ]
     # Order matters beside state that the graph does not hold, even if neither line changed.
@@ -108,6 +110,19 @@ def unresolved_edits(
         ]
         if any(open_lines):
             yield _change(edit, Both(*open_lines))
+
+
+def _lone_effects(ledgers: Both[Ledger], index: int) -> set[ast.stmt]:
+    """The effects of functions that only one side uses. Their calls are the edits to report."""
+    side, other = ledgers[index].side, ledgers[1 - index].side
+    names = {definition.name for definition in other.reach.definitions.values()}
+    return {
+        line.statement
+        for definition in side.reach.definitions.values()
+        if definition.name not in names and not definition.classes
+        for line in lines_of(side.revision.as_evaluated(definition))
+        if line.statement in side.trace.coverage.effects
+    }
 
 
 def _altered_effects(

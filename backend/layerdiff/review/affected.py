@@ -10,7 +10,7 @@ from layerdiff.review.alignment import unique_pairs
 from layerdiff.review.sides import Both
 from layerdiff.source.codebase import Codebase
 from layerdiff.source.discovery import is_model
-from layerdiff.source.files import Definition
+from layerdiff.source.files import Definition, SourceFile
 from layerdiff.source.impact import Impact, changed_paths, definition_at, find_impact
 from layerdiff.source.reach import Dependencies, fingerprint
 
@@ -84,7 +84,7 @@ class Affected:
     def notes(self, everything: bool) -> list[Note]:
         """`everything` adds the remarks that take a search of the whole repository."""
         old, new = self.base.snapshot, self.head.snapshot
-        notes = {*old.notes, *new.notes}
+        notes = {*old.notes, *new.notes, *self._patches()}
         if everything:
             notes.update((item.note for item in self.impact.unreadable), self._unreached())
         notes.update(
@@ -93,6 +93,18 @@ class Affected:
             if path.endswith(_CONFIGURATION)
         )
         return sorted(notes)
+
+    def _patches(self) -> Iterator[Note]:
+        """Edits such as `F.gelu = fast_gelu`, which change code from outside its own file."""
+        for path in changed_paths(self.base.paths, self.head.paths):
+            files = (
+                side.load(path) if path in side.paths else None for side in (self.base, self.head)
+            )
+            old, new = (file.patches if isinstance(file, SourceFile) else {} for file in files)
+            for text in new.keys() ^ old.keys():
+                target = text.partition(" = ")[0]
+                message = f"an assignment to {target} changed; models that use it may differ"
+                yield Note(path, (old | new)[text], message)
 
     def _unreached(self) -> Iterator[Note]:
         """Edits beside a model that no model refers to, such as those to a factory or a config."""

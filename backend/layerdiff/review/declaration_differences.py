@@ -143,15 +143,13 @@ def _one_sided(pairing: Pairing, declaration: Declaration, index: int) -> Findin
         finding.message = "Declared on one side, but the module's declarations are not all known"
         return finding
     namesakes = _namesakes(pairing, declaration, index)
-    spans = Both(*(side[0].site.span if side else None for side in namesakes))
+    listed = [namesakes[side] or ([declaration] if side == index else []) for side in (0, 1)]
     finding = Finding(
         key=key_of(pairing, declaration, index),
         status=Status.ADDED if index else Status.REMOVED,
         reasons=[Reason.DECLARATION],
         subject=declaration,
-        spans=Both(spans.before, declaration.site.span)
-        if index
-        else Both(declaration.site.span, spans.after),
+        spans=Both(*(extent([item.site for item in side]) for side in listed)),
         tiles=[pairing.tile(block, index) for block in pairing.drawn(declaration)],
     )
     if all(namesakes):

@@ -48,9 +48,7 @@ class Finding:
 
 def to_change(findings: list[Finding], nodes: list[NodePair]) -> Change:
     """One change for all copies of a site. The most telling copy speaks for them."""
-    lead = min(
-        findings, key=lambda item: (item.status is Status.INPUTS, isinstance(item.subject, Card))
-    )
+    lead = min(findings, key=_rank)
     reasons = [reason for reason in _MESSAGES if any(reason in item.reasons for item in findings)]
     fields: dict[str, Field] = {}
     for finding in (lead, *findings):
@@ -82,6 +80,15 @@ def to_change(findings: list[Finding], nodes: list[NodePair]) -> Change:
         after=lead.spans.after,
         nodes=nodes,
         matched_by_place=lead.by_place,
+    )
+
+
+def _rank(finding: Finding) -> tuple[bool, ...]:
+    lists_alternatives = any(item.name == "declaration" for item in finding.fields)
+    return (
+        finding.status is Status.INPUTS,
+        isinstance(finding.subject, Card),
+        not lists_alternatives,
     )
 
 

@@ -84,7 +84,13 @@ def outline(definition: Definition) -> Outline:
         units = {"": Unit("", None)}
         names, calls = definition.fillers
         _Outliner(definition.name, units).block([*definition.statements, *calls], units[""], "", {})
-        if len(definition.statements) > 1 and not definition.classes:
+        if (
+            sum(
+                isinstance(item, ast.Assign) and isinstance(item.targets[0], ast.Name)
+                for item in definition.statements
+            )
+            > 1
+        ):
             # What is defined between two assignments sees the first, so their places count.
             for line in units[""].lines:
                 line.position += definition.file.defined_above(line.statement)
