@@ -39,7 +39,8 @@ def run_all(
                 except ProcessExpired as error:
                     yield job, Failure(f"its process ended with status {error.exitcode}")
         finally:
-            pool.stop()  # Or an interrupted run would wait for every job in the queue.
+            # Or an interrupted run would wait for every job in the queue.
+            pool.stop()  # type: ignore[no-untyped-call]
 
 
 def _guarded(work: Callable[[Job], Result], job: Job) -> Result | Failure:
