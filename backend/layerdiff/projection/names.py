@@ -66,6 +66,7 @@ def value_of(
 ) -> Value:
     """The value of a name. Where it has several meanings, the later ones are fallbacks."""
     if not meanings:
+        machine.effect("undefined", name)
         return named(name)
     match meanings[0]:
         case Definition() as definition:
@@ -101,6 +102,7 @@ def own_value(machine: Machine, definition: Definition, line: int | None = None)
     statements = statements or definition.statements
     key = (definition, len(statements))
     if key not in machine.globals:
+        machine.coverage.definitions.add(definition.key)
         machine.globals[key] = named(definition.name)  # What a definition that needs itself sees.
         machine.globals[key] = _evaluate(machine, definition, statements)
     return machine.globals[key]

@@ -158,6 +158,8 @@ class Card(Block):
 class Coverage:
     visited: set[ast.AST] = field(default_factory=set)
     """The statements, names and constants that were evaluated."""
+    definitions: set[str] = field(default_factory=set)
+    """The keys of the top-level definitions that were read."""
     called: set[ast.AST] = field(default_factory=set)
     """The functions that were entered."""
     effects: dict[ast.stmt, list[Symbol]] = field(default_factory=dict)

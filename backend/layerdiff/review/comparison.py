@@ -19,6 +19,7 @@ from layerdiff.review.interface import common_reading, interface_findings
 from layerdiff.review.pairing import Pairing
 from layerdiff.review.sides import Both, Revision, Side
 from layerdiff.source.files import Definition
+from layerdiff.source.impact import definition_at
 
 
 @dataclass
@@ -33,8 +34,10 @@ class Comparison:
 def read_side(revision: Revision, target: Target) -> Side:
     definition, file = target.definition(revision.source), target.file(revision.index)
     named = (meaning for name in target.names for meaning in revision.index.lookup(file, name))
-    reach = revision.dependencies.reach(item for item in named if isinstance(item, Definition))
-    return Side(revision, definition, reach, trace_target(revision.source, target))
+    trace = trace_target(revision.source, target)
+    evaluated = (definition_at(revision.index, key) for key in sorted(trace.coverage.definitions))
+    roots = (item for item in (*named, *evaluated) if isinstance(item, Definition))
+    return Side(revision, definition, revision.dependencies.reach(roots), trace)
 
 
 def compare(sides: Both[Side], targets: Both[Target]) -> Comparison:
@@ -52,6 +55,8 @@ def compare(sides: Both[Side], targets: Both[Target]) -> Comparison:
         *declaration_findings(pairing, edits.twins),
         *card_findings(pairing, lambda card, index: ledgers[index].hidden_edits(card)),
     ]
+    if not edits.edits:
+        findings = []  # The same source means the same, however far each evaluation got.
     nodes = _Nodes(pairing)
     groups = sorted(grouped(findings, lambda finding: finding.key).values(), key=nodes.order)
     changes = [to_change(group, nodes.covered(group)) for group in groups]

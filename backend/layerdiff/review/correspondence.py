@@ -42,7 +42,13 @@ def identity_of(block: Block) -> str:
     """Its type. A class of the repository is the same class after it moves to another file."""
     module = block.declaration.module if isinstance(block, Card) and block.declaration else None
     module = block.module if isinstance(block, Declaration) else module
-    return module.cls.name if module and module.cls else block.type
+    if module and module.cls:
+        return module.cls.name
+    # An unknown is named by whatever variable holds it. What it is, its `callee` tells.
+    declared = block.declaration if isinstance(block, Card) and block.declaration else block
+    callee = declared.arguments.get("callee")
+    is_variable = callee is not None and not (callee.value.not_none or callee.value.receiver)
+    return "unknown" if is_variable else block.type
 
 
 def _signature(block: Block) -> Hashable:
@@ -154,7 +160,7 @@ class _Matcher:
             {first: second for first, second in known.items() if first.is_call},
             lambda card: self._declared(card) or _signature(card),
             # A function and the method of the same name are one type of operation.
-            lambda card: self._declared(card) or card.type.rpartition(".")[2],
+            lambda card: self._declared(card) or identity_of(card).rpartition(".")[2],
         )
         self.found.absorb(alignment)
         for first, second in (known | alignment.pairs).items():
@@ -198,7 +204,7 @@ class _Matcher:
             if statement is None or card.kind is Kind.INPUT:
                 return None
             own = _ordinal(card.site.statement, card.site.node)
-            return card.site.context, statement, own, self._declared(card) or card.type
+            return card.site.context, statement, own, self._declared(card) or identity_of(card)
 
         old, new = _unpaired(old, new, known)
         befores = grouped(

@@ -208,7 +208,11 @@ def _type_name(declaration: Declaration) -> str:
         return declaration.arguments["value"].text
     if declaration.type.startswith("torch.nn."):
         return f"nn.{declaration.type.rpartition('.')[2]}"
-    return identity_of(declaration)
+    return (
+        declaration.module.cls.name
+        if declaration.module and declaration.module.cls
+        else declaration.type
+    )
 
 
 def _described(declaration: Declaration) -> str:
