@@ -15,6 +15,8 @@ CONFIGURATIONS = [{}, {"depth": 1, "gated": False}, {"depth": 3}]
 
 def behaviour(project: Project) -> list[object]:
     """The weights, outputs and gradients of each configuration, or that it raises."""
+    # On tensors this small, threads only wait for each other, and for very long on a busy machine.
+    torch.set_num_threads(1)
     observed: list[object] = []
     for options, is_training, boost in itertools.product(CONFIGURATIONS, *[(False, True)] * 2):
         try:
