@@ -164,7 +164,7 @@ def _refuse_endless(machine: Machine, activation: Activation) -> None:
     ]
     is_too_deep = len(machine.stack) > limits.CALL_DEPTH
     if is_too_deep and not earlier:
-        raise Unexpandable(f"calls are nested more than {limits.CALL_DEPTH} deep")
+        raise Unexpandable(f"it is past the limit of {limits.CALL_DEPTH} nested calls")
     if not earlier:
         return
     since = machine.guards[earlier[-1].first_guard :]

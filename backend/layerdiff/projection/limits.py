@@ -2,9 +2,9 @@
 
 STEPS = 2_000_000
 """Expressions and statements evaluated."""
-SECONDS = 20
+SECONDS = 10
 """Of processor time, for the constructor and again for `forward`."""
-CARDS = 50_000
+CARDS = 20_000
 CALL_DEPTH = 80
 ITEMS = 10_000
 """The length of a list or range that is unrolled. Longer ones are walked once."""

@@ -13,13 +13,12 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain, cycle
 
-from layerdiff.graph.changes import Change, Field, Reason, Status
-from layerdiff.graph.nodes import Kind
+from layerdiff.graph.changes import Change, Field
 from layerdiff.graph.records import Span
 from layerdiff.projection.trace import Card
 from layerdiff.projection.values import Symbol
 from layerdiff.review.edits import Edit, Edits, Excerpt
-from layerdiff.review.findings import Finding
+from layerdiff.review.findings import Finding, statement_change
 from layerdiff.review.pairing import Pairing
 from layerdiff.review.sides import Both, Side
 from layerdiff.review.unseen import (
@@ -165,21 +164,12 @@ def _change(edit: Edit, open_lines: Both[list[Line]]) -> Change:
         excerpt(side.definition.file, side_spans)
         for side, side_spans in zip(edit, spans, strict=True)
     )
-    return Change(
-        status=Status.UNRESOLVED,
-        reasons=[Reason.EXPRESSION],
-        kind=Kind.STATEMENT,
-        path=None,
-        type="statement",
-        title=f"{part.definition.name}.{function.name}"
+    title = (
+        f"{part.definition.name}.{function.name}"
         if function and is_method
-        else part.definition.name,
-        message="Edited, with an effect that the graph does not show",
-        fields=[Field("source", *sources)],
-        before=cover(spans[0]),
-        after=cover(spans[1]),
-        nodes=[],
+        else part.definition.name
     )
+    return statement_change(title, Field("source", *sources), Both(*map(cover, spans)))
 
 
 def _counterparts(lines: list[Line], open_lines: list[Line], others: list[Line]) -> list[Line]:

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from layerdiff.graph.records import Note
 from layerdiff.review.alignment import unique_pairs
+from layerdiff.review.patches import Patch, edited_patches
 from layerdiff.review.sides import Both
 from layerdiff.source.codebase import Codebase
 from layerdiff.source.discovery import is_model
@@ -33,6 +34,10 @@ class Affected:
     @cached_property
     def impact(self) -> Impact:
         return find_impact(*self.dependencies)
+
+    @cached_property
+    def patches(self) -> list[Patch]:
+        return list(edited_patches(self.base, self.head))
 
     @cached_property
     def renames(self) -> dict[str, str]:
@@ -66,6 +71,20 @@ class Affected:
             for item in self._models(1, self.impact.affected)
             if item.key not in self.impact.edited
         ]
+        patched = (
+            self.head.load(patch.note.file)
+            for patch in self.patches
+            if patch.note.file in self.head.paths
+        )
+        beside = {
+            item.key: item
+            for file in patched
+            if isinstance(file, SourceFile)
+            for item in file.definitions.values()
+        }
+        others += [
+            item.key for item in self._models(1, beside) if item.key not in self.impact.affected
+        ]
         return [
             *(Candidate(key, self.renames.get(key), is_edited=True) for key in edited),
             *map(Candidate, others),
@@ -84,7 +103,7 @@ class Affected:
     def notes(self, everything: bool) -> list[Note]:
         """`everything` adds the remarks that take a search of the whole repository."""
         old, new = self.base.snapshot, self.head.snapshot
-        notes = {*old.notes, *new.notes, *self._patches()}
+        notes = {*old.notes, *new.notes, *(patch.note for patch in self.patches)}
         if everything:
             notes.update((item.note for item in self.impact.unreadable), self._unreached())
         notes.update(
@@ -93,18 +112,6 @@ class Affected:
             if path.endswith(_CONFIGURATION)
         )
         return sorted(notes)
-
-    def _patches(self) -> Iterator[Note]:
-        """Edits such as `F.gelu = fast_gelu`, which change code from outside its own file."""
-        for path in changed_paths(self.base.paths, self.head.paths):
-            files = (
-                side.load(path) if path in side.paths else None for side in (self.base, self.head)
-            )
-            old, new = (file.patches if isinstance(file, SourceFile) else {} for file in files)
-            for text in new.keys() ^ old.keys():
-                target = text.partition(" = ")[0]
-                message = f"an assignment to {target} changed; models that use it may differ"
-                yield Note(path, (old | new)[text], message)
 
     def _unreached(self) -> Iterator[Note]:
         """Edits beside a model that no model refers to, such as those to a factory or a config."""

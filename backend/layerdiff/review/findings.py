@@ -83,6 +83,23 @@ def to_change(findings: list[Finding], nodes: list[NodePair]) -> Change:
     )
 
 
+def statement_change(title: str, source: Field, spans: Both[Span | None]) -> Change:
+    """An edit that no card stands for."""
+    return Change(
+        status=Status.UNRESOLVED,
+        reasons=[Reason.EXPRESSION],
+        kind=Kind.STATEMENT,
+        path=None,
+        type="statement",
+        title=title,
+        message="Edited, with an effect that the graph does not show",
+        fields=[source],
+        before=spans.before,
+        after=spans.after,
+        nodes=[],
+    )
+
+
 def _rank(finding: Finding) -> tuple[bool, ...]:
     lists_alternatives = any(item.name == "declaration" for item in finding.fields)
     return (

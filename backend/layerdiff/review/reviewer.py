@@ -85,6 +85,9 @@ class Reviewer:
             status = Status.ADDED if sides[0] is read[1] else Status.REMOVED
             return outcome(ModelStatus(status), lambda: draw_lone(publish(sides[0].trace), status))
         comparison = compare(Both(*sides), targets)
+        comparison.changes += [
+            patch.as_change() for patch in self.affected.patches if patch.concerns(sides[1])
+        ]
         return outcome(
             self._status(candidate, comparison), lambda: _picture(comparison), comparison
         )

@@ -21,7 +21,7 @@ OUTSIDE_BASES = {
 }
 """Module classes of other libraries that declare no layers, with the packages that export them."""
 
-_HAS_SUBCLASS = re.compile(rb"class\s+[^\s(:]+\s*[(\[]")
+_HAS_SUBCLASS = re.compile(rb"class[\s\\]+[^\s(:]+[\s\\]*[(\[]")
 
 
 def is_outside_base(name: str) -> bool:

@@ -12,7 +12,6 @@ from layerdiff.graph.records import Span
 from layerdiff.source import writes
 from layerdiff.source.syntax import (
     Located,
-    root_name,
     walk_scope,
 )
 
@@ -98,16 +97,6 @@ class SourceFile:
         return next(
             (node.name for node in above if isinstance(node, ast.FunctionDef | ast.ClassDef)), ""
         )
-
-    @cached_property
-    def patches(self) -> dict[str, int]:
-        """Top-level stores to attributes of imported names, as source text with its line."""
-        return {
-            ast.unparse(node): node.lineno
-            for node in self.tree.body
-            if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Attribute)
-            if (owner := self.definitions.get(root_name(node.targets[0]) or "")) and owner.is_import
-        }
 
     def class_span(self, definition: Definition) -> Span:
         return self.span(definition.classes[-1])
