@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from cyclopts import App, Parameter, validators
 
-from layerdiff.cli.printing import complain, inert, print_json, progress_line
+from layerdiff.cli.printing import ProgressLine, complain, inert, print_json
 from layerdiff.cli.sides import Sides, from_root
 from layerdiff.cli.verdict import may_have_changed
 from layerdiff.errors import Refusal
@@ -68,8 +68,8 @@ def review(
 
     from layerdiff.review import review as compare
 
-    with progress_line() as progress:
-        result = compare(base, head, targets, progress=progress)
+    with ProgressLine() as line:
+        result = compare(base, head, targets, progress=line.comparing, indexing=line.indexing)
     if format == "json":
         print_json(result)
     else:
@@ -118,7 +118,8 @@ def models(folder: Folder = ".", /, *, rev: Revision = None, format: Format = "t
 
     from layerdiff.source.discovery import list_models
 
-    result = list_models(snapshot)
+    with ProgressLine() as line:
+        result = list_models(snapshot, indexing=line.indexing)
     if format == "json":
         print_json(result)
     else:

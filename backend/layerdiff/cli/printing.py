@@ -2,8 +2,7 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from typing import Self
 
 import msgspec
 
@@ -25,18 +24,22 @@ def print_json(record: msgspec.Struct) -> None:
     sys.stdout.buffer.write(b"\n")
 
 
-@contextmanager
-def progress_line() -> Iterator[Callable[[int, int, str], None] | None]:
+class ProgressLine:
     """A line on stderr that rewrites itself and is gone at the end. A log gets none."""
-    if not sys.stderr.isatty():
-        yield None
-        return
 
-    def show(text: str) -> None:
-        # Wrapping is turned off around the text, as only the last row could be erased.
-        print(f"\r\x1b[K\x1b[?7l{text}\x1b[?7h", end="", file=sys.stderr, flush=True)
+    def __enter__(self) -> Self:
+        return self
 
-    try:
-        yield lambda done, total, target: show(f"Comparing {done}/{total}  {inert(target)}")
-    finally:
-        show("")
+    def __exit__(self, *error: object) -> None:
+        self._show("")
+
+    def indexing(self, path: str) -> None:
+        self._show(f"Indexing {path}")
+
+    def comparing(self, done: int, total: int, target: str) -> None:
+        self._show(f"Comparing {done}/{total}  {target}")
+
+    def _show(self, text: str) -> None:
+        if sys.stderr.isatty():
+            # Wrapping is turned off around the text, as only the last row could be erased.
+            print(f"\r\x1b[K\x1b[?7l{inert(text)}\x1b[?7h", end="", file=sys.stderr, flush=True)

@@ -8,6 +8,7 @@ from dataclasses import replace
 from layerdiff import catalog
 from layerdiff.projection import cards, layers, names
 from layerdiff.projection.branches import distribute
+from layerdiff.projection.choices import is_tensor, leaves, map_leaves, presume
 from layerdiff.projection.classes import find_member, has_base
 from layerdiff.projection.machine import Machine
 from layerdiff.projection.mappings import look_up
@@ -30,10 +31,6 @@ from layerdiff.projection.values import (
     Super,
     Symbol,
     Value,
-    is_tensor,
-    leaves,
-    map_leaves,
-    presume,
 )
 from layerdiff.source.codebase import External, Namespace
 from layerdiff.source.syntax import dotted_parts

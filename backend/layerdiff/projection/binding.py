@@ -4,6 +4,7 @@ import ast
 from dataclasses import dataclass, field, replace
 
 from layerdiff.catalog import Accepts, Passing, Signature
+from layerdiff.projection.choices import holds_tensor, is_tensor, leaves, map_leaves, may_be_missing
 from layerdiff.projection.symbols import TENSOR, argument, is_constant, named
 from layerdiff.projection.trace import Argument
 from layerdiff.projection.values import (
@@ -16,13 +17,8 @@ from layerdiff.projection.values import (
     Spread,
     Symbol,
     Value,
-    holds_tensor,
     is_definite,
-    is_tensor,
     items_of,
-    leaves,
-    map_leaves,
-    may_be_missing,
 )
 
 _NUMPY_NAMES = {"axis": "dim", "keepdims": "keepdim"}

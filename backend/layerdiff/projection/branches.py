@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from layerdiff.projection import checkpointing, limits
+from layerdiff.projection.choices import choose, holds_tensor, leaves, map_leaves, parts
 from layerdiff.projection.heap import Writes, merge
 from layerdiff.projection.machine import Flow, Guard, Machine, Raised
 from layerdiff.projection.symbols import combine, condition_for, conjunction, describe, negation
@@ -23,12 +24,7 @@ from layerdiff.projection.values import (
     Symbol,
     Tensor,
     Value,
-    choose,
-    holds_tensor,
     is_definite,
-    leaves,
-    map_leaves,
-    parts,
 )
 
 Body = Callable[[], Flow]

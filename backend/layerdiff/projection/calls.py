@@ -8,6 +8,7 @@ from layerdiff.graph.nodes import Kind
 from layerdiff.projection import adapters, cards, frames, layers, mappings, sequences, strings
 from layerdiff.projection.binding import by_position
 from layerdiff.projection.branches import as_unknown, distribute
+from layerdiff.projection.choices import holds_tensor, is_tensor, leaves, map_leaves, presume
 from layerdiff.projection.classes import own_method
 from layerdiff.projection.functions import call_function
 from layerdiff.projection.instances import initialize_outside, instantiate
@@ -34,11 +35,6 @@ from layerdiff.projection.values import (
     Symbol,
     Tensor,
     Value,
-    holds_tensor,
-    is_tensor,
-    leaves,
-    map_leaves,
-    presume,
 )
 from layerdiff.source.codebase import External
 

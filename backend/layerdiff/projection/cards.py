@@ -10,19 +10,12 @@ from layerdiff.graph.nodes import Kind
 from layerdiff.projection import limits
 from layerdiff.projection.adapters.adapter import words
 from layerdiff.projection.binding import Binding, bind
+from layerdiff.projection.choices import is_tensor, leaves
 from layerdiff.projection.machine import Machine
 from layerdiff.projection.operands import connect
 from layerdiff.projection.symbols import call_of, combine, named
 from layerdiff.projection.trace import Argument, Card, Declaration
-from layerdiff.projection.values import (
-    Arguments,
-    Parameter,
-    Symbol,
-    Tensor,
-    Value,
-    is_tensor,
-    leaves,
-)
+from layerdiff.projection.values import Arguments, Parameter, Symbol, Tensor, Value
 from layerdiff.source.codebase import External
 
 _VIEWS = words("""

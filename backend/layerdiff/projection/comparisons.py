@@ -8,6 +8,7 @@ from typing import Any
 
 from layerdiff.graph.nodes import Kind
 from layerdiff.projection import cards
+from layerdiff.projection.choices import is_tensor, map_leaves, presume
 from layerdiff.projection.machine import Machine
 from layerdiff.projection.mappings import has_key, is_mapping
 from layerdiff.projection.operators import Sources, on_host
@@ -27,10 +28,7 @@ from layerdiff.projection.values import (
     Tensor,
     Value,
     is_definite,
-    is_tensor,
     items_of,
-    map_leaves,
-    presume,
 )
 from layerdiff.source.codebase import External
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from layerdiff.graph.families import Family
 from layerdiff.graph.nodes import Kind
 from layerdiff.projection import layers
+from layerdiff.projection.choices import leaves, map_leaves, parts
 from layerdiff.projection.classes import find_member
 from layerdiff.projection.machine import Machine
 from layerdiff.projection.symbols import attribute_of, describe, is_constant, named
@@ -27,9 +28,6 @@ from layerdiff.projection.values import (
     Symbol,
     Value,
     items_of,
-    leaves,
-    map_leaves,
-    parts,
 )
 
 _SHARED = Condition("with shared weights", named("shared"), role=Role.CONTEXT)
@@ -70,7 +68,6 @@ class _Declarer:
 
     def hold(self, value: Value, place: _Place) -> Value:
         """Declares what a slot holds, and returns it with unknowns tied to declarations."""
-        self.machine.step()
         is_split = place.is_entry or any(map(_is_structure, leaves(value)))
         if not isinstance(value, Choice) or not is_split:
             whole = self.declare(value, place)

@@ -4,19 +4,11 @@ import ast
 from dataclasses import replace
 
 from layerdiff.projection import adapters, names
+from layerdiff.projection.choices import leaves
 from layerdiff.projection.classes import linearize
 from layerdiff.projection.machine import Machine
 from layerdiff.projection.symbols import call_of, describe
-from layerdiff.projection.values import (
-    Arguments,
-    Choice,
-    Class,
-    Condition,
-    Function,
-    Role,
-    Value,
-    leaves,
-)
+from layerdiff.projection.values import Arguments, Choice, Class, Condition, Function, Role, Value
 from layerdiff.source.codebase import External
 from layerdiff.source.syntax import bound_names, defaults, dotted_parts
 

@@ -13,12 +13,7 @@ from layerdiff.projection.statements import branch, decided, loop_wording
 from layerdiff.projection.subscripts import get_item
 from layerdiff.projection.symbols import condition_for, describe, named
 from layerdiff.projection.truth import all_of, negate, test, truth_of
-from layerdiff.projection.values import (
-    Arguments,
-    Scope,
-    Spread,
-    Value,
-)
+from layerdiff.projection.values import Arguments, Scope, Spread, Value
 from layerdiff.source.syntax import Comprehension
 
 

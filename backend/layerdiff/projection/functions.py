@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from layerdiff.projection import limits
+from layerdiff.projection.choices import choose, holds_tensor, leaves, parts, presume
 from layerdiff.projection.machine import Activation, Flow, Machine, Raised, Unexpandable
 from layerdiff.projection.opaque import unknown_call
 from layerdiff.projection.parameters import bind_parameters
@@ -25,11 +26,6 @@ from layerdiff.projection.values import (
     Symbol,
     Tensor,
     Value,
-    choose,
-    holds_tensor,
-    leaves,
-    parts,
-    presume,
 )
 from layerdiff.source.syntax import walk_scope
 

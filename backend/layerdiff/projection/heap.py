@@ -3,16 +3,8 @@
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 
-from layerdiff.projection.values import (
-    ITEMS,
-    MISSING,
-    Cell,
-    Condition,
-    Role,
-    Sometimes,
-    Value,
-    choose,
-)
+from layerdiff.projection.choices import choose
+from layerdiff.projection.values import ITEMS, MISSING, Cell, Condition, Role, Sometimes, Value
 
 Slot = tuple[Cell, Hashable]
 Writes = dict[Slot, Value]

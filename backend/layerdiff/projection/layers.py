@@ -6,6 +6,7 @@ from layerdiff.catalog import Layer
 from layerdiff.graph.families import Family
 from layerdiff.projection import mappings, sequences
 from layerdiff.projection.binding import bind
+from layerdiff.projection.choices import leaves, parts
 from layerdiff.projection.classes import MODULE
 from layerdiff.projection.machine import Machine
 from layerdiff.projection.sequences import entry_value, extend, iterate, present
@@ -23,8 +24,6 @@ from layerdiff.projection.values import (
     Symbol,
     Value,
     items_of,
-    leaves,
-    parts,
 )
 
 _RETURN_SELF = frozenset(

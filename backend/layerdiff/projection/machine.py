@@ -12,6 +12,7 @@ from enum import IntEnum
 
 from layerdiff.graph.records import Note
 from layerdiff.projection import limits
+from layerdiff.projection.choices import parts
 from layerdiff.projection.heap import Heap, merge
 from layerdiff.projection.symbols import call_of, named
 from layerdiff.projection.trace import Card, Coverage, Reading, Site
@@ -32,7 +33,6 @@ from layerdiff.projection.values import (
     Scope,
     Symbol,
     Value,
-    parts,
 )
 from layerdiff.source.codebase import Codebase
 from layerdiff.source.files import Definition

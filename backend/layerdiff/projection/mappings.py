@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import TypeGuard
 
 from layerdiff.projection import limits
+from layerdiff.projection.choices import choose, leaves, map_leaves, presume
 from layerdiff.projection.machine import Machine
 from layerdiff.projection.sequences import iterate, present
 from layerdiff.projection.symbols import combine, condition_for, describe
@@ -26,10 +27,6 @@ from layerdiff.projection.values import (
     Spread,
     Symbol,
     Value,
-    choose,
-    leaves,
-    map_leaves,
-    presume,
 )
 from layerdiff.source.codebase import External
 

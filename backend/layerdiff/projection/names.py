@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from layerdiff.graph.records import Note
 from layerdiff.projection import adapters
+from layerdiff.projection.choices import choose
 from layerdiff.projection.machine import Machine, Raised
 from layerdiff.projection.symbols import combine, condition_for, named, renamed
 from layerdiff.projection.values import (
@@ -17,7 +18,6 @@ from layerdiff.projection.values import (
     List,
     Scope,
     Value,
-    choose,
 )
 from layerdiff.source.codebase import External, ImportNode, Meaning, Unreadable
 from layerdiff.source.files import Definition

@@ -8,6 +8,7 @@ from layerdiff.graph.families import Family
 from layerdiff.graph.nodes import Kind
 from layerdiff.projection import adapters, cards
 from layerdiff.projection.binding import by_position
+from layerdiff.projection.choices import holds_tensor
 from layerdiff.projection.machine import Machine
 from layerdiff.projection.symbols import call_of, describe, named
 from layerdiff.projection.trace import Argument, Card, Declaration
@@ -21,7 +22,6 @@ from layerdiff.projection.values import (
     Symbol,
     Tensor,
     Value,
-    holds_tensor,
 )
 from layerdiff.source.codebase import External
 from layerdiff.source.syntax import Comprehension

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from layerdiff.projection.choices import parts
 from layerdiff.projection.machine import Machine
 from layerdiff.projection.symbols import describe
 from layerdiff.projection.trace import Card, Declaration, Operand
@@ -18,7 +19,6 @@ from layerdiff.projection.values import (
     Tensor,
     Value,
     items_of,
-    parts,
 )
 
 

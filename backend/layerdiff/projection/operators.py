@@ -6,19 +6,12 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from layerdiff.projection import cards, limits, strings
+from layerdiff.projection.choices import is_tensor
 from layerdiff.projection.heap import under
 from layerdiff.projection.machine import Machine
 from layerdiff.projection.sequences import iterate, loop_over
 from layerdiff.projection.symbols import combine, describe
-from layerdiff.projection.values import (
-    MISSING,
-    Arguments,
-    Dict,
-    List,
-    Module,
-    Value,
-    is_tensor,
-)
+from layerdiff.projection.values import MISSING, Arguments, Dict, List, Module, Value
 
 Sources = dict[int, ast.expr]
 _NUMBERS = (bool, int, float, complex)

@@ -4,6 +4,7 @@ import ast
 from dataclasses import replace
 
 from layerdiff.graph.nodes import Kind
+from layerdiff.projection.choices import holds_tensor, may_be_missing, presume
 from layerdiff.projection.machine import Machine, Raised, Unexpandable
 from layerdiff.projection.mappings import look_up
 from layerdiff.projection.sequences import any_item
@@ -18,9 +19,6 @@ from layerdiff.projection.values import (
     Symbol,
     Tensor,
     Value,
-    holds_tensor,
-    may_be_missing,
-    presume,
 )
 from layerdiff.source.syntax import defaults
 

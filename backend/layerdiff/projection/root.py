@@ -13,6 +13,7 @@ from layerdiff.graph.nodes import Kind
 from layerdiff.graph.records import Note
 from layerdiff.projection import cards, frames, layers, limits, names
 from layerdiff.projection.binding import Binding
+from layerdiff.projection.choices import is_tensor, leaves, presume
 from layerdiff.projection.classes import find_forward, find_member, own_method, torch_base
 from layerdiff.projection.completion import complete
 from layerdiff.projection.declarations import declare_root
@@ -35,9 +36,6 @@ from layerdiff.projection.values import (
     Symbol,
     Tensor,
     Value,
-    is_tensor,
-    leaves,
-    presume,
 )
 from layerdiff.source.codebase import Codebase
 from layerdiff.source.files import Definition

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from layerdiff.projection import limits
+from layerdiff.projection.choices import holds_tensor, is_tensor, leaves, map_leaves, parts
 from layerdiff.projection.heap import merge, under
 from layerdiff.projection.machine import Machine
 from layerdiff.projection.symbols import combine, condition_for, describe, named
@@ -26,13 +27,8 @@ from layerdiff.projection.values import (
     Symbol,
     Tensor,
     Value,
-    holds_tensor,
     is_definite,
-    is_tensor,
     items_of,
-    leaves,
-    map_leaves,
-    parts,
 )
 
 _CONDITIONS = 64

@@ -5,11 +5,12 @@ import ast
 from layerdiff.projection import names
 from layerdiff.projection.attributes import set_attribute
 from layerdiff.projection.branches import distribute
+from layerdiff.projection.choices import is_tensor, leaves
 from layerdiff.projection.machine import Machine
 from layerdiff.projection.sequences import any_item, iterate, part_of
 from layerdiff.projection.subscripts import set_item
 from layerdiff.projection.symbols import combine, describe
-from layerdiff.projection.values import Cell, Choice, Value, is_definite, is_tensor, leaves
+from layerdiff.projection.values import Cell, Choice, Value, is_definite
 
 
 def assign(machine: Machine, target: ast.expr, value: Value) -> None:

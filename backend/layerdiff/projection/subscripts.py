@@ -4,6 +4,7 @@ import ast
 
 from layerdiff.projection import adapters, cards, layers
 from layerdiff.projection.branches import distribute
+from layerdiff.projection.choices import is_tensor, leaves
 from layerdiff.projection.classes import own_method
 from layerdiff.projection.heap import under
 from layerdiff.projection.machine import Machine, Raised
@@ -24,9 +25,7 @@ from layerdiff.projection.values import (
     Tensor,
     Value,
     is_definite,
-    is_tensor,
     items_of,
-    leaves,
 )
 from layerdiff.source.codebase import External
 

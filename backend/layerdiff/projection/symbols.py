@@ -10,6 +10,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from layerdiff.projection import limits
+from layerdiff.projection.choices import is_tensor, leaves, parts, presume
 from layerdiff.projection.trace import Argument
 from layerdiff.projection.values import (
     ITEMS,
@@ -37,11 +38,7 @@ from layerdiff.projection.values import (
     Symbol,
     Tensor,
     Value,
-    is_tensor,
     items_of,
-    leaves,
-    parts,
-    presume,
 )
 from layerdiff.source.codebase import External, Namespace, Unreadable
 from layerdiff.source.outline import Reference, tokens_of

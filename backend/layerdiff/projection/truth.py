@@ -3,6 +3,7 @@
 import ast
 from contextlib import ExitStack
 
+from layerdiff.projection.choices import leaves, map_leaves
 from layerdiff.projection.machine import Machine
 from layerdiff.projection.symbols import combine, condition_for, conjunction, describe, negation
 from layerdiff.projection.values import (
@@ -22,8 +23,6 @@ from layerdiff.projection.values import (
     Symbol,
     Value,
     items_of,
-    leaves,
-    map_leaves,
 )
 from layerdiff.source.codebase import External
 

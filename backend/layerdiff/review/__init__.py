@@ -7,6 +7,7 @@ from layerdiff.graph.diagram import ModelDiff
 from layerdiff.review.diagram import draw
 from layerdiff.review.reviewer import Reviewer
 from layerdiff.snapshots.snapshot import Snapshot
+from layerdiff.source.index import Indexing
 from layerdiff.source.runtime import room_to_work
 
 __all__ = ["diff_model", "draw", "review"]
@@ -23,9 +24,10 @@ def review(
     *,
     others: int = 50,
     progress: Progress | None = None,
+    indexing: Indexing | None = None,
 ) -> Review:
     """Compares the given targets, or else every edited class and `others` that depend on edits."""
-    reviewer = Reviewer(base, head)
+    reviewer = Reviewer(base, head, indexing)
     candidates = [] if targets else reviewer.affected.candidates()
     total = len(targets) or min(
         len(candidates), sum(item.is_edited for item in candidates) + others

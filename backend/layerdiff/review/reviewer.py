@@ -15,6 +15,7 @@ from layerdiff.review.diagram import draw, draw_lone, overlay
 from layerdiff.review.sides import Both, Revision, Side
 from layerdiff.snapshots.snapshot import Snapshot
 from layerdiff.source.impact import changed_paths, definition_at
+from layerdiff.source.index import Indexing
 
 
 @dataclass
@@ -25,9 +26,9 @@ class Outcome:
 
 
 class Reviewer:
-    def __init__(self, base: Snapshot, head: Snapshot) -> None:
+    def __init__(self, base: Snapshot, head: Snapshot, indexing: Indexing | None = None) -> None:
         self.changed = frozenset(changed_paths(base.files, head.files))
-        self.revisions = Both(Revision(base, self.changed), Revision(head, self.changed))
+        self.revisions = Both(*(Revision(side, self.changed, indexing) for side in (base, head)))
         self.affected = Affected(Both(*(revision.dependencies for revision in self.revisions)))
 
     def named(self, text: str) -> Outcome:

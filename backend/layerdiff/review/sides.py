@@ -9,7 +9,7 @@ from layerdiff.snapshots.snapshot import Snapshot
 from layerdiff.source.codebase import Codebase
 from layerdiff.source.files import Definition
 from layerdiff.source.impact import definition_at
-from layerdiff.source.index import Index
+from layerdiff.source.index import Index, Indexing
 from layerdiff.source.reach import Dependencies, Reach
 
 Item = TypeVar("Item")
@@ -21,10 +21,12 @@ class Both(NamedTuple, Generic[Item]):
 
 
 class Revision:
-    def __init__(self, snapshot: Snapshot, changed: Collection[str]) -> None:
+    def __init__(
+        self, snapshot: Snapshot, changed: Collection[str], indexing: Indexing | None
+    ) -> None:
         self.source = Codebase(snapshot)
         """Whole files, parsed only where evaluation goes."""
-        self.index = Index(snapshot, exact=changed)
+        self.index = Index(snapshot, changed, indexing)
         self.dependencies = Dependencies(self.index)
 
     def whole(self, definition: Definition) -> Definition:

@@ -9,7 +9,7 @@ from layerdiff.graph.nodes import Model, ModelList
 from layerdiff.snapshots.snapshot import Snapshot
 from layerdiff.source.codebase import Codebase, External, Unreadable
 from layerdiff.source.files import Definition, SourceFile
-from layerdiff.source.index import Index
+from layerdiff.source.index import Index, Indexing
 from layerdiff.source.runtime import room_to_work
 from layerdiff.source.syntax import dotted_parts
 
@@ -29,8 +29,8 @@ def is_outside_base(name: str) -> bool:
 
 
 @room_to_work()
-def list_models(snapshot: Snapshot) -> ModelList:
-    codebase = Index(snapshot)
+def list_models(snapshot: Snapshot, *, indexing: Indexing | None = None) -> ModelList:
+    codebase = Index(snapshot, indexing=indexing)
     models, notes = [], list(snapshot.notes)
     for path in sorted(codebase.paths):
         content = codebase.content(path)

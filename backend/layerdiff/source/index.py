@@ -6,7 +6,7 @@ and thousands of them fit in memory.
 
 import ast
 import sys
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
 
 import msgspec
@@ -17,6 +17,9 @@ from layerdiff.source.codebase import Codebase
 from layerdiff.source.files import Definition, SourceFile
 from layerdiff.source.parsing import parse_source
 from layerdiff.source.skeleton import skeleton_of
+
+Indexing = Callable[[str], None]
+"""Gets the path of each file that is not in the cache, before it is parsed."""
 
 _VERSION = f"skeleton-2-{sys.version_info.minor}"
 """Part of every key. Raise it when `skeleton.py` gives other results."""
@@ -40,8 +43,11 @@ class Skeleton(SourceFile):
 class Index(Codebase):
     """`exact` are the files to keep whole, because their statements will be compared."""
 
-    def __init__(self, snapshot: Snapshot, exact: Collection[str] = ()) -> None:
+    def __init__(
+        self, snapshot: Snapshot, exact: Collection[str] = (), indexing: Indexing | None = None
+    ) -> None:
         super().__init__(snapshot)
+        self._indexing = indexing
         self._exact = exact
 
     def _identity(self, path: str) -> str:
@@ -59,6 +65,8 @@ class Index(Codebase):
         if stored := cache.read(key):
             with suppress(msgspec.DecodeError, SyntaxError):  # A damaged entry is made again.
                 return Skeleton(path, msgspec.json.decode(stored, type=_Entry))
+        if self._indexing:
+            self._indexing(path)
         entry = _entry(path, content)
         cache.write(key, msgspec.json.encode(entry).decode())
         return Skeleton(path, entry)

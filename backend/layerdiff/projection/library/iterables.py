@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from layerdiff.projection import limits, operators
 from layerdiff.projection.branches import for_each
+from layerdiff.projection.choices import holds_tensor, is_tensor, map_leaves
 from layerdiff.projection.library.numbers import Implementation
 from layerdiff.projection.machine import Flow, Machine
 from layerdiff.projection.mappings import entries_of
@@ -31,10 +32,7 @@ from layerdiff.projection.values import (
     Sometimes,
     Symbol,
     Value,
-    holds_tensor,
     is_definite,
-    is_tensor,
-    map_leaves,
 )
 
 

@@ -5,18 +5,11 @@ from collections.abc import Callable
 from typing import Any
 
 from layerdiff.projection import cards
+from layerdiff.projection.choices import is_tensor
 from layerdiff.projection.machine import Machine
 from layerdiff.projection.operators import on_host
 from layerdiff.projection.truth import truth_of
-from layerdiff.projection.values import (
-    MISSING,
-    SCALARS,
-    Arguments,
-    List,
-    Value,
-    is_tensor,
-    items_of,
-)
+from layerdiff.projection.values import MISSING, SCALARS, Arguments, List, Value, items_of
 
 Implementation = Callable[[Machine, Arguments], Value]
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 from layerdiff import catalog
 from layerdiff.graph.nodes import Kind
 from layerdiff.projection.attributes import find_attribute, set_attribute
+from layerdiff.projection.choices import map_leaves
 from layerdiff.projection.classes import MODULE, unseen_bases
 from layerdiff.projection.comparisons import decide
 from layerdiff.projection.library.numbers import Implementation
@@ -36,7 +37,6 @@ from layerdiff.projection.values import (
     Tensor,
     Value,
     is_definite,
-    map_leaves,
 )
 from layerdiff.source.codebase import External, Namespace
 

@@ -4,6 +4,7 @@ from layerdiff import catalog
 from layerdiff.catalog.signatures import parse_signature
 from layerdiff.projection import adapters, checkpointing, frames, layers
 from layerdiff.projection.binding import bind
+from layerdiff.projection.choices import leaves
 from layerdiff.projection.comparisons import equals
 from layerdiff.projection.library.reflection import record
 from layerdiff.projection.machine import Machine
@@ -19,7 +20,6 @@ from layerdiff.projection.values import (
     Parameter,
     Role,
     Value,
-    leaves,
 )
 
 _PARAMETERS = {
