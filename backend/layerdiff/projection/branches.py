@@ -156,6 +156,10 @@ def distribute(
             return action(value)
         if _is_unknown(value):
             return action(as_unknown(machine, value))
+        if value.yes is value.no:
+            # The last item that an unknown index can select. The condition only keeps the index.
+            with machine.assuming(value.condition):
+                return visit(value.yes)
         arms = value.yes, value.no
         return either(machine, value.condition, lambda: visit(arms[0]), lambda: visit(arms[1]))
 

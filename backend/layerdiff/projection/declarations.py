@@ -233,17 +233,10 @@ def _add(
     if created and isinstance(site.node, ast.Call) and created.statement is site.statement:
         site = created if place.is_entry else site
     decided = [item for item in site.conditions if item.role is Role.DECIDED]
-    title = (
-        place.step
-        if place.name
-        else f"{owner.title}[{place.step.replace('*', 'i')}]"
-        if owner
-        else ""
-    )
     declaration = Declaration(
         kind=kind,
         type=type_name,
-        title=title or type_name.rpartition(".")[2],
+        title=_title(place) or type_name.rpartition(".")[2],
         family=Family.UNCLASSIFIED,
         conditions=(*decided, *place.conditions),
         site=site,
@@ -257,6 +250,17 @@ def _add(
     if owner:
         owner.children.append(declaration)
     return declaration
+
+
+def _title(place: _Place) -> str:
+    if place.name or place.owner is None:
+        return place.step
+    computed = [item.test.text for item in place.conditions if item.text.startswith("named ")]
+    if computed:
+        return (
+            computed[0].removeprefix("f").strip("'") if "'" in computed[0][:2] else "computed name"
+        )
+    return f"{place.owner.title}[{place.step.replace('*', 'i')}]"
 
 
 def _source(declaration: Declaration, value: Value) -> ast.expr | None:

@@ -13,7 +13,7 @@ from layerdiff.projection.statements import branch, decided, loop_wording
 from layerdiff.projection.subscripts import get_item
 from layerdiff.projection.symbols import condition_for, describe, named
 from layerdiff.projection.truth import all_of, negate, test, truth_of
-from layerdiff.projection.values import Arguments, Scope, Spread, Value
+from layerdiff.projection.values import Arguments, Choice, Scope, Spread, Value
 from layerdiff.source.syntax import Comprehension
 
 
@@ -146,12 +146,15 @@ def _boolean(machine: Machine, node: ast.BoolOp, index: int = 0) -> Value:
     stops = truth if isinstance(node.op, ast.Or) else negate(truth)
     if isinstance(stops, bool):
         return value if stops else _boolean(machine, node, index + 1)
-    return either(
+    result = either(
         machine,
         condition_for(stops, None, machine.statement),
         lambda: machine.narrow(value),
         lambda: _boolean(machine, node, index + 1),
     )
+    if index == 0 and isinstance(result, Choice) and result.name is None:
+        result.wording = node
+    return result
 
 
 def _conditional(machine: Machine, node: ast.IfExp) -> Value:

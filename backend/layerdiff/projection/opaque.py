@@ -78,9 +78,8 @@ def _card(machine: Machine, callee: Value, arguments: Arguments, why: str) -> Ca
         card = cards.add_call(machine, declaration, binding)
         if method:
             card.arguments["method"] = Argument(named(method))
-        written = (
-            f"{declaration.path} ({declaration.type})" if declaration.type else declaration.path
-        )
+        name = declaration.title if declaration.path.endswith("*") else declaration.path
+        written = f"{name} ({declaration.type})" if declaration.type else name
     else:
         type_name = _identity(callee, symbol)
         title = type_name.rpartition(".")[2]

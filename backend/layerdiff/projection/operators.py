@@ -3,6 +3,7 @@
 import ast
 import operator
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from layerdiff.projection import cards, limits, strings
@@ -11,7 +12,7 @@ from layerdiff.projection.heap import under
 from layerdiff.projection.machine import Machine
 from layerdiff.projection.sequences import iterate, loop_over
 from layerdiff.projection.symbols import combine, describe
-from layerdiff.projection.values import MISSING, Arguments, Dict, List, Module, Value
+from layerdiff.projection.values import MISSING, Arguments, Dict, List, Module, Symbol, Value
 
 Sources = dict[int, ast.expr]
 _NUMBERS = (bool, int, float, complex)
@@ -66,7 +67,19 @@ def binary(
         return result
     if machine.draws and (is_tensor(left) or is_tensor(right)):
         return cards.infix(machine, torch_name, Arguments([left, right], {}, sources))
-    return combine(f"{{}} {sign} {{}}", left, right, not_none=True)
+    symbol = combine(f"{{}} {sign} {{}}", left, right, not_none=True)
+    stride = _stride(sign, left, right) or _stride(sign, right, left)
+    return replace(symbol, stride=stride) if stride else symbol
+
+
+def _stride(sign: str, unknown: Value, number: Value) -> tuple[int, int] | None:
+    """Keeps track of `2 * i + 1`, which picks the same entry of each pair in a list of pairs."""
+    if not (isinstance(unknown, Symbol) and isinstance(number, int) and 0 < number < 100):
+        return None
+    step, offset = unknown.stride or (1, 0)
+    if sign == "*" and step < 100:
+        return step * number, offset * number
+    return (step, offset + number) if sign == "+" and step > 1 else None
 
 
 def augmented(machine: Machine, node: ast.AugAssign, current: Value, operand: Value) -> Value:

@@ -10,6 +10,7 @@ from layerdiff.projection.trace import Argument, Block, Card, Declaration, Trace
 from layerdiff.projection.values import Condition, Role
 
 _SUMMARY_LENGTH = 60
+_MEANING_LENGTH = 24
 _ROUNDS_LENGTH = 32
 _INTERNAL = ("callee", "output")
 # Their values say what they are, so a card needs no name beside them.
@@ -133,7 +134,7 @@ def _node(
         family=block.family,
         modifier=block.modifier,
         arguments={name: item.text for name, item in arguments.items()},
-        summary=summarize(arguments),
+        summary=summarize(arguments, in_own_terms=declaration is not None),
         guards=guard_texts(
             [
                 item
@@ -179,9 +180,18 @@ def _is_shown(name: str, argument: Argument) -> bool:
     return name not in _INTERNAL and (is_index or not argument.is_connection)
 
 
-def summarize(arguments: dict[str, Argument]) -> str:
+def summarize(arguments: dict[str, Argument], in_own_terms: bool = False) -> str:
+    """`in_own_terms` says what a helper's parameters stand for, where that is short."""
+
+    def wording(argument: Argument) -> str:
+        meaning = argument.value.text
+        is_clear = (
+            len(meaning) <= _MEANING_LENGTH and not argument.value.reads and "(" not in meaning
+        )
+        return meaning if in_own_terms and is_clear else argument.text
+
     text = ", ".join(
-        _brief(name, item.text)
+        _brief(name, wording(item))
         for name, item in arguments.items()
         if not item.is_default and _is_shown(name, item)
         if name not in ("device", "dtype") or item.text.startswith("torch.")
@@ -190,6 +200,8 @@ def summarize(arguments: dict[str, Argument]) -> str:
 
 
 def _brief(name: str, text: str) -> str:
+    if name.startswith("with "):
+        return name
     if name.startswith("**"):
         return f"**{text}"
     if name == "index" and (":" in text or "..." in text):

@@ -156,7 +156,7 @@ def any_item(items: Sequence[Value], selector: Symbol) -> Value:
     chosen: Value = MISSING
     for position, value in reversed(list(enumerate(values))):
         test = combine("{} selects {}", selector, position)
-        wording = f"item {selector.text}" if len(values) == 1 else f"{selector.text} is {position}"
+        wording = "" if len(values) == 1 else f"{selector.text} is {position}"
         condition = replace(condition_for(test), text=wording, opposite_text="")
         is_last = position == len(values) - 1
         chosen = Choice(condition, value, value if is_last else chosen)

@@ -22,6 +22,9 @@ from layerdiff.projection.values import (
     Instance,
     List,
     Module,
+    Role,
+    Sometimes,
+    Symbol,
     Tensor,
     Value,
     is_definite,
@@ -97,6 +100,14 @@ def _from_items(machine: Machine, sequence: Value, index: Value) -> Value:
         # Items that are certain still have a known place from the nearer end.
         if is_definite(items[: index + 1] if index >= 0 else items[index:]):
             return machine.narrow(items[index]) if -len(items) <= index < len(items) else MISSING
+    if isinstance(index, Symbol) and index.stride and items:
+        step, offset = index.stride
+        loops = {item.conditions if isinstance(item, Sometimes) else () for item in items}
+        is_one_loop = len(loops) == 1 and all(item.role is Role.LOOP for item in loops.pop())
+        if is_one_loop and (is_definite(items) or step % len(items) == 0):
+            items = (
+                items[offset % step :: step] if is_definite(items) else [items[offset % len(items)]]
+            )
     return any_item(items, describe(index))
 
 

@@ -59,11 +59,15 @@ def named(text: str) -> Symbol:
 
 def renamed(value: Value, name: str) -> Value:
     """A value that reads as the variable it is put in, once its own story gets long."""
-    if isinstance(value, Symbol) and len(value.text) > _TOLD_LENGTH and not value.negates:
+    if isinstance(value, Symbol) and _is_long_story(value.text) and not value.negates:
         return replace(value, text=name, atomic=True)
     if isinstance(value, Choice) and value.name is None:
         value.name = name
     return value
+
+
+def _is_long_story(text: str) -> bool:
+    return len(text) > _TOLD_LENGTH or text.startswith("each(")
 
 
 def describe(value: Value) -> Symbol:
@@ -298,7 +302,9 @@ class _Describer:
             )
             described = combine("{} if {} else {}", arms[0], condition.test, arms[1])
             described = replace(described, assumed=presume(choice))
-            if choice.name and len(described.text) > _TOLD_LENGTH:
+            if choice.wording:
+                described = replace(described, text=_short_text(_wordings(choice.wording)[0]))
+            elif choice.name and len(described.text) > _TOLD_LENGTH:
                 described = replace(described, text=choice.name, atomic=True)
         if not any(isinstance(option, tuple | List | Dict | Instance) for option in options):
             choice.description = described

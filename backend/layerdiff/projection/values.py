@@ -47,6 +47,8 @@ class Symbol:
     atomic: bool = field(default=True, compare=False)
     """Whether the text can be an operand without parentheses."""
     not_none: bool = field(default=False, compare=False)
+    stride: tuple[int, int] | None = field(default=None, compare=False)
+    """`(step, offset)` for a number that is known to be `offset` plus a multiple of `step`."""
     negates: Symbol | None = field(default=None, compare=False)
     conjuncts: tuple[Symbol, ...] = field(default=(), compare=False)
     origin: Origin | None = field(default=None, compare=False)
@@ -108,6 +110,8 @@ class Choice:
     no: Value
     description: Symbol | None = None
     name: str | None = None
+    wording: ast.expr | None = None
+    """The `and` or `or` that made it, which reads better than the conditional it amounts to."""
     options: tuple[Value, ...] | None = None
 
 
@@ -218,7 +222,7 @@ class Module(Instance):
         self.open: str | None = None
         """Why it may declare more than can be seen."""
         self.labels: list[Condition] = []
-        """What was assumed or wrapped around it when it was made."""
+        """What was assumed when it was made."""
         self.base: Declaration | None = None
         """For a subclass of a torch layer, the part that it inherits."""
 

@@ -156,20 +156,25 @@ def _change(edit: Edit, open_lines: Both[list[Line]]) -> Change:
         lines or _counterparts(edit[1 - index].lines, open_lines[1 - index], edit[index].lines)
         for index, lines in enumerate(open_lines)
     ]
-    spans = [[_span(part, line) for line in lines] for part, lines in zip(edit, shown, strict=True)]
+    spans = Both(
+        *(
+            cover(_span(part, line) for line in lines)
+            for part, lines in zip(edit, shown, strict=True)
+        )
+    )
     part = edit.after if edit.after.unit else edit.before
     function = part.unit.function if part.unit else None
     is_method = function is not None and function.name != part.definition.name
     sources = (
-        excerpt(side.definition.file, side_spans)
-        for side, side_spans in zip(edit, spans, strict=True)
+        excerpt(side.definition.file, [span] if span else [])
+        for side, span in zip(edit, spans, strict=True)
     )
     title = (
         f"{part.definition.name}.{function.name}"
         if function and is_method
         else part.definition.name
     )
-    return statement_change(title, Field("source", *sources), Both(*map(cover, spans)))
+    return statement_change(title, Field("source", *sources), spans)
 
 
 def _counterparts(lines: list[Line], open_lines: list[Line], others: list[Line]) -> list[Line]:

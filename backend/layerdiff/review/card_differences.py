@@ -11,7 +11,7 @@ from layerdiff.review.declaration_differences import key_of
 from layerdiff.review.findings import Finding
 from layerdiff.review.pairing import Pairing
 from layerdiff.review.sides import Both
-from layerdiff.review.wording import extent, source_field
+from layerdiff.review.wording import extent, inputs_field, source_field
 
 HiddenEdits = Callable[[Card, int], set[ast.stmt]]
 """The edited statements that a card of one side hides."""
@@ -84,7 +84,7 @@ def _modified(
         explains=hidden,
         by_place=before in pairing.cards.by_place and status is Status.MODIFIED,
     )
-    if Reason.INPUTS in reasons and (sources := _sources_field(before, after)):
+    if Reason.INPUTS in reasons and (sources := inputs_field(before, after)):
         finding.fields.append(sources)
     if after.kind is Kind.OUTPUT and fields:
         finding.message = "Returns a different structure" + "; inputs changed" * (
@@ -100,40 +100,6 @@ def _key(pairing: Pairing, before: Card, after: Card) -> Hashable:
     if after.declaration:
         return key_of(pairing, after.declaration, 1)
     return before.site.span, after.site.span, after.kind is Kind.OUTPUT
-
-
-def _sources_field(before: Card, after: Card) -> Field | None:
-    def names(card: Card, is_exact: bool) -> str | None:
-        inside = set(card.walk())
-        operands = (operand for inner in card.walk() for operand in inner.operands)
-        ports: dict[int, dict[str, None]] = {}
-        for operand in operands:
-            if operand.card not in inside:
-                port = operand.port if card.kind is not Kind.MODULE else 0
-                ports.setdefault(port, {})[
-                    _name(operand.card, card, is_exact) + operand.source_port[3:]
-                ] = None
-        return ", ".join(" or ".join(sources) for sources in ports.values()) or None
-
-    for is_exact in (False, True):
-        old, new = names(before, is_exact), names(after, is_exact)
-        if old != new:
-            return Field("inputs", old, new)
-    return None
-
-
-def _name(source: Card, seen_from: Card, is_exact: bool) -> str:
-    """A source by the outermost module that holds it but not its consumer, or by all of them."""
-    around: set[Card] = set()
-    frame = seen_from.frame
-    while frame:
-        around.add(frame)
-        frame = frame.frame
-    titles = [source.title]
-    while source.frame and source.frame not in around:
-        source = source.frame
-        titles.insert(0, source.title)
-    return " › ".join(titles) if is_exact else titles[0]
 
 
 def _one_sided(pairing: Pairing, card: Card, index: int) -> Finding:

@@ -58,6 +58,12 @@ def _signature(block: Block) -> Hashable:
     return identity_of(block), given
 
 
+def _source(entry: Declaration) -> Hashable:
+    """How an entry is written, through the helpers that made it."""
+    nodes = (entry.created.node, *(call for _, call in entry.created.calls[1:]))
+    return tuple(map(ast.dump, nodes)) if len(nodes) > 1 else None
+
+
 def _conditions(block: Block) -> Hashable:
     return frozenset(condition.key for condition in block.undecided)
 
@@ -111,7 +117,8 @@ class _Matcher:
             ).values()
         }
         firsts = ([item for item in side if item in copies] for side in (old, new))
-        sites = align(next(firsts), next(firsts), {}, _signature, identity_of)
+        before, after = firsts
+        sites = align(before, after, unique_pairs(before, after, _source), _signature, identity_of)
         found = self.found.declarations
         for first, second in sites.pairs.items():
             for pair in zip(copies[first], copies[second], strict=False):

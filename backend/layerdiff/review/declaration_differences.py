@@ -191,7 +191,9 @@ def _unresolved(pairing: Pairing, sides: Both[list[Declaration]]) -> Finding:
 
 
 def _explain(finding: Finding, declaration: Declaration, index: int) -> None:
-    sites = (declaration.created, declaration.site, *declaration.assignments)
+    sites = [declaration.created, declaration.site, *declaration.assignments]
+    if declaration.name is None and declaration.owner:
+        sites.append(declaration.owner.created)  # Where the entries are listed.
     finding.explain(index, (site.statement for site in sites))
     finding.explain(
         index,

@@ -85,6 +85,7 @@ def to_change(findings: list[Finding], nodes: list[NodePair]) -> Change:
 
 def statement_change(title: str, source: Field, spans: Both[Span | None]) -> Change:
     """An edit that no card stands for."""
+    verb = "Edited" if all(spans) else "Added" if spans.after else "Removed"
     return Change(
         status=Status.UNRESOLVED,
         reasons=[Reason.EXPRESSION],
@@ -92,7 +93,7 @@ def statement_change(title: str, source: Field, spans: Both[Span | None]) -> Cha
         path=None,
         type="statement",
         title=title,
-        message="Edited, with an effect that the graph does not show",
+        message=f"{verb}, with an effect that the graph does not show",
         fields=[source],
         before=spans.before,
         after=spans.after,

@@ -37,6 +37,13 @@ class Pairing:
                 before = self.before_of[card]
                 assert isinstance(before, Card)
                 self.replacement[card] = before
+        self._declared_loops = {
+            condition.test
+            for trace in traces
+            for declaration in trace.declaration.walk()
+            for condition in declaration.conditions
+            if condition.role is Role.LOOP
+        }
         self.unresolved: set[Card] = set()
         self.is_truncated = any(trace.coverage.is_truncated for trace in traces)
 
@@ -97,6 +104,11 @@ class Pairing:
         old, new = ({item.key: item for item in side.undecided} for side in (before, after))
         differing = [(old | new)[key] for key in old.keys() ^ new.keys()]
         differing = [item for item in differing if not _only_became_writable(item, before, after)]
+        if isinstance(after, Card):
+            # A loop over a list that got longer is unedited. The list's declaration shows it.
+            over = [item for item in differing if item.test in self._declared_loops]
+            if len(over) == 2 and over[0].text == over[1].text:
+                differing = [item for item in differing if item not in over]
         differing += [
             new[key]
             for key in old.keys() & new.keys()

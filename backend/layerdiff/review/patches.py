@@ -25,7 +25,7 @@ class Patch:
     def note(self) -> Note:
         span = self.spans.after or self.spans.before
         assert span
-        message = f"an assignment to {'.'.join(self.target)} changed; models that use it may differ"
+        message = f"the setting of {'.'.join(self.target)} changed; models may differ with it"
         return Note(span.file, span.line, message)
 
     def concerns(self, side: Side) -> bool:
@@ -59,6 +59,15 @@ def _patches_in(codebase: Codebase, path: str) -> dict[tuple[str, ...], tuple[st
     return {
         parts: (ast.unparse(node), file.span(node))
         for node in file.tree.body
-        if isinstance(node, ast.Assign) and len(parts := dotted_parts(node.targets[0]) or ()) > 1
+        if len(parts := _patched_name(node)) > 1
         if parts[0] in file.definitions and file.definitions[parts[0]].is_import
     }
+
+
+def _patched_name(statement: ast.stmt) -> tuple[str, ...]:
+    match statement:
+        case ast.Assign([target]):
+            return dotted_parts(target) or ()
+        case ast.Expr(ast.Call(ast.Attribute(attr=name) as setter)) if name.startswith("set_"):
+            return dotted_parts(setter) or ()  # As in `torch.set_default_dtype(...)`.
+    return ()

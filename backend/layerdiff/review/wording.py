@@ -1,11 +1,11 @@
-"""Source text for edits that can only be shown as they are written."""
+"""The old and new values of changes that have no argument to show: source text, and inputs."""
 
 import textwrap
 from collections.abc import Iterable
 
 from layerdiff.graph.changes import Field
 from layerdiff.graph.records import Span
-from layerdiff.projection.trace import Site
+from layerdiff.projection.trace import Card, Operand, Site
 from layerdiff.review.sides import Both
 from layerdiff.source.files import SourceFile
 
@@ -46,3 +46,38 @@ def source_field(sites: Both[list[Site]]) -> Field:
         return "\n".join(filter(None, parts)) or None
 
     return Field("source", text(sites.before), text(sites.after))
+
+
+def inputs_field(before: Card, after: Card) -> Field | None:
+    """What feeds a card on each side, in as little detail as tells the two apart."""
+    for detail in range(3):
+        old, new = _inputs(before, detail), _inputs(after, detail)
+        if old != new:
+            return Field("inputs", old, new)
+    return None
+
+
+def _inputs(card: Card, detail: int) -> str | None:
+    inside = set(card.walk())
+    ports: dict[int, dict[str, None]] = {}
+    for operand in (operand for inner in card.walk() for operand in inner.operands):
+        if operand.card not in inside:
+            name = _name(operand, card, is_exact=detail > 0)
+            if detail > 1 and operand.card.operands:
+                name += f" of {_name(operand.card.operands[0], card, is_exact=False)}"
+            ports.setdefault(0 if card.children else operand.port, {})[name] = None
+    return ", ".join(" or ".join(sources) for sources in ports.values()) or None
+
+
+def _name(operand: Operand, seen_from: Card, is_exact: bool) -> str:
+    """A source by the outermost module that holds it but not its consumer, or by all of them."""
+    around: set[Card] = set()
+    frame = seen_from.frame
+    while frame:
+        around.add(frame)
+        frame = frame.frame
+    source, titles = operand.card, [operand.card.title]
+    while source.frame and source.frame not in around:
+        source = source.frame
+        titles.insert(0, source.title)
+    return (" › ".join(titles) if is_exact else titles[0]) + operand.source_port.removeprefix("out")

@@ -12,6 +12,7 @@ from layerdiff.graph.records import Span
 from layerdiff.source import writes
 from layerdiff.source.syntax import (
     Located,
+    root_name,
     walk_scope,
 )
 
@@ -172,11 +173,20 @@ class SourceFile:
                 yield node.name
             elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
                 yield node.id
-            elif (name := writes.changed_name(node)) in self.definitions:
+            elif (name := writes.changed_name(node) or self._used_object(node)) in self.definitions:
                 # `torch.backends.x = 1` configures a library; it does not redefine `torch`.
                 assert name is not None
                 if not self.definitions[name].is_import:
                     yield name
+
+    def _used_object(self, node: ast.AST) -> str | None:
+        """The `parser` of `parser.add_argument(...)`. A call made for its effect may change it."""
+        match node:
+            case ast.Expr(ast.Call(ast.Attribute(owner))) if held := self.definitions.get(
+                root_name(owner) or ""
+            ):
+                return None if held.classes else held.name
+        return None
 
     def _split_branches(self, statement: ast.If | ast.Try) -> dict[str, ast.stmt]:
         if isinstance(statement, ast.If) and _runs_only_as_script(statement.test):

@@ -21,7 +21,7 @@ from layerdiff.source.skeleton import skeleton_of
 Indexing = Callable[[str], None]
 """Gets the path of each file that is not in the cache, before it is parsed."""
 
-_VERSION = f"skeleton-2-{sys.version_info.minor}"
+_VERSION = f"skeleton-3-{sys.version_info.minor}"
 """Part of every key. Raise it when `skeleton.py` gives other results."""
 _WORTH_CACHING = 4096
 

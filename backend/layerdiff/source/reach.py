@@ -7,6 +7,7 @@ from layerdiff.graph.records import Note
 from layerdiff.source.codebase import Codebase, External, Meaning, Namespace, Unreadable
 from layerdiff.source.files import Definition, SourceFile
 from layerdiff.source.outline import Line, Local, Reference, Token, lines_of, outline
+from layerdiff.source.syntax import constructor_hints
 
 Naming = Callable[[Definition], str]
 """How a reference to a definition is spelled when two revisions are compared."""
@@ -119,8 +120,15 @@ class Dependencies:
     def direct(self, definition: Definition) -> list[Definition | Unreadable]:
         if definition not in self._direct:
             found = referents(self.codebase, definition.file, lines_of(definition))
-            self._direct[definition] = list(dict.fromkeys(found))
+            self._direct[definition] = list(dict.fromkeys((*found, *self._hinted(definition))))
         return self._direct[definition]
+
+    def _hinted(self, definition: Definition) -> Iterator[Definition]:
+        """Classes that it expects to be given. An annotation is no edit, but it is a dependency."""
+        for parts in (hint for node in definition.classes for hint in constructor_hints(node)):
+            for meaning, _ in self.codebase.resolve(definition.file, parts):
+                if isinstance(meaning, Definition) and meaning.classes:
+                    yield meaning
 
     def spellings(self, definition: Definition) -> list[str]:
         """What its references stand for. One text can mean other things in another revision."""

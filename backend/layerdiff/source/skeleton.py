@@ -5,11 +5,12 @@ The result is Python again, a small fraction of the size, so name resolution wor
 
 import ast
 import copy
+import keyword
 from collections.abc import Iterator
 
 from layerdiff.source.codebase import ImportNode
 from layerdiff.source.files import SourceFile
-from layerdiff.source.syntax import FunctionNode, dotted_parts, is_inert
+from layerdiff.source.syntax import FunctionNode, constructor_hints, dotted_parts, is_inert
 
 _ANNOTATIONS = ("annotation", "returns")
 
@@ -40,7 +41,16 @@ def _reduce(file: SourceFile, statement: ast.stmt) -> ast.stmt:
                 for member in reduced.body
                 if isinstance(member, ast.FunctionDef) and member.name == "forward"
             ]
-            reduced.body = [*forwards, _function("mentions", _mentions(file, statement))]
+            hints = ", ".join(
+                f"_{index}: {'.'.join(parts)}"
+                for index, parts in enumerate(constructor_hints(statement))
+                if not any(map(keyword.iskeyword, parts))
+            )
+            reduced.body = [
+                *ast.parse(f"def __init__({hints}): pass").body,
+                *forwards,
+                _function("mentions", _mentions(file, statement)),
+            ]
             reduced.decorator_list = []
         case ast.If():
             reduced.body, reduced.orelse = _block(file, reduced.body), _block(file, reduced.orelse)

@@ -68,6 +68,24 @@ def defaults(arguments: ast.arguments) -> dict[str, ast.expr]:
     return {parameter.arg: default for parameter, default in pairs if default}
 
 
+def constructor_hints(statement: ast.stmt) -> list[tuple[str, ...]]:
+    """The names that a class's constructor parameters are annotated with, such as a config's."""
+    members = statement.body if isinstance(statement, ast.ClassDef) else []
+    return [
+        parts
+        for member in members
+        if isinstance(member, ast.FunctionDef) and member.name == "__init__"
+        for parameter in parameters(member.args)
+        for node in ast.walk(parameter)
+        if isinstance(node, ast.expr) and (parts := dotted_parts(node) or _quoted_name(node))
+    ]
+
+
+def _quoted_name(node: ast.expr) -> tuple[str, ...] | None:
+    text = node.value if isinstance(node, ast.Constant) else None
+    return (text,) if isinstance(text, str) and text.isidentifier() else None
+
+
 def root_name(node: ast.expr) -> str | None:
     """The `a` of `a.b[0].c`."""
     while isinstance(node, ast.Attribute | ast.Subscript):

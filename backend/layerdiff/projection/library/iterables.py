@@ -45,7 +45,11 @@ def _range(machine: Machine, arguments: Arguments) -> Value:
             machine.step(len(numbers) // 16)
             return tuple(numbers)
     rounds = describe(bounds[0]) if len(bounds) == 1 else None
-    return tuple(unknown_items(machine, call_of(named("range"), arguments), rounds))
+    (item,) = unknown_items(machine, call_of(named("range"), arguments), rounds)
+    match bounds, item:
+        case [int(start), _, int(step)], Sometimes(Symbol() as index) as each if step > 1:
+            return (replace(each, value=replace(index, stride=(step, start))),)
+    return (item,)
 
 
 def _length(machine: Machine, arguments: Arguments) -> Value:
@@ -138,7 +142,7 @@ def _zip(machine: Machine, arguments: Arguments) -> Value:
 
 
 def _reversed(machine: Machine, arguments: Arguments) -> Value:
-    if len(arguments.positional) != 1 or isinstance(arguments.positional[0], Symbol):
+    if len(arguments.positional) != 1:
         return MISSING
     return tuple(map(_backwards, reversed(iterate(machine, arguments.positional[0]))))
 

@@ -10,15 +10,14 @@ from layerdiff.projection.library.reflection import record
 from layerdiff.projection.machine import Machine
 from layerdiff.projection.sequences import iterate
 from layerdiff.projection.symbols import call_of, condition_for, named
+from layerdiff.projection.trace import Argument
 from layerdiff.projection.truth import truth_of
 from layerdiff.projection.values import (
     MISSING,
     Arguments,
     Choice,
-    Condition,
     Module,
     Parameter,
-    Role,
     Value,
 )
 
@@ -71,7 +70,7 @@ def call(machine: Machine, name: str, arguments: Arguments) -> Value:
             wrapper = call_of(named(method), arguments.with_positional(*rest))
             for wrapped in leaves(value):
                 assert isinstance(wrapped, Module)
-                wrapped.labels.append(Condition(f"with {wrapper.text}", wrapper, role=Role.CONTEXT))
+                wrapped.arguments = {**wrapped.arguments, f"with {method}": Argument(wrapper)}
             machine.effect("wrap", wrapper)
             return value
         case "checkpoint", [function, *rest]:
