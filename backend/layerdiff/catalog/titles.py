@@ -41,7 +41,7 @@ TITLES = {
     "bitwise_and": "And",
     "bitwise_or": "Or",
     "bitwise_xor": "Exclusive or",
-    "bitwise_not": "Not",
+    "bitwise_not": "Invert",
     # Reductions
     "prod": "Product",
     "std": "Standard deviation",

@@ -8,7 +8,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from rich.text import Text
 
 from layerdiff.cli.text import line, place, spaced
-from layerdiff.graph.changes import Change, Field, Status
+from layerdiff.graph.changes import Change, Field, Reason, Status
 from layerdiff.graph.nodes import Kind
 
 # Each status has a sign as well as a colour, for logs and for readers who see no colour.
@@ -33,9 +33,16 @@ def change_lines(changes: Sequence[Change]) -> Iterator[Text]:
 
 
 def _row(change: Change) -> Hashable:
-    """The operations of one formula come and go together, and share a row."""
+    """The operations of one formula share a row, and so does all that one test guards."""
     if change.kind == Kind.OPERATION and not change.fields:
         return change.status, change.message, change.within, _where(change)
+    if change.reasons == [Reason.CONDITION]:
+        return (
+            change.message,
+            change.within,
+            tuple(change.fields),
+            change.after and change.after.file,
+        )
     return id(change)
 
 

@@ -13,7 +13,7 @@ from layerdiff.projection.classes import find_member, has_base
 from layerdiff.projection.machine import Machine
 from layerdiff.projection.mappings import look_up
 from layerdiff.projection.sequences import part_of
-from layerdiff.projection.symbols import attribute_of
+from layerdiff.projection.symbols import attribute_of, named
 from layerdiff.projection.values import (
     MISSING,
     Arguments,
@@ -103,6 +103,11 @@ def external(name: str) -> Value:
 
 def _of_instance(machine: Machine, instance: Instance, name: str) -> Value:
     held = machine.narrow(instance.slots.get(name, MISSING), keep_missing=True)
+    if instance.registry and isinstance(held, Dict) and not held.slots:
+        machine.coverage.is_dynamic = True
+        message = f"{instance.registry} is filled at run time, so what it holds is not known"
+        machine.notes.append(machine.note(message))
+        return named(f"{instance.registry}.{name}")
     if held is not MISSING and not isinstance(held, Choice):
         return held
     inherited: Value = MISSING

@@ -15,6 +15,7 @@ from layerdiff.projection.values import (
     Condition,
     Dict,
     Function,
+    Instance,
     List,
     Scope,
     Value,
@@ -113,6 +114,10 @@ def _evaluate(machine: Machine, definition: Definition, statements: list[ast.stm
     value = _bind(machine, scope, definition.name, statements)
     # Functions made here must find the name among the globals, like any other.
     scope.slots.clear()
+    if type(value) is Instance and any(
+        isinstance(v, Dict) and not v.slots for v in value.slots.values()
+    ):
+        value.registry = definition.name
     if (
         isinstance(value, Function | Class)
         or definition.name not in definition.file.run_time_writers

@@ -188,9 +188,9 @@ def _configured(machine: Machine, target: Target, definition: Definition) -> Mod
     ):
         raise UnknownTarget(f"{target} gives {describe(built).text}, not a torch module")
     module = layers.new_module(machine, None, target.name, None)
-    module.open = (
-        "" if machine.coverage.is_truncated else "what the call builds is not known from source"
-    )
+    why = built.origin.why if isinstance(built, Symbol) and built.origin else ""
+    if not machine.coverage.is_truncated:
+        module.open = why or "what the call builds is not known from source"
     machine.coverage.is_truncated = True
     return module
 

@@ -198,6 +198,8 @@ class Instance(Cell):
         super().__init__(born)
         self.cls = cls
         self.type = name
+        self.registry: str | None = None
+        """Its name, if it is a global with an empty table that other code will fill."""
         self.is_record = False
         """Whether its fields can be read by position, as those of a named tuple."""
 

@@ -46,7 +46,8 @@ def review(
         ChangedFile(path, base.files.get(path), head.files.get(path))
         for path in sorted(reviewer.changed)
     ]
-    notes = reviewer.affected.notes(everything=not targets)
+    said = {note for model in models for note in model.notes}
+    notes = [note for note in reviewer.affected.notes(everything=not targets) if note not in said]
     return Review(base=base.label, head=head.label, models=models, files=files, notes=notes)
 
 

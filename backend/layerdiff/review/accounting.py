@@ -63,6 +63,8 @@ class Ledger:
         function = part.unit.function if part.unit else None
         if function and function not in self.coverage.called and part.definition.classes:
             return is_overridden(self.side, part.definition, function.name)
+        if function is None and part.definition.classes and isinstance(statement, ast.If):
+            return False  # It picks among classes, of which a model as written shows one.
         if line.decorator or isinstance(statement, ast.ClassDef) or self.coverage.is_truncated:
             return False
         if isinstance(statement, FunctionNode) and part.definition is self.side.definition:

@@ -187,6 +187,8 @@ def _texts(old: Argument, new: Argument) -> tuple[str, str]:
 
 
 def _meaning(condition: Condition) -> str:
+    if condition.role is Role.LOOP:
+        return f"{condition.test.text} times"
     return condition.test.text if condition.holds else negation(condition.test).text
 
 

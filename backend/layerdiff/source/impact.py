@@ -15,7 +15,7 @@ from itertools import chain
 from layerdiff.source.codebase import Codebase, Namespace, Unreadable
 from layerdiff.source.files import Definition, SourceFile
 from layerdiff.source.outline import Reference
-from layerdiff.source.reach import Dependencies, by_key, fingerprint, spell
+from layerdiff.source.reach import Dependencies, by_key, fingerprint, registries_of, spell
 
 _WORD = re.compile(r"\w+")
 # Past this many names, splitting a file into words once is cheaper than a scan for each name.
@@ -54,6 +54,7 @@ class _Search:
         self.head = head.codebase
         self.dependencies = head
         self.impact = Impact()
+        self.registered: set[Definition] = set()
         self.aliases: dict[str, int] = {}
         self.contents: dict[str, bytes] = {}
         self.words: dict[str, frozenset[str]] = {}
@@ -62,7 +63,7 @@ class _Search:
         names: set[str] = set()
         for path in changed_paths(self.base.paths, self.head.paths):
             names |= self._compare_file(path)
-        while names:
+        while names := names | self._registries():
             names = {
                 name
                 for path in self.head.paths
@@ -71,6 +72,25 @@ class _Search:
                 for name in self._dependents(file, names)
             }
         return self.impact
+
+    def _registries(self) -> set[str]:
+        """Marks the registries that affected definitions enter, and returns their names."""
+        sides = ((self.base, self.impact.removed), (self.head, self.impact.affected))
+        fresh = [
+            (side, item)
+            for side, found in sides
+            for item in found.values()
+            if item not in self.registered
+        ]
+        self.registered.update(item for _, item in fresh)
+        names: set[str] = set()
+        for side, item in fresh:
+            for entered in registries_of(side, item):
+                registry = definition_at(self.head, entered.key)
+                if registry and registry.key not in self.impact.affected:
+                    self.impact.affected[registry.key] = registry
+                    names.add(registry.name)
+        return names
 
     def _compare_file(self, path: str) -> set[str]:
         """Records a file's own edits, and returns the names whose meaning may differ."""

@@ -1,5 +1,6 @@
 """What a definition refers to, and all that it depends on through those references."""
 
+import ast
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
@@ -76,13 +77,41 @@ def referents(
 ) -> Iterator[Definition | Unreadable]:
     """The definitions that some lines refer to. Handing a module around refers to all of it."""
     for reference in dict.fromkeys(token for line in lines for token in line.references):
-        for meaning, _ in meanings_of(codebase, file, reference):
+        for meaning, rest in meanings_of(codebase, file, reference):
+            if isinstance(meaning, Definition) and _is_registration(meaning, rest):
+                continue
             if isinstance(meaning, Namespace):
                 yield from _contents(codebase, meaning)
             elif meaning == External("builtins.globals"):
                 yield from _contents(codebase, Namespace(file.path.removesuffix(".py")))
             elif not isinstance(meaning, External):
                 yield meaning
+
+
+def _is_registration(owner: Definition, rest: tuple[str, ...]) -> bool:
+    """Whether it is `MODELS.register`. Entering a registry is not depending on what it holds."""
+    return not owner.classes and len(rest) == 1 and rest[0].startswith("register")
+
+
+def registries_of(codebase: Codebase, definition: Definition) -> Iterator[Definition]:
+    """The registries that a definition may enter itself in, from any file."""
+    for line in lines_of(definition):
+        for reference in line.references:
+            if line.decorator or reference.parts[-1].startswith("register"):
+                for owner, rest in meanings_of(codebase, definition.file, reference):
+                    if isinstance(owner, Definition) and _is_registration(owner, rest):
+                        yield owner
+                    elif isinstance(owner, Definition):
+                        yield from _filled_by(owner)
+
+
+def _filled_by(function: Definition) -> Iterator[Definition]:
+    """The globals that a function writes. Their outlines mention it, as `fillers`."""
+    for other in function.file.definitions.values():
+        is_value = any(isinstance(item, ast.Assign | ast.AnnAssign) for item in other.bindings)
+        mentioned = (item.parts for line in lines_of(other) for item in line.references)
+        if is_value and (function.name,) in mentioned:
+            yield other
 
 
 def _contents(codebase: Codebase, namespace: Namespace) -> Iterator[Definition | Unreadable]:
