@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from layerdiff.catalog import Layer
 from layerdiff.graph.families import Family
 from layerdiff.projection import mappings, sequences
-from layerdiff.projection.binding import bind
+from layerdiff.projection.binding import Binding, bind
 from layerdiff.projection.choices import leaves, parts
 from layerdiff.projection.classes import MODULE
 from layerdiff.projection.machine import Machine
@@ -48,6 +48,7 @@ _OF_CONTAINERS = frozenset(
     ["append", "extend", "insert", "pop", "update", "keys", "values", "items"]
 )
 _METHODS = _RETURN_SELF | _REGISTER | {"forward", "__call__", "children", "named_children"}
+_SLIDING = (Family.CONVOLUTION, Family.POOLING)
 _TRAINING = Symbol("self.training", "training", not_none=True)
 
 
@@ -97,6 +98,7 @@ def initialize(machine: Machine, module: Module, arguments: Arguments) -> None:
     if is_leaf(module):
         machine.escape(*arguments.values)
         binding = bind((module.layer.signature,), arguments)
+        _shorten_sizes(module.layer, binding, arguments)
         module.options, module.layer_arguments = binding.values, binding.arguments
     elif not is_container(module):
         if arguments.values:
@@ -110,6 +112,15 @@ def initialize(machine: Machine, module: Module, arguments: Arguments) -> None:
     else:
         for given in arguments.values:
             _fill(machine, module, given)
+
+
+def _shorten_sizes(layer: Layer, binding: Binding, given: Arguments) -> None:
+    """To a two-dimensional layer, `(3, 3)` and `3` are the same size."""
+    for parameter in layer.signature if layer.family in _SLIDING else ():
+        match binding.values.get(parameter.name):
+            case tuple((int(size), *_) as sizes) if all(item == size for item in sizes):
+                if layer.type.endswith(f"{len(sizes)}d"):
+                    binding.add(parameter.name, size, given, parameter.default)
 
 
 def _is_one_mapping(values: list[Value]) -> bool:

@@ -11,7 +11,7 @@ from layerdiff.review.declaration_differences import key_of
 from layerdiff.review.findings import Finding
 from layerdiff.review.pairing import Pairing
 from layerdiff.review.sides import Both
-from layerdiff.review.wording import extent, inputs_field, source_field
+from layerdiff.review.wording import extent, inputs_field, source_field, unproven
 
 HiddenEdits = Callable[[Card, int], set[ast.stmt]]
 """The edited statements that a card of one side hides."""
@@ -127,7 +127,7 @@ def _unresolved(pairing: Pairing, gap: Both[list[Card]]) -> Finding:
         fields=[source_field(sites)],
         subject=(gap.after or gap.before)[0],
         spans=spans,
-        message="Edited, but which operation became which is not proven",
+        message=unproven(*gap),
     )
     for index, side in enumerate(gap):
         inside = [inner for card in side for inner in card.walk()]

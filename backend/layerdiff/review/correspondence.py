@@ -17,6 +17,9 @@ from layerdiff.review.edits import Edits
 from layerdiff.review.sides import Both
 from layerdiff.source.syntax import FunctionNode, bound_names, parameters
 
+_ALIASED = ("torch.Tensor", "torch.nn.functional")
+"""`x.relu()`, `F.relu(x)` and `torch.relu(x)` are one operation."""
+
 
 @dataclass
 class Correspondence:
@@ -48,7 +51,10 @@ def identity_of(block: Block) -> str:
     declared = block.declaration if isinstance(block, Card) and block.declaration else block
     callee = declared.arguments.get("callee")
     is_variable = callee is not None and not (callee.value.not_none or callee.value.receiver)
-    return "unknown" if is_variable else block.type
+    if is_variable:
+        return "unknown"
+    namespace, _, name = block.type.rpartition(".")
+    return f"torch.{name}" if namespace in _ALIASED else block.type
 
 
 def _signature(block: Block) -> Hashable:
@@ -166,8 +172,7 @@ class _Matcher:
             [card for card in calls[1] if card not in extra],
             {first: second for first, second in known.items() if first.is_call},
             lambda card: self._declared(card) or _signature(card),
-            # A function and the method of the same name are one type of operation.
-            lambda card: self._declared(card) or identity_of(card).rpartition(".")[2],
+            lambda card: self._declared(card) or identity_of(card),
         )
         self.found.absorb(alignment)
         for first, second in (known | alignment.pairs).items():

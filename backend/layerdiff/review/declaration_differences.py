@@ -14,7 +14,7 @@ from layerdiff.review.correspondence import identity_of
 from layerdiff.review.findings import Finding
 from layerdiff.review.pairing import Pairing
 from layerdiff.review.sides import Both
-from layerdiff.review.wording import extent, source_field
+from layerdiff.review.wording import extent, source_field, unproven
 
 _LISTED_ENTRIES = 6
 
@@ -179,6 +179,7 @@ def _unresolved(pairing: Pairing, sides: Both[list[Declaration]]) -> Finding:
         reasons=[Reason.DECLARATION],
         fields=[source_field(sites)],
         subject=(sides.after or sides.before)[0],
+        message=unproven(*sides),
         spans=spans,
     )
     for index, side in enumerate(sides):

@@ -20,7 +20,6 @@ _MESSAGES = {
     Reason.DECLARATION: "Declaration changed",
     Reason.INPUTS: "Inputs changed",
 }
-UNRESOLVED = "Edited, but not matched to the graph"
 
 
 @dataclass(eq=False, kw_only=True)
@@ -116,8 +115,6 @@ def _within(subject: Block) -> str | None:
 
 
 def _message(status: Status, reasons: list[Reason]) -> str:
-    if status is Status.UNRESOLVED:
-        return UNRESOLVED
     if status in (Status.ADDED, Status.REMOVED):
         return status.title()
     # These two only say where an edit is, which a more exact reason makes plain.

@@ -1,11 +1,12 @@
 """The old and new values of changes that have no argument to show: source text, and inputs."""
 
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from layerdiff.graph.changes import Field
+from layerdiff.graph.nodes import Kind
 from layerdiff.graph.records import Span
-from layerdiff.projection.trace import Card, Operand, Site
+from layerdiff.projection.trace import Block, Card, Operand, Site
 from layerdiff.review.sides import Both
 from layerdiff.source.files import SourceFile
 
@@ -46,6 +47,17 @@ def source_field(sites: Both[list[Site]]) -> Field:
         return "\n".join(filter(None, parts)) or None
 
     return Field("source", text(sites.before), text(sites.after))
+
+
+def unproven(old: Sequence[Block], new: Sequence[Block]) -> str:
+    """The message for a gap whose two sides cannot be matched."""
+    names = [
+        block.title if block.kind is Kind.OPERATION else block.type.rpartition(".")[2]
+        for block in (*old, *new)
+    ]
+    if len(old) == len(new) == 1 and all(names) and names[0] != names[1]:
+        return f"{names[1]} stands where {names[0]} was, but the match is not proven"
+    return "Edited, but which became which is not proven"
 
 
 def inputs_field(before: Card, after: Card) -> Field | None:
