@@ -28,6 +28,7 @@ MODELS = {
 }
 OTHERS = {
     "a plain class with a forward": "class Net:\n    def forward(self, x): ...",
+    "a plain class that is patched": "class Net:\n    def forward(self, x): ...\nNet.run = make()",
     "a base that only has the name": "class Module: ...\nclass Net(Module): ...",
     "a module of another framework": "import flax.linen as nn\nclass Net(nn.Module): ...",
     "a data set": "import torch\nclass Net(torch.utils.data.Dataset): ...",

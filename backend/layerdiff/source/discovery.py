@@ -88,8 +88,11 @@ def _bases(definition: Definition) -> list[ast.expr]:
     """A class's bases, or what an alias such as `Base = nn.Module` stands for."""
     bases = [base for node in definition.classes for base in node.bases]
     for binding in definition.bindings:
-        if isinstance(binding, ast.Assign | ast.AnnAssign) and binding.value:
-            bases.append(binding.value)
+        match binding:
+            case ast.Assign([ast.Name()], value) | ast.AnnAssign(
+                ast.Name(), _, ast.expr() as value
+            ):
+                bases.append(value)
     return bases
 
 

@@ -39,7 +39,7 @@ def stand_in(definition: Definition) -> External | None:
     """The outside name that takes the place of a library's own definition."""
     name = f"{definition.file.module_name}.{definition.name}"
     adapter, last = _find(name)
-    return External(name) if adapter.summarises(last) else None
+    return External(name) if adapter.summarises(last) or name.startswith(adapter.unseen) else None
 
 
 def is_transparent(decorator: str) -> bool:

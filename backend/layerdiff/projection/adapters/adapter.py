@@ -25,6 +25,8 @@ class Adapter:
     """Methods of the library's objects that are passed around beside tensors."""
     roles: dict[str, str] = field(default_factory=dict)
     """Names that act like something that `library.roles` implements."""
+    unseen: tuple[str, ...] = ()
+    """Starts of full names whose code is better left opaque, such as loaders."""
 
     def summarises(self, name: str) -> bool:
         tables = (self.transparent, self.bookkeeping, self.operators, self.layers, self.roles)

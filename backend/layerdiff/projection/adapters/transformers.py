@@ -66,6 +66,7 @@ ADAPTER = Adapter(
             for name in ("get_seq_length", "get_mask_sizes", "get_max_cache_shape")
         ),
     ),
+    unseen=("transformers.models.auto.",),
     roles={
         "PreTrainedModel": "base",
         "ModelMixin": "base",
