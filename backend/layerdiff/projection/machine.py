@@ -172,7 +172,7 @@ class Machine(ABC):
             # Steps are not all equally cheap, so source could make few of them very slow.
             if time.process_time() > self.deadline:
                 raise limits.LimitReached(f"the limit of {limits.SECONDS} seconds")
-            self.next_check = self.steps + 256
+            self.next_check = self.steps + 2048  # Reading that clock is a system call.
 
     def renew_budget(self) -> None:
         self.steps = self.next_check = 0
