@@ -32,7 +32,7 @@ class Entry(msgspec.Struct):
 
 class Verdict(StrEnum):
     EXPLAINED = "explained"
-    EQUIVALENT = "proven equivalent"
+    VOUCHED = "vouched for"
     """Its class was compared, and no change points at it. That is the engine's claim, not a proof
     made here, and it takes in plumbing such as `y = x`, whose effect shows on other statements."""
     UNRESOLVED = "unresolved"
@@ -68,11 +68,11 @@ def accounting(clones: Path, corpus: Path, /, *, only: str = "", verbose: bool =
     only
         Take only the commits whose id holds this text.
     verbose
-        List the unresolved statements, and those that count as equivalent.
+        List the unresolved statements, and those that are vouched for.
     """
     entries = msgspec.json.decode(corpus.read_bytes(), type=list[Entry])
     entries = [entry for entry in entries if entry.semantic and only in entry.id]
-    listed = {Verdict.UNACCOUNTED, *([Verdict.UNRESOLVED, Verdict.EQUIVALENT] if verbose else [])}
+    listed = {Verdict.UNACCOUNTED, *([Verdict.UNRESOLVED, Verdict.VOUCHED] if verbose else [])}
     counts: dict[str, Counter[Verdict]] = {}
     crashes = 0
     for entry, result in run_all(partial(_judge, clones), entries, DEADLINE):
@@ -92,11 +92,11 @@ def accounting(clones: Path, corpus: Path, /, *, only: str = "", verbose: bool =
 
 def _row(name: str, tally: Counter[Verdict]) -> dict[str, object]:
     total = tally.total() - tally[Verdict.WHOLE_CLASS]
-    settled = tally[Verdict.EXPLAINED] + tally[Verdict.EQUIVALENT]
+    settled = tally[Verdict.EXPLAINED] + tally[Verdict.VOUCHED]
     return {
         "repository": name,
         "statements": total,
-        "explained or equivalent": share(settled, total),
+        "explained or vouched for": share(settled, total),
         **{verdict.value: tally[verdict] for verdict in Verdict},
     }
 
@@ -150,4 +150,4 @@ def _verdict(path: str, difference: Difference, marks: list[Mark] | None) -> Ver
     # The stricter reading wins: a statement with anything unresolved in it is unresolved.
     if Status.UNRESOLVED in statuses:
         return Verdict.UNRESOLVED
-    return Verdict.EXPLAINED if statuses else Verdict.EQUIVALENT
+    return Verdict.EXPLAINED if statuses else Verdict.VOUCHED
