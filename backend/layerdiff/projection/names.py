@@ -20,8 +20,9 @@ from layerdiff.projection.values import (
     Scope,
     Value,
 )
-from layerdiff.source.codebase import External, ImportNode, Meaning, Unreadable
+from layerdiff.source.codebase import External, Meaning, Unreadable
 from layerdiff.source.files import Definition
+from layerdiff.source.syntax import ImportNode
 
 
 def load(machine: Machine, name: str) -> Value:

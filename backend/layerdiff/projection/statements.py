@@ -14,8 +14,8 @@ from layerdiff.projection.sequences import iterate
 from layerdiff.projection.symbols import combine, condition_for, describe, named
 from layerdiff.projection.truth import Truth, test, truth_of
 from layerdiff.projection.values import MISSING, Condition, Role, Value
-from layerdiff.source.codebase import External, ImportNode
-from layerdiff.source.syntax import bound_names, dotted_parts, is_inert
+from layerdiff.source.codebase import External
+from layerdiff.source.syntax import ImportNode, bound_names, dotted_parts, is_inert
 
 
 def run(machine: Machine, body: list[ast.stmt]) -> Flow:

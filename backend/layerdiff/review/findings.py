@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from layerdiff.graph.changes import Change, Field, NodePair, Reason, Status
 from layerdiff.graph.nodes import Kind
 from layerdiff.graph.records import Span
+from layerdiff.projection.publish import path_of
 from layerdiff.projection.trace import Block, Card, Declaration
 from layerdiff.review.sides import Both
 
@@ -64,12 +65,12 @@ def to_change(findings: list[Finding], nodes: list[NodePair]) -> Change:
         message += f": {', '.join(unshown)} is computed differently"
     subject = lead.subject
     declaration = subject.declaration if isinstance(subject, Card) else subject
-    is_named = isinstance(declaration, Declaration) and subject.kind is not Kind.OPERATION
+    assert declaration is None or isinstance(declaration, Declaration)
     return Change(
         status=lead.status,
         reasons=reasons,
         kind=subject.kind,
-        path=declaration.path if is_named and isinstance(declaration, Declaration) else None,
+        path=path_of(subject, declaration),
         type=subject.type,
         title=subject.title,
         within=_within(subject),

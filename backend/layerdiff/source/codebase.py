@@ -18,6 +18,7 @@ from layerdiff.graph.records import Note
 from layerdiff.snapshots.snapshot import Snapshot
 from layerdiff.source.files import Definition, SourceFile
 from layerdiff.source.parsing import parse_source
+from layerdiff.source.syntax import ImportNode
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,6 @@ class Unreadable:
 
 
 Meaning = Definition | Namespace | External | Unreadable
-ImportNode = ast.Import | ast.ImportFrom
 
 _LITERAL_ALL = re.compile(rb"""^__all__ = \[(?:\s|,|"\w+"|'\w+')*+\]\s*$""", re.MULTILINE)
 

@@ -11,12 +11,11 @@ from functools import cached_property
 from layerdiff.graph.records import Span
 from layerdiff.source import writes
 from layerdiff.source.syntax import (
+    ImportNode,
     Located,
     root_name,
     walk_scope,
 )
-
-_IMPORT = ast.Import | ast.ImportFrom
 
 
 @dataclass(eq=False)
@@ -41,17 +40,17 @@ class Definition:
     @property
     def is_import(self) -> bool:
         """Whether it only names something else. An `if` that picks among imports does more."""
-        if isinstance(self.statements[-1] if self.statements else None, _IMPORT):
+        if isinstance(self.statements[-1] if self.statements else None, ImportNode):
             return True
         is_picked = len(self.bindings) > 1 and any(isinstance(s, ast.If) for s in self.statements)
-        return not is_picked and all(isinstance(binding, _IMPORT) for binding in self.bindings)
+        return not is_picked and all(isinstance(binding, ImportNode) for binding in self.bindings)
 
     @property
-    def imports(self) -> list[ast.Import | ast.ImportFrom]:
+    def imports(self) -> list[ImportNode]:
         """The imports that may bind it. A last one that always runs hides all before it."""
-        if self.statements and isinstance(last := self.statements[-1], _IMPORT):
+        if self.statements and isinstance(last := self.statements[-1], ImportNode):
             return [last]
-        return [binding for binding in self.bindings if isinstance(binding, _IMPORT)]
+        return [binding for binding in self.bindings if isinstance(binding, ImportNode)]
 
     @cached_property
     def fillers(self) -> tuple[list[str], list[ast.stmt]]:
@@ -151,7 +150,7 @@ class SourceFile:
         if isinstance(statement, ast.If | ast.Try):
             return self._split_branches(statement)
         parts: dict[str, ast.stmt] = {}
-        if isinstance(statement, ast.Import | ast.ImportFrom):
+        if isinstance(statement, ImportNode):
             for alias in statement.names:
                 if isinstance(statement, ast.ImportFrom) and alias.name == "*":
                     self.star_imports.append(statement)

@@ -13,11 +13,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from layerdiff.source.codebase import ImportNode
 from layerdiff.source.files import Definition
 from layerdiff.source.syntax import (
     Comprehension,
     FunctionNode,
+    ImportNode,
     bound_names,
     dotted_parts,
     is_inert,

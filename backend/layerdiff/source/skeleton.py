@@ -8,9 +8,14 @@ import copy
 import keyword
 from collections.abc import Iterator
 
-from layerdiff.source.codebase import ImportNode
 from layerdiff.source.files import SourceFile
-from layerdiff.source.syntax import FunctionNode, constructor_hints, dotted_parts, is_inert
+from layerdiff.source.syntax import (
+    FunctionNode,
+    ImportNode,
+    constructor_hints,
+    dotted_parts,
+    is_inert,
+)
 
 _ANNOTATIONS = ("annotation", "returns")
 

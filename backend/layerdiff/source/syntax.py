@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterator
 
 Located = ast.stmt | ast.expr | ast.arg
+ImportNode = ast.Import | ast.ImportFrom
 FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
