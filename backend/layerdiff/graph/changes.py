@@ -4,6 +4,7 @@ from enum import StrEnum
 
 from layerdiff.graph.nodes import Kind
 from layerdiff.graph.records import FORMAT, Note, Record, Span
+from layerdiff.graph.weights import WeightsChange
 
 
 class Status(StrEnum):
@@ -66,6 +67,8 @@ class Change(Record, frozen=True, kw_only=True):
     nodes: list[NodePair]
     """Empty when no card stands for the edit."""
     matched_by_place: bool = False
+    reached: bool | None = None
+    """Whether the call in the model's `weights` builds or runs it. None if that is not known."""
 
 
 class ModelReview(Record, frozen=True, kw_only=True):
@@ -76,7 +79,8 @@ class ModelReview(Record, frozen=True, kw_only=True):
     """Whether the class itself was edited, rather than something that it depends on."""
     complete: bool
     changes: list[Change] = []
-    weights: None = None
+    weights: WeightsChange | None = None
+    """None if no call that builds the model was found."""
     notes: list[Note] = []
     """The limits of this model's coverage."""
 

@@ -4,6 +4,7 @@ from enum import StrEnum
 
 from layerdiff.graph.families import Family, Modifier
 from layerdiff.graph.records import FORMAT, Note, Record, Span
+from layerdiff.graph.weights import Count, Weights
 
 
 class Kind(StrEnum):
@@ -53,6 +54,8 @@ class Node(Record, frozen=True, kw_only=True):
     """The argument that each incoming port stands for, in port order."""
     calls: str | None = None
     """What an opaque card calls, such as `float → normalize`."""
+    parameters: Count | None = None
+    """How many parameters it holds, where the weights of a configured model are complete."""
 
 
 class Edge(Record, frozen=True):
@@ -72,7 +75,8 @@ class Graph(Record, frozen=True, kw_only=True):
     nodes: list[Node]
     """A frame comes before what it holds, and siblings are in evaluation order."""
     edges: list[Edge]
-    weights: None = None
+    weights: Weights | None = None
+    """None for a model as written."""
     notes: list[Note]
 
 

@@ -1,22 +1,18 @@
 """Puts cards into the frame that is being evaluated."""
 
-import ast
-from dataclasses import replace
-
 from layerdiff import catalog
 from layerdiff.catalog import Operator, Returns
 from layerdiff.graph.families import Family
 from layerdiff.graph.nodes import Kind
-from layerdiff.projection import limits
+from layerdiff.projection import limits, undrawn
 from layerdiff.projection.adapters.adapter import words
 from layerdiff.projection.binding import Binding, bind
 from layerdiff.projection.choices import is_tensor, leaves
 from layerdiff.projection.machine import Machine
 from layerdiff.projection.operands import connect
-from layerdiff.projection.symbols import call_of, combine, named
+from layerdiff.projection.symbols import named
 from layerdiff.projection.trace import Argument, Card, Declaration
 from layerdiff.projection.values import Arguments, Parameter, Symbol, Tensor, Value
-from layerdiff.source.codebase import External
 
 _VIEWS = words("""
     __getitem__ view view_as narrow select squeeze unsqueeze transpose permute t T mT
@@ -39,6 +35,7 @@ def add(
         title=title,
         family=family,
         arguments=binding.arguments,
+        values=binding.values,
         conditions=site.conditions,
         site=site,
         frame=machine.frame,
@@ -61,7 +58,7 @@ def add_call(machine: Machine, declaration: Declaration, binding: Binding) -> Ca
 def operation(machine: Machine, operator: Operator, arguments: Arguments) -> Value:
     """A call of a torch function or tensor method. Outside `forward` it is a symbol."""
     if not machine.draws or operator.returns is Returns.SCALAR:
-        return _as_symbol(machine, operator, arguments)
+        return undrawn.operation(machine, operator, arguments)
     binding = bind(operator.signatures, arguments)
     card = add(machine, Kind.OPERATION, operator.type, operator.title, operator.family, binding)
     card.yields_several = operator.returns is Returns.TENSORS or (
@@ -74,28 +71,6 @@ def operation(machine: Machine, operator: Operator, arguments: Arguments) -> Val
         overwrite(machine, arguments.positional[0], result)
     if "out" in binding.values:
         overwrite(machine, binding.values["out"], result)
-    return result
-
-
-def _as_symbol(machine: Machine, operator: Operator, arguments: Arguments) -> Value:
-    if operator.type.startswith("torch.Tensor.") and arguments.positional:
-        receiver, *rest = arguments.positional
-        name = operator.type.rpartition(".")[2]
-        if name == "size" and not arguments.keywords:
-            shape = machine.attribute(receiver, "shape")
-            return (
-                combine("{}[{!s}]", shape, rest[0], atomic=True, not_none=True) if rest else shape
-            )
-        callee: Value = combine("{}.{}", receiver, named(name), atomic=True)
-        arguments = arguments.with_positional(*rest)
-    else:
-        callee = External(operator.type)
-    result = call_of(callee, arguments, not_none=True)
-    is_discarded = isinstance(machine.statement, ast.Expr)
-    if operator.in_place or is_discarded:
-        machine.effect("call", result)
-    if "rand" in operator.type:
-        result = replace(result, reads=(*result.reads, machine.heap.tick()))
     return result
 
 

@@ -61,7 +61,10 @@ _PLAIN_TYPES = frozenset(
 )
 
 
-def trace_target(codebase: Codebase, target: Target, reading: Reading | None = None) -> Trace:
+def trace_target(
+    codebase: Codebase, target: Target, reading: Reading | None = None, *, forward: bool = True
+) -> Trace:
+    """Without `forward` the model is only built, which is all that its weights need."""
     definition = target.definition(codebase)
     machine = Evaluator(codebase, definition, target.is_configured, reading or Reading())
     entries: list[Function] = []
@@ -87,7 +90,7 @@ def trace_target(codebase: Codebase, target: Target, reading: Reading | None = N
     )
     machine.constructed = machine.heap.tick()
     with _within_limits(machine, module), machine.inside(module, root):
-        entries += _run_forward(machine, module)
+        entries += _run_forward(machine, module) if forward else []
     complete(machine, root)
     return Trace(str(target), root, declaration, machine.coverage, machine.notes, entries)
 

@@ -85,6 +85,7 @@ def combine(template: str, *values: Value, atomic: bool = False, not_none: bool 
         _all_reads(symbols),
         atomic,
         not_none,
+        form=(template, values),
     )
 
 
@@ -94,7 +95,8 @@ def attribute_of(value: Value, name: str) -> Symbol:
 
 
 def call_of(callee: Value, arguments: Arguments, not_none: bool = False) -> Symbol:
-    return replace(_Describer().call(callee, arguments), not_none=not_none)
+    symbol = _Describer().call(callee, arguments)
+    return replace(symbol, not_none=not_none, form=None, called=(callee, arguments))
 
 
 def negation(symbol: Symbol) -> Symbol:

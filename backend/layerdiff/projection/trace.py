@@ -14,6 +14,7 @@ from functools import cached_property
 from layerdiff.graph.families import Family, Modifier
 from layerdiff.graph.nodes import Kind
 from layerdiff.graph.records import Note, Span
+from layerdiff.graph.weights import Weights
 from layerdiff.projection.values import Class, Condition, Function, Module, Role, Symbol, Value
 from layerdiff.source.files import SourceFile
 
@@ -129,6 +130,8 @@ class Card(Block):
     frame: Card | None
     children: list[Card] = field(default_factory=list)
     declaration: Declaration | None = None
+    values: dict[str, Value] = field(default_factory=dict)
+    """What was passed for each of its arguments."""
     operands: list[Operand] = field(default_factory=list)
     ports: list[str] = field(default_factory=list)
     is_call: bool = True
@@ -192,3 +195,6 @@ class Trace:
     notes: list[Note]
     entries: list[Function]
     """The constructor and `forward` of the model, whose parameters are its interface."""
+    weights: Weights | None = None
+    holders: dict[str, tuple[Declaration, str]] = field(default_factory=dict)
+    """For each `state_dict` key, the innermost declaration on its path, and the rest of the key."""

@@ -60,6 +60,10 @@ class Symbol:
     declaration: Declaration | None = field(default=None, compare=False)
     receiver: tuple[Value, str] | None = field(default=None, compare=False)
     """For an attribute of an unknown, that unknown and the attribute's name."""
+    form: tuple[str, tuple[Value, ...]] | None = field(default=None, compare=False)
+    """The template and the operands that it was combined from."""
+    called: tuple[Value, Arguments] | None = field(default=None, compare=False)
+    """For the result of a call, the callee and its arguments."""
 
 
 @dataclass(frozen=True)
