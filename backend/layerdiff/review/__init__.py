@@ -1,6 +1,6 @@
 """Reviews: a pure function of two snapshots that says what each model's graph gained and lost."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from layerdiff.graph.changes import ChangedFile, ModelReview, ModelStatus, Review
 from layerdiff.graph.diagram import ModelDiff
@@ -10,7 +10,7 @@ from layerdiff.snapshots.snapshot import Snapshot
 from layerdiff.source.index import Indexing
 from layerdiff.source.runtime import room_to_work
 
-__all__ = ["diff_model", "draw", "review"]
+__all__ = ["diff_model", "draw", "review", "suggest_calls"]
 
 Progress = Callable[[int, int, str], None]
 """Gets the number of models done, the number to do, and the target that is next."""
@@ -22,11 +22,15 @@ def review(
     head: Snapshot,
     targets: Sequence[str] = (),
     *,
+    calls: Mapping[str, str] | None = None,
     others: int = 50,
     progress: Progress | None = None,
     indexing: Indexing | None = None,
 ) -> Review:
-    """Compares the given targets, or else every edited class and `others` that depend on edits."""
+    """Compares the given targets, or else every edited class and `others` that depend on edits.
+
+    `calls` maps a target to the call, without its file, that builds it for its weights.
+    """
     reviewer = Reviewer(base, head, indexing)
     candidates = [] if targets else reviewer.affected.candidates()
     total = len(targets) or min(
@@ -52,7 +56,13 @@ def review(
 
 
 @room_to_work()
-def diff_model(base: Snapshot, head: Snapshot, target: str) -> ModelDiff:
+def diff_model(base: Snapshot, head: Snapshot, target: str, call: str | None = None) -> ModelDiff:
     """One model's review with the picture of both its revisions."""
     outcome = Reviewer(base, head).named(target)
     return ModelDiff(model=outcome.model, diagram=outcome.draw())
+
+
+@room_to_work()
+def suggest_calls(snapshot: Snapshot, target: str) -> list[str]:
+    """Configured targets that build a model, best first."""
+    return []
