@@ -33,3 +33,21 @@ class UnreadableFile(Refusal):
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}: {self.reason}"
+
+
+class NotExportable(Refusal):
+    """A model with a part that exported code could not reproduce exactly."""
+
+    code = "NOT_EXPORTABLE"
+
+
+class BadInputs(Refusal):
+    """An argument list for `forward` that is not understood, or does not fit its parameters."""
+
+    code = "BAD_INPUTS"
+
+
+class ShapesUnavailable(Refusal):
+    """Torch is not installed, or the process that infers shapes gave no answer."""
+
+    code = "SHAPES_UNAVAILABLE"

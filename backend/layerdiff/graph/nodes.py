@@ -4,6 +4,7 @@ from enum import StrEnum
 
 from layerdiff.graph.families import Family, Modifier
 from layerdiff.graph.records import FORMAT, Note, Record, Span
+from layerdiff.graph.shapes import Port, Shapes
 from layerdiff.graph.weights import Count, Weights
 
 
@@ -56,6 +57,8 @@ class Node(Record, frozen=True, kw_only=True):
     """What an opaque card calls, such as `float → normalize`."""
     parameters: Count | None = None
     """How many parameters it holds, where the weights of a configured model are complete."""
+    outputs: list[Port] = []
+    """Each tensor that it gives. Empty unless shapes were asked for and could be found."""
 
 
 class Edge(Record, frozen=True):
@@ -77,6 +80,8 @@ class Graph(Record, frozen=True, kw_only=True):
     edges: list[Edge]
     weights: Weights | None = None
     """None for a model as written."""
+    shapes: Shapes | None = None
+    """None unless shapes were asked for."""
     notes: list[Note]
 
 

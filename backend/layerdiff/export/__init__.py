@@ -1,0 +1,1 @@
+"""A model or a review in another form: Python code, Markdown, Mermaid."""
