@@ -20,12 +20,16 @@ from layerdiff.catalog import Returns, Signature
 from layerdiff.catalog.lookup import CATALOG_FILE, StoredLayer, StoredOperator
 from layerdiff.catalog.signatures import format_signature, parse_signature
 from tools import corrections
+from tools.instances import describe_instance
 from tools.overloads import tidy
 from tools.torch_signatures import Overload, inspected, overloads_of
 
 FUNCTION_NAMESPACES = ("torch", "torch.nn.functional", "torch.linalg", "torch.fft", "torch.special")
 STAR_NAMESPACES = ("torch", "torch.nn", "torch.nn.functional")
 LAYER_PACKAGES = ("torch.nn", "torch.ao.nn")
+# Packages that hold a few layers among much else.
+STUB_MODULES = ("torch.ao.quantization", "torch.quantization")
+STUBS = ("QuantStub", "DeQuantStub")
 
 
 def qualified(thing: type) -> str:
@@ -53,7 +57,13 @@ def public_modules(name: str) -> Iterator[ModuleType]:
 
 def classes_by_name() -> dict[str, type]:
     """Every way to spell a module class, a parameter or a buffer."""
-    return {
+    stubs = {
+        f"{module}.{name}": getattr(importlib.import_module(module), name)
+        for package in STUB_MODULES
+        for module in (package, f"{package}.stubs")
+        for name in STUBS
+    }
+    return stubs | {
         f"{module.__name__}.{name}": value
         for package in LAYER_PACKAGES
         for module in public_modules(package)
@@ -141,11 +151,16 @@ def build() -> dict[str, object]:
     aliases = function_aliases(functions) | {
         name: qualified(value) for name, value in classes.items() if name != qualified(value)
     }
-    layers = {
-        qualified(base): describe_layer(base)
+    layer_classes = {
+        qualified(base): base
         for value in set(classes.values())
         for base in value.__mro__
         if issubclass(base, torch.nn.Module)
+    }
+    layers = {name: describe_layer(layer) for name, layer in layer_classes.items()}
+    instances = {
+        name: describe_instance(layer, parse_signature(layers[name].signature))
+        for name, layer in layer_classes.items()
     }
     operators = {
         name: describe_operator(name, function)
@@ -158,6 +173,7 @@ def build() -> dict[str, object]:
         "version": torch.__version__.partition("+")[0],
         "aliases": aliases,
         "layers": layers,
+        "instances": {name: each for name, each in instances.items() if each},
         "operators": operators,
         "namespaces": attributes,
     }

@@ -20,6 +20,18 @@ class StoredLayer(msgspec.Struct, array_like=True):
     bases: tuple[str, ...]
 
 
+class StoredInstance(msgspec.Struct, array_like=True, frozen=True):
+    """What was seen on real instances of a layer."""
+
+    names: tuple[str, ...]
+    """Its attributes beyond the bare module's, without parameters, buffers and submodules."""
+    kept: tuple[str, ...] | None = None
+    """The options that it stores untouched under their own names. None for a container."""
+    registers: bool = False
+    """Whether it has, or keeps a place for, a parameter, a buffer or a submodule."""
+    buffers: tuple[str, ...] = ()
+
+
 class StoredOperator(msgspec.Struct, array_like=True):
     returns: Returns
     signatures: tuple[str, ...]
@@ -29,6 +41,7 @@ class _Catalog(msgspec.Struct):
     version: str
     aliases: dict[str, str]
     layers: dict[str, msgspec.Raw]
+    instances: dict[str, msgspec.Raw]
     operators: dict[str, msgspec.Raw]
     namespaces: dict[str, dict[str, bool]]
     """For each namespace, its attributes and whether a star import binds them."""
@@ -77,6 +90,25 @@ def exported(module: str) -> frozenset[str]:
     return _exported(module) if _is_torch(module) and module in _catalog().namespaces else _NOTHING
 
 
+def instance(dotted: str) -> StoredInstance | None:
+    """What the layer with this canonical name holds, if the generator built it."""
+    return _instance(dotted) if dotted in _catalog().instances else None
+
+
+def attribute_names(layer: Layer) -> frozenset[str]:
+    """Every name that an instance may have, apart from its parameters, buffers and submodules.
+
+    For a layer that the generator did not build, these are only the names that it inherits.
+    """
+    return _attribute_names(layer.type)
+
+
+def buffer_names(layer: Layer) -> tuple[str, ...]:
+    """Its buffers, those that are None included: a tensor assigned to one becomes a key."""
+    stored = instance(layer.type)
+    return stored.buffers if stored else ()
+
+
 # Only names that the catalog holds reach the caches below, so source text cannot grow them.
 
 _NOTHING: frozenset[str] = frozenset()
@@ -85,6 +117,18 @@ _NOTHING: frozenset[str] = frozenset()
 @cache
 def _exported(module: str) -> frozenset[str]:
     return frozenset(name for name, bound in _catalog().namespaces[module].items() if bound)
+
+
+@cache
+def _instance(name: str) -> StoredInstance:
+    return msgspec.json.decode(_catalog().instances[name], type=StoredInstance)
+
+
+@cache
+def _attribute_names(name: str) -> frozenset[str]:
+    ancestry = (name, *_layer(name).bases)
+    built = [stored for stored in map(instance, ancestry) if stored]
+    return frozenset((*built[0].names, *built[-1].names))
 
 
 @cache
