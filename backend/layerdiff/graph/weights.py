@@ -73,6 +73,8 @@ class KeyShapes(Record, frozen=True):
 class WeightsChange(Record, frozen=True, kw_only=True):
     call: str
     """The call that both sides were built with, without its file."""
+    file: str = ""
+    """The file in whose namespace the call is read."""
     origin: CallOrigin
     complete: bool
     verdict: Verdict
@@ -85,6 +87,8 @@ class WeightsChange(Record, frozen=True, kw_only=True):
     keys_reshaped: list[str] = []
     keys_renamed: list[list[str]] = []
     """Pairs of an old and a new key. They are also among the removed and the added."""
+    keys_moved: list[list[str]] = []
+    """Such pairs where one of the names exists on both sides, as when two layers swap places."""
     keys_tied: list[str] = []
     """Keys that now share their tensor with a key that they did not share it with."""
     keys_untied: list[str] = []
