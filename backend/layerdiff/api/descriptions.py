@@ -94,6 +94,7 @@ DESCRIPTIONS: dict[str, dict[str, str]] = {
         "renamed_from": "The old target of a renamed model.",
         "complete": "False if a change may have been missed. The notes say where.",
         "changes": "One for each declaration or operation that differs.",
+        "weights_summary": "Its `weights` in plain words, with repeated keys folded.",
     },
     "ModelStatus": {
         "": "The verdict on a whole model.",
@@ -145,6 +146,40 @@ DESCRIPTIONS: dict[str, dict[str, str]] = {
         "": "The nodes of one tile.",
         "before": "The node's id in the old graph.",
         "after": "The node's id in the new graph.",
+    },
+    "Weights": {
+        "assumptions": "What the evaluation relied on, such as the version of torch.",
+        "folded_state": "The `state` in order, with repeated indices folded.",
+        "total": "The parameter count in words, which say so if it is only a lower bound.",
+    },
+    "ModuleWeights": {"path": "Its registered path.", "type": _TYPE},
+    "WeightsChange": {
+        "": "How the weights that one call builds differ between the sides.",
+        "origin": "Where the call comes from.",
+        "complete": "Whether the weights of both sides are known exactly.",
+        "verdict": "What becomes of an old checkpoint.",
+        "parameters_before": "The old count, or 0 if the side is absent.",
+        "parameters_after": "The new count, or 0 if the side is absent.",
+        "keys_added": "Keys that only the new side has.",
+        "keys_removed": "Keys that only the old side has.",
+        "keys_reshaped": "Keys whose tensor has another shape.",
+        "keys_untied": "Keys that no longer share their tensor with a key that they shared it with.",
+        "assumptions": "What the evaluation relied on, such as the version of torch.",
+    },
+    "Verdict": {
+        "LOADS": "It loads, each tensor into the same layer.",
+        "FAILS": "It is refused.",
+        "UNKNOWN": "The weights are incomplete, or a load hook may translate the changed keys.",
+    },
+    "CallOrigin": {
+        "DEFAULTS": "Every argument of the constructor has a default.",
+        "CONFIG": "The constructor takes a config class that builds with its defaults.",
+        "FACTORY": "A function of the same file builds the model.",
+    },
+    "KeyShapes": {
+        "key": "The `state_dict` key.",
+        "before": "The old shape.",
+        "after": "The new shape.",
     },
     "ModelDiff": {
         "": "One model on both sides of a review.",

@@ -1,13 +1,31 @@
 """What runs in the pool. A job takes inventories, and answers with an encoded record."""
 
+from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
 from msgspec.structs import asdict
 
 from layerdiff.api.answers import DatedReview, DrawnGraph
+from layerdiff.api.failures import BadArgument
 from layerdiff.snapshots.inventory import Inventory
 from layerdiff.snapshots.repository import Repository
+
+
+@dataclass(frozen=True)
+class Scope:
+    """Which models a review compares, and the call to build each of them with."""
+
+    targets: tuple[str, ...]
+    calls: tuple[tuple[str, str], ...]
+    others: int
+
+    def __post_init__(self) -> None:
+        if self.others < 0:
+            raise BadArgument("others must not be negative")
+        if len(dict(self.calls)) < len(self.calls):
+            raise BadArgument("calls names a model twice")
+
 
 # The engine is imported inside each job: only the workers need to load it.
 
@@ -18,11 +36,13 @@ def list_models(root: Path, revision: Inventory) -> bytes:
     return msgspec.json.encode(discovery.list_models(Repository(root).open(revision)))
 
 
-def draw_graph(root: Path, revision: Inventory, target: str) -> bytes:
+def draw_graph(root: Path, revision: Inventory, target: str, inputs: str | None) -> bytes:
+    from layerdiff.capture.shapes import infer_shapes
     from layerdiff.projection import project
     from layerdiff.review import draw
 
-    graph = project(Repository(root).open(revision), target)
+    snapshot = Repository(root).open(revision)
+    graph = project(snapshot, target) if inputs is None else infer_shapes(snapshot, target, inputs)
     return msgspec.json.encode(
         DrawnGraph(
             **asdict(graph), revision=revision.label, digest=revision.digest, diagram=draw(graph)
@@ -30,13 +50,24 @@ def draw_graph(root: Path, revision: Inventory, target: str) -> bytes:
     )
 
 
-def review_models(
-    root: Path, base: Inventory, head: Inventory, targets: tuple[str, ...], others: int
-) -> bytes:
+def list_calls(root: Path, revision: Inventory, target: str) -> bytes:
+    from layerdiff.review import suggest_calls
+
+    return msgspec.json.encode(suggest_calls(Repository(root).open(revision), target))
+
+
+def write_python(root: Path, revision: Inventory, target: str) -> bytes:
+    from layerdiff.export.python import export_python
+
+    return msgspec.json.encode(export_python(Repository(root).open(revision), target))
+
+
+def review_models(root: Path, base: Inventory, head: Inventory, scope: Scope) -> bytes:
     from layerdiff.review import review
 
     repository = Repository(root)
-    result = review(repository.open(base), repository.open(head), targets, others=others)
+    sides = repository.open(base), repository.open(head)
+    result = review(*sides, scope.targets, calls=dict(scope.calls), others=scope.others)
     return msgspec.json.encode(
         DatedReview(
             **asdict(result),
@@ -48,9 +79,24 @@ def review_models(
     )
 
 
-def compare_model(root: Path, base: Inventory, head: Inventory, target: str) -> bytes:
+def write_markdown(root: Path, base: Inventory, head: Inventory, scope: Scope) -> bytes:
+    from layerdiff.export.markdown import review_markdown
+    from layerdiff.export.mermaid import Pictures
+    from layerdiff.review import review
+
+    repository, pictures = Repository(root), Pictures()
+    sides = repository.open(base), repository.open(head)
+    result = review(
+        *sides, scope.targets, calls=dict(scope.calls), others=scope.others, drawn=pictures.offer
+    )
+    return msgspec.json.encode(review_markdown(result, pictures.by_target))
+
+
+def compare_model(
+    root: Path, base: Inventory, head: Inventory, target: str, call: str | None
+) -> bytes:
     from layerdiff.review import diff_model
 
     repository = Repository(root)
-    difference = diff_model(repository.open(base), repository.open(head), target)
+    difference = diff_model(repository.open(base), repository.open(head), target, call)
     return msgspec.json.encode(difference)

@@ -7,24 +7,37 @@ import ast
 import enum
 import inspect
 import itertools
+from collections.abc import Callable
 from functools import cache
-from typing import Any, NewType
+from types import NoneType, UnionType
+from typing import Any, NewType, Union, get_args, get_origin
 
 import msgspec
 import strawberry
-from msgspec import inspect as shapes
 from strawberry.types.scalar import ScalarDefinition
 
 from layerdiff.api.answers import DatedReview, DrawnGraph
 from layerdiff.api.descriptions import DESCRIPTIONS
+from layerdiff.export.key_folding import KeyRow, state_rows
+from layerdiff.export.weights_wording import WeightsSummary, summarise, total
+from layerdiff.graph.changes import ModelReview
 from layerdiff.graph.diagram import Diagram, ModelDiff
+from layerdiff.graph.weights import Count, Weights
 
+BigInt = NewType("BigInt", int)
+ShapeMap = NewType("ShapeMap", object)
 DiagramJSON = NewType("DiagramJSON", object)
 ModelDiffJSON = NewType("ModelDiffJSON", object)
 TextMap = NewType("TextMap", object)
 
 # The values stay records until the response is encoded, which msgspec does in one pass.
 SCALARS: dict[object, ScalarDefinition] = {
+    BigInt: strawberry.scalar(
+        name="BigInt", description="A whole number of any size, sent as a JSON number."
+    ),
+    ShapeMap: strawberry.scalar(
+        name="ShapeMap", description="A JSON object whose values are lists of `BigInt`."
+    ),
     DiagramJSON: strawberry.scalar(
         name="DiagramJSON",
         description="A JSON object: the `Diagram` of model-diff.schema.json.",
@@ -38,6 +51,17 @@ SCALARS: dict[object, ScalarDefinition] = {
     ),
 }
 
+_LEAVES: dict[object, object] = {
+    str: str,
+    int: int,
+    bool: bool,
+    Count: BigInt,
+    Diagram: DiagramJSON,
+    ModelDiff: ModelDiffJSON,
+    dict[str, str]: TextMap,
+    dict[str, list[Count]]: ShapeMap,
+}
+
 _NAMES: dict[type, str] = {DrawnGraph: "Graph", DatedReview: "Review"}
 
 
@@ -45,22 +69,40 @@ def _itself(root: ModelDiff) -> object:
     return root
 
 
+def _weights_summary(root: ModelReview) -> object:
+    return summarise(root)
+
+
+def _folded_state(root: Weights) -> object:
+    return state_rows(root)
+
+
+def _total(root: Weights) -> object:
+    return total(root)
+
+
+_COMPUTED: dict[type, dict[str, tuple[Callable[..., object], object]]] = {
+    ModelDiff: {"document": (_itself, ModelDiff)},
+    ModelReview: {"weights_summary": (_weights_summary, WeightsSummary | None)},
+    Weights: {"folded_state": (_folded_state, list[KeyRow]), "total": (_total, str)},
+}
+"""Fields that a record does not hold, each with its resolver and its annotation."""
+
+
 @cache
 def mirror(record: type[msgspec.Struct]) -> Any:
     """The GraphQL object type with the fields of this record."""
-    shape = shapes.type_info(record)
-    assert isinstance(shape, shapes.StructType)
     members = {
         field.name: strawberry.field(
             graphql_type=_graphql_type(field.type), description=_describe(record, field.name)
         )
-        for field in shape.fields
+        for field in msgspec.structs.fields(record)
         # GraphQL has no type for a field that can only be null.
-        if not isinstance(field.type, shapes.NoneType)
+        if field.type not in (None, NoneType)
     }
-    if record is ModelDiff:
-        members["document"] = strawberry.field(
-            _itself, graphql_type=ModelDiffJSON, description=_describe(record, "document")
+    for name, (resolver, annotation) in _COMPUTED.get(record, {}).items():
+        members[name] = strawberry.field(
+            resolver, graphql_type=_graphql_type(annotation), description=_describe(record, name)
         )
     name = _NAMES.get(record, record.__name__)
     return strawberry.type(type(name, (), members), description=_describe(record))
@@ -74,25 +116,19 @@ def _list(item: Any) -> Any:
     return list.__class_getitem__(item)
 
 
-def _graphql_type(shape: shapes.Type) -> Any:
-    match shape:
-        case shapes.StrType():
-            return str
-        case shapes.IntType():
-            return int
-        case shapes.BoolType():
-            return bool
-        case shapes.EnumType(cls=enumeration):
-            return _mirror_enum(enumeration)
-        case shapes.StructType(cls=record):
-            return DiagramJSON if record is Diagram else mirror(record)
-        case shapes.ListType(item_type=item):
-            return _list(_graphql_type(item))
-        case shapes.DictType(value_type=shapes.StrType()):
-            return TextMap
-        case shapes.UnionType(types=(present, shapes.NoneType())):
-            return _graphql_type(present) | None
-    raise TypeError(f"no GraphQL type for {shape}")
+def _graphql_type(annotation: Any) -> Any:
+    if annotation in _LEAVES:
+        return _LEAVES[annotation]
+    origin, arguments = get_origin(annotation), get_args(annotation)
+    if origin is list:
+        return _list(_graphql_type(arguments[0]))
+    if origin in (Union, UnionType) and arguments[1:] == (NoneType,):
+        return _graphql_type(arguments[0]) | None
+    if origin is None and issubclass(annotation, enum.Enum):
+        return _mirror_enum(annotation)
+    if origin is None and issubclass(annotation, msgspec.Struct):
+        return mirror(annotation)
+    raise TypeError(f"no GraphQL type for {annotation}")
 
 
 @cache

@@ -8,7 +8,7 @@ from cachetools import LRUCache
 
 from layerdiff.api import jobs
 from layerdiff.api.answers import DatedReview, DrawnGraph, SourceFile
-from layerdiff.api.failures import BadArgument, UnknownProject
+from layerdiff.api.failures import UnknownProject
 from layerdiff.api.overlays import Overlays
 from layerdiff.api.pool import Pool
 from layerdiff.api.projects import Project
@@ -42,30 +42,37 @@ class Portal:
         return await self._compute(ModelList, jobs.list_models, name, [revision], ())
 
     async def graph(
-        self, name: str, target: str, revision: str | None, overlays: Overlays
+        self, name: str, target: str, revision: str | None, inputs: str | None, overlays: Overlays
     ) -> DrawnGraph:
-        return await self._compute(DrawnGraph, jobs.draw_graph, name, [revision], overlays, target)
-
-    async def review(
-        self,
-        name: str,
-        base: str,
-        head: str,
-        targets: tuple[str, ...],
-        others: int,
-        overlays: Overlays,
-    ) -> DatedReview:
-        if others < 0:
-            raise BadArgument("others must not be negative")
         return await self._compute(
-            DatedReview, jobs.review_models, name, [base, head], overlays, targets, others
+            DrawnGraph, jobs.draw_graph, name, [revision], overlays, target, inputs
         )
 
-    async def model_diff(
-        self, name: str, base: str, head: str, target: str, overlays: Overlays
-    ) -> ModelDiff:
+    async def suggested_calls(
+        self, name: str, target: str, revision: str | None, overlays: Overlays
+    ) -> list[str]:
+        return await self._compute(list[str], jobs.list_calls, name, [revision], overlays, target)
+
+    async def python(self, name: str, target: str, revision: str | None, overlays: Overlays) -> str:
+        return await self._compute(str, jobs.write_python, name, [revision], overlays, target)
+
+    async def review(
+        self, name: str, base: str, head: str, scope: jobs.Scope, overlays: Overlays
+    ) -> DatedReview:
         sides = [base, head]
-        return await self._compute(ModelDiff, jobs.compare_model, name, sides, overlays, target)
+        return await self._compute(DatedReview, jobs.review_models, name, sides, overlays, scope)
+
+    async def markdown(
+        self, name: str, base: str, head: str, scope: jobs.Scope, overlays: Overlays
+    ) -> str:
+        return await self._compute(str, jobs.write_markdown, name, [base, head], overlays, scope)
+
+    async def model_diff(
+        self, name: str, base: str, head: str, target: str, call: str | None, overlays: Overlays
+    ) -> ModelDiff:
+        return await self._compute(
+            ModelDiff, jobs.compare_model, name, [base, head], overlays, target, call
+        )
 
     async def source(
         self, name: str, revision: str, path: str, overlays: Overlays

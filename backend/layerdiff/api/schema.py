@@ -7,6 +7,7 @@ from strawberry.schema.config import StrawberryConfig
 
 from layerdiff.api.answers import DatedReview, DrawnGraph, SourceFile
 from layerdiff.api.failures import ReportFailures, Schema
+from layerdiff.api.jobs import Scope
 from layerdiff.api.mirror import SCALARS, list_of, mirror
 from layerdiff.api.overlays import Overlays
 from layerdiff.api.portal import Portal
@@ -41,6 +42,36 @@ Buffers = Annotated[
     list[Overlay] | None,
     strawberry.argument(description="Texts to read in place of the files of `head` or `rev`."),
 ]
+
+
+_CALL = "The call that builds it for its weights, without the file, such as `GPT(Config(depth=2))`."
+
+
+@strawberry.input(description="The call to use for one model of a review.")
+class ModelCall:
+    model: str = strawberry.field(description="Its target, as the review lists it.")
+    call: str = strawberry.field(description=_CALL)
+
+
+Calls = Annotated[
+    list[ModelCall] | None, strawberry.argument(description="Calls in place of the chosen ones.")
+]
+Targets = Annotated[
+    list[str] | None, strawberry.argument(description="Compare only these targets.")
+]
+Others = Annotated[
+    int,
+    strawberry.argument(
+        description="How many models to compare besides the edited classes. "
+        "The rest are `AFFECTED`."
+    ),
+]
+
+
+def _scope(models: list[str] | None, calls: list[ModelCall] | None, others: int) -> Scope:
+    return Scope(
+        tuple(models or ()), tuple((each.model, each.call) for each in calls or ()), others
+    )
 
 
 def _pairs(overlays: list[Overlay] | None) -> Overlays:
@@ -128,8 +159,37 @@ class Query:
         model: Target,
         rev: OptionalRevision = None,
         overlays: Buffers = None,
+        inputs: Annotated[
+            str | None,
+            strawberry.argument(
+                description="Infer shapes for these arguments of `forward`, such as "
+                "`1x3x224x224`. The server needs torch for it."
+            ),
+        ] = None,
     ) -> DrawnGraph:
-        return await _portal(info).graph(project, model, rev, _pairs(overlays))
+        return await _portal(info).graph(project, model, rev, inputs, _pairs(overlays))
+
+    @strawberry.field(description="Configured targets that build a model, best first.")
+    async def suggested_calls(
+        self,
+        info: strawberry.Info,
+        project: ProjectName,
+        model: Target,
+        rev: OptionalRevision = None,
+        overlays: Buffers = None,
+    ) -> list[str]:
+        return await _portal(info).suggested_calls(project, model, rev, _pairs(overlays))
+
+    @strawberry.field(description="A model as one Python module that needs only torch.")
+    async def python_export(
+        self,
+        info: strawberry.Info,
+        project: ProjectName,
+        model: Target,
+        rev: OptionalRevision = None,
+        overlays: Buffers = None,
+    ) -> str:
+        return await _portal(info).python(project, model, rev, _pairs(overlays))
 
     @strawberry.field(
         graphql_type=mirror(DatedReview), description="Compare the models of two revisions."
@@ -140,21 +200,28 @@ class Query:
         project: ProjectName,
         base: Base = "HEAD",
         head: Head = "WORKTREE",
-        models: Annotated[
-            list[str] | None, strawberry.argument(description="Compare only these targets.")
-        ] = None,
-        others: Annotated[
-            int,
-            strawberry.argument(
-                description="How many models to compare besides the edited classes. "
-                "The rest are `AFFECTED`."
-            ),
-        ] = 50,
+        models: Targets = None,
+        others: Others = 50,
         overlays: Buffers = None,
+        calls: Calls = None,
     ) -> DatedReview:
-        return await _portal(info).review(
-            project, base, head, tuple(models or ()), others, _pairs(overlays)
-        )
+        scope = _scope(models, calls, others)
+        return await _portal(info).review(project, base, head, scope, _pairs(overlays))
+
+    @strawberry.field(description="A review as a pull-request comment, within GitHub's limit.")
+    async def review_markdown(
+        self,
+        info: strawberry.Info,
+        project: ProjectName,
+        base: Base = "HEAD",
+        head: Head = "WORKTREE",
+        models: Targets = None,
+        others: Others = 50,
+        overlays: Buffers = None,
+        calls: Calls = None,
+    ) -> str:
+        scope = _scope(models, calls, others)
+        return await _portal(info).markdown(project, base, head, scope, _pairs(overlays))
 
     @strawberry.field(
         graphql_type=mirror(ModelDiff), description="Compare one model, and draw both sides."
@@ -167,8 +234,11 @@ class Query:
         head: Head,
         model: Target,
         overlays: Buffers = None,
+        call: Annotated[
+            str | None, strawberry.argument(description=f"{_CALL} Null lets Layerdiff choose.")
+        ] = None,
     ) -> ModelDiff:
-        return await _portal(info).model_diff(project, base, head, model, _pairs(overlays))
+        return await _portal(info).model_diff(project, base, head, model, call, _pairs(overlays))
 
     @strawberry.field(
         graphql_type=mirror(SourceFile) | None,
