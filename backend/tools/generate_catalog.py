@@ -26,6 +26,12 @@ from tools.torch_signatures import Overload, inspected, overloads_of
 
 FUNCTION_NAMESPACES = ("torch", "torch.nn.functional", "torch.linalg", "torch.fft", "torch.special")
 STAR_NAMESPACES = ("torch", "torch.nn", "torch.nn.functional")
+OTHER_NAMESPACES = (
+    *(f"torch.{name}" for name in ("nn", "nn.init", "nn.utils", "jit", "compiler", "amp")),
+    *(f"torch.nn.utils.{name}" for name in ("parametrizations", "parametrize", "rnn")),
+    "torch.backends",
+    *(f"torch.backends.{name}" for name in ("cuda", "cudnn", "mha", "mkldnn", "mps")),
+)
 LAYER_PACKAGES = ("torch.nn", "torch.ao.nn")
 # Packages that hold a few layers among much else.
 STUB_MODULES = ("torch.ao.quantization", "torch.quantization")
@@ -36,15 +42,32 @@ def qualified(thing: type) -> str:
     return f"{thing.__module__}.{thing.__qualname__}"
 
 
-def namespaces() -> dict[str, dict[str, bool]]:
-    found = {"torch.Tensor": dict.fromkeys(dir(torch.Tensor), False)}
-    for name in (*FUNCTION_NAMESPACES, "torch.nn"):
+def namespaces() -> dict[str, dict[str, bool | None]]:
+    found: dict[str, dict[str, bool | None]] = {
+        "torch.Tensor": dict.fromkeys(dir(torch.Tensor), False)
+    }
+    for name in (*FUNCTION_NAMESPACES, *OTHER_NAMESPACES):
         module = importlib.import_module(name)
-        attributes = {*dir(module), *vars(module).get("_lazy_modules", ())}
+        attributes = {*dir(module), *dir(type(module))}
+        for served in ("_lazy_modules", "_deprecated_attrs"):
+            attributes.update(vars(module).get(served, ()))
+        if isinstance(module, torch.backends.PropModule):
+            attributes.update(dir(module.m))
         public = getattr(module, "__all__", [each for each in attributes if each[0] != "_"])
         bound = set(public) if name in STAR_NAMESPACES else set()
-        found[name] = {attribute: attribute in bound for attribute in attributes}
+        children = pkgutil.iter_modules(getattr(module, "__path__", []))
+        found[name] = {child.name: None for child in children}
+        found[name] |= {attribute: attribute in bound for attribute in attributes}
     return found
+
+
+def utility_aliases() -> dict[str, str]:
+    """`torch.nn.utils.weight_norm` is a function that hides the module which defines it."""
+    return {
+        f"{value.__module__}.{name}": f"torch.nn.utils.{name}"
+        for name, value in vars(torch.nn.utils).items()
+        if inspect.isfunction(value) and getattr(sys.modules[value.__module__], name, None) is value
+    }
 
 
 def public_modules(name: str) -> Iterator[ModuleType]:
@@ -141,7 +164,7 @@ def function_aliases(functions: dict[str, object]) -> dict[str, str]:
     for name, value in vars(torch.functional).items():
         if value is not None and functions.get(f"torch.{name}") is value:
             aliases[f"torch.functional.{name}"] = f"torch.{name}"
-    return aliases | corrections.ALIASES
+    return aliases | utility_aliases() | corrections.ALIASES
 
 
 def build() -> dict[str, object]:

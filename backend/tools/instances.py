@@ -37,7 +37,7 @@ _SPECIAL: dict[str, dict[str, object]] = {
 }
 
 # An option counts as kept only if each of these that the layer accepts comes back untouched.
-_PROBES = (None, True, False, 0, 1, -1, 2, 0.25, (2, 2), "text")
+_PROBES = (None, True, False, 0, 1, -1, 2, 0.25, (2, 2), "zeros", "relu")
 
 _QUANTIZATION_HELPERS = ("QuantStub", "DeQuantStub", "FloatFunctional", "FXFloatFunctional")
 _CONTAINERS = ("torch.nn.modules.container", "torch.nn.modules.module")
@@ -71,7 +71,8 @@ def describe_instance(layer: type[torch.nn.Module], signature: Signature) -> Sto
             if parameter.kind in (Passing.POSITIONAL, Passing.KEYWORD):
                 probed = _probe(layer, options, parameter.name)
                 built += [module for _, module in probed]
-                if probed and all(vars(m).get(parameter.name, m) is value for value, m in probed):
+                name = parameter.name
+                if probed and all(vars(each).get(name, each) is value for value, each in probed):
                     kept.append(parameter.name)
     return StoredInstance(
         names=_names(layer, built),
@@ -88,7 +89,7 @@ def _probe(
         return []
     found = []
     default = [options[name]] if name in options else []
-    for value in (*default, *_PROBES, *(("zeros", "tanh") * (name in _WORDS))):
+    for value in (*default, *_PROBES):
         try:
             found.append((value, layer(**options | {name: value})))
         except Exception:
@@ -96,13 +97,12 @@ def _probe(
     return found
 
 
-_WORDS = ("padding_mode", "nonlinearity")
-
-
 def _names(layer: type, built: list[torch.nn.Module]) -> tuple[str, ...]:
     """Those that every module has are stored once, for the bare module."""
     names = {name for each in layer.__mro__ for name in vars(each)}
     names.update(*map(vars, built))
+    # Copying an instance leaves this on its class.
+    names.discard("__slotnames__")
     if layer is torch.nn.DataParallel:
         # It sets these only where there is an accelerator.
         names |= {"dim", "output_device", "src_device_obj"}

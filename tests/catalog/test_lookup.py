@@ -31,6 +31,11 @@ def operator(name: str) -> Operator:
         ("torch.nn.Buffer", "torch.nn.parameter.Buffer"),
         ("torch.nn.quantized.Linear", "torch.ao.nn.quantized.modules.linear.Linear"),
         ("torch.functional.einsum", "torch.einsum"),
+        ("torch.nn.utils.weight_norm.weight_norm", "torch.nn.utils.weight_norm"),
+        ("torch.nn.utils.spectral_norm.spectral_norm", "torch.nn.utils.spectral_norm"),
+        ("torch.nn.utils.weight_norm.remove_weight_norm", "torch.nn.utils.remove_weight_norm"),
+        *[(f"torch.nn.utils.parametrizations.{kind}_norm",) * 2 for kind in ("weight", "spectral")],
+        ("torch.quantization.QuantStub", "torch.ao.quantization.stubs.QuantStub"),
         ("torch.concat", "torch.cat"),
         ("torch.Tensor.clip_", "torch.Tensor.clamp_"),
         ("torch.invented", "torch.invented"),
@@ -172,10 +177,37 @@ def test_attributes_and_star_imports() -> None:
     assert catalog.exported("torch.linalg") == catalog.exported("os") == frozenset()
 
 
+@pytest.mark.parametrize(
+    "name",
+    [
+        "Tensor.scatter_reduce",
+        "nn.init.trunc_normal_",
+        "nn.utils.parametrizations",
+        "jit.script",
+        "amp.autocast",
+        "nn.utils.parametrizations.weight_norm",
+        "compiler.is_compiling",
+        "backends.mps",
+        "backends.cudnn.version",
+        "backends.cudnn.benchmark",
+        "backends.cuda.enable_flash_sdp",
+        "has_mps",
+    ],
+)
+def test_other_namespaces(name: str) -> None:
+    assert catalog.has(f"torch.{name}") is True
+    assert catalog.has(f"torch.{name}_invented") is False
+
+
+def test_a_submodule_that_torch_does_not_import_may_or_may_not_be_there() -> None:
+    assert catalog.has("torch.nn.utils.prune") is None
+
+
 def test_the_catalog_loads_lazily_and_without_torch() -> None:
     program = """
 import sys
 from layerdiff import catalog
+import layerdiff.catalog.members
 catalog.canonical("torchvision.ops.MLP"), catalog.layer("model.Net"), catalog.has("os.sep")
 assert catalog.lookup._catalog.cache_info().currsize == 0
 assert catalog.layer("torch.nn.Linear") and "torch" not in sys.modules

@@ -43,8 +43,11 @@ class _Catalog(msgspec.Struct):
     layers: dict[str, msgspec.Raw]
     instances: dict[str, msgspec.Raw]
     operators: dict[str, msgspec.Raw]
-    namespaces: dict[str, dict[str, bool]]
-    """For each namespace, its attributes and whether a star import binds them."""
+    namespaces: dict[str, dict[str, bool | None]]
+    """For each namespace, its attributes and whether a star import binds them.
+
+    None marks a submodule that is an attribute only once something has imported it.
+    """
 
 
 @cache
@@ -79,10 +82,12 @@ def operator(dotted: str) -> Operator | None:
 
 
 def has(dotted: str) -> bool | None:
-    """Whether the attribute exists, or None if the catalog does not cover its namespace."""
+    """Whether the attribute exists, or None if the catalog cannot tell."""
     namespace, _, name = dotted.rpartition(".")
     attributes = _catalog().namespaces.get(namespace) if _is_torch(namespace) else None
-    return None if attributes is None else name in attributes
+    if attributes is None or attributes.get(name, False) is None:
+        return None
+    return name in attributes
 
 
 def exported(module: str) -> frozenset[str]:

@@ -32,7 +32,9 @@ def bilinear(options: Options) -> Members:
 
 
 def parametric_relu(options: Options) -> Members:
-    return {"weight": options.weight(*sizes_in(options["num_parameters"]))}
+    weight = options.weight(*sizes_in(options["num_parameters"]))
+    options.number("init")
+    return {"weight": weight}
 
 
 def convolution(options: Options) -> Members:
@@ -67,7 +69,8 @@ def any_convolution(options: Options) -> Members:
         _check_named_padding(options)
     options.choice("padding_mode", "zeros", "reflect", "replicate", "circular")
     kernel = options["kernel_size"]
-    if not is_opaque(kernel) and type(kernel) is not tuple:
+    geometry = options.pick("kernel_size", "padding", "dilation").values()
+    if not all(is_opaque(each) or isinstance(each, tuple | str) for each in geometry):
         raise Undecided
     whole, split = "out_channels", "in_channels"
     if options.flag("transposed"):

@@ -4,7 +4,6 @@ import math
 from itertools import pairwise
 
 from layerdiff.catalog.members.options import (
-    MAXIMUM_COUNT,
     UNKNOWN,
     Members,
     Options,
@@ -16,6 +15,9 @@ from layerdiff.catalog.members.options import (
     shape_of,
 )
 from layerdiff.catalog.members.records import Inner
+
+# Each raises the divisor to a higher power.
+_MAXIMUM_CLUSTERS = 100
 
 
 def _reduction(options: Options) -> object:
@@ -64,7 +66,6 @@ def linear_cross_entropy(options: Options) -> Members:
     usable = smoothing is None or 0 <= smoothing <= 1
     require(usable, "label_smoothing must be from 0 to 1", "RuntimeError")
     extra, outputs = options["out_features"], options["num_classes"]
-    # An `Inner` has no way to say that a size is unknown, but for handing on an opaque option.
     if type(extra) is not tuple:
         raise Undecided
     if extra:
@@ -78,7 +79,7 @@ def linear_cross_entropy(options: Options) -> Members:
 
 def adaptive_log_softmax(options: Options) -> Members:
     given = options["cutoffs"]
-    if type(given) is not tuple or len(given) > MAXIMUM_COUNT:
+    if type(given) is not tuple or len(given) > _MAXIMUM_CLUSTERS:
         raise Undecided
     require(bool(given), "cutoffs cannot be empty")
     bounds = [each for each in (*given, options["n_classes"]) if type(each) is int]
@@ -98,7 +99,7 @@ def adaptive_log_softmax(options: Options) -> Members:
     for depth, (low, high) in enumerate(pairwise(bounds), start=1):
         try:
             hidden = int(width // divisor**depth)
-        except ArithmeticError:
+        except (ArithmeticError, ValueError):
             raise Undecided from None
         clusters.append(inner("Sequential", (linear(width, hidden), linear(hidden, high - low))))
     head_size = bounds[0] + len(clusters)

@@ -51,11 +51,9 @@ def shape_of(sizes: tuple[object, ...]) -> tuple[int, ...] | None:
 
 def spread(value: object, length: int) -> object:
     """One value for each dimension. Torch takes anything iterable as it is, whatever its length."""
-    if type(value) is str:
-        raise Undecided
     if is_opaque(value):
         return UNKNOWN
-    return value if type(value) is tuple else (value,) * length
+    return tuple(value) if isinstance(value, tuple | str) else (value,) * length
 
 
 def sizes_in(value: object) -> tuple[object, ...]:

@@ -55,6 +55,7 @@ def recurrent(options: Options) -> Members:
     usable = projection >= 0 and (hidden is None or projection < hidden)
     require(usable, "proj_size must be at least 0 and less than hidden_size")
     if options.layer == "RNNBase":
+        require(is_opaque(mode) or type(mode) is str, "mode must be a string", "TypeError")
         options.choice("mode", *_GATES)
     gates = 1 if options.layer == "RNN" else _GATES[mode] if type(mode) is str else None
     rows, state = _times(gates, hidden), projection or hidden

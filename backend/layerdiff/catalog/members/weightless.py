@@ -107,13 +107,6 @@ _FIXED_MODES: dict[str, Members] = {
 }
 
 
-def quantization_stub(options: Options) -> Members:
-    configuration = options["qconfig"]
-    if is_opaque(configuration):
-        return {"qconfig": UNKNOWN}
-    return {"qconfig": configuration if configuration else UNKNOWN}
-
-
 RULES: dict[str, Rule] = {
     "_DropoutNd": dropout,
     "Hardtanh": hard_tanh,
@@ -129,6 +122,5 @@ RULES: dict[str, Rule] = {
     **dict.fromkeys(("AvgPool1d", "MaxUnpool1d", "MaxUnpool2d", "MaxUnpool3d"), pool_with_tuples),
     **dict.fromkeys(("FractionalMaxPool2d", "FractionalMaxPool3d"), fractional_pool),
     "Upsample": upsample,
-    **dict.fromkeys(("QuantStub", "DeQuantStub"), quantization_stub),
     "FloatFunctional": lambda _: {"activation_post_process": inner("Identity")},
 }
