@@ -76,7 +76,7 @@ class Contents:
 
 
 def recipe(shape: Shape, compute: Callable[..., Any], *inputs: Contents | None) -> Contents | None:
-    """Contents that `compute` makes of the numbers of `inputs`, or None if they are out of reach."""
+    """What `compute` makes of the numbers of `inputs`, or None if that is out of reach."""
     size = _size(shape)
     known = tuple(each for each in inputs if each is not None)
     if size > MAX_ELEMENTS or len(known) < len(inputs):

@@ -3,13 +3,22 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from layerdiff.arrays import creation, elementwise, indexing, reshaping
+from layerdiff.arrays import (
+    creation,
+    elementwise,
+    joining,
+    patterns,
+    products,
+    reductions,
+    reshaping,
+)
 from layerdiff.arrays.array import UNKNOWN, Array, require
 from layerdiff.arrays.conversions import shared
 from layerdiff.arrays.data_types import KINDS, REAL_OF, DataType
+from layerdiff.arrays.layers import run_layer
 from layerdiff.arrays.rules import RULES, as_array, operand
 
-_RULE_MODULES = (creation, elementwise, indexing, reshaping)
+_RULE_MODULES = (creation, joining, patterns, products, reductions)
 """Importing them fills the table."""
 
 _REFUSALS = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
@@ -197,4 +206,7 @@ def attribute(array: Array, name: str) -> object:
 
 def layer_output(layer_type: str, attributes: Mapping[str, object], input: Array) -> object:
     """What one of torch's layers makes of an input, or UNKNOWN."""
-    return UNKNOWN
+    try:
+        return run_layer(layer_type, attributes, input)
+    except _REFUSALS:
+        return UNKNOWN
