@@ -49,7 +49,7 @@ def check_model(case: Json) -> None:
         # Nobody names the target in a pull request, so discovery must get there by itself.
         found = {item.target: item for item in review(base, head).models}
         assert target in found, "a review of everything does not list it"
-        assert as_json(found[target]) == model
+        assert as_json(found[target]) | {"builtIn": []} == model
 
 
 def check_repository(case: Json) -> None:

@@ -81,6 +81,8 @@ class ModelReview(Record, frozen=True, kw_only=True):
     changes: list[Change] = []
     weights: WeightsChange | None = None
     """None if no call that builds the model was found."""
+    built_in: list[str] = []
+    """For a model with no call: the reviewed models whose complete weights hold an instance."""
     notes: list[Note] = []
     """The limits of this model's coverage."""
 

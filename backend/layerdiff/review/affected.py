@@ -4,16 +4,21 @@ import ast
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
+from layerdiff.errors import UnknownTarget, UnreadableFile
 from layerdiff.graph.records import Note
+from layerdiff.graph.weights import CallOrigin
+from layerdiff.projection.targets import Target
+from layerdiff.review.affected_calls import AffectedCalls
 from layerdiff.review.alignment import unique_pairs
 from layerdiff.review.patches import Patch, edited_patches
-from layerdiff.review.sides import Both
+from layerdiff.review.sides import Both, Revision, Side
 from layerdiff.source.codebase import Codebase
 from layerdiff.source.discovery import is_model
 from layerdiff.source.files import Definition, SourceFile
-from layerdiff.source.impact import Impact, changed_paths, definition_at, find_impact
-from layerdiff.source.reach import Dependencies, fingerprint
+from layerdiff.source.impact import Impact, changed_paths, definition_at, differs, find_impact
+from layerdiff.source.reach import fingerprint
 
 _CONFIGURATION = (".yaml", ".yml", ".json")
 _LISTED_NAMES = 5
@@ -24,16 +29,28 @@ class Candidate:
     target: str
     renamed_from: str | None = None
     is_edited: bool = False
+    origin: CallOrigin = CallOrigin.GIVEN
+    """For a configured target, why it is reviewed."""
+
+    @property
+    def is_edited_class(self) -> bool:
+        return self.is_edited and self.origin is CallOrigin.GIVEN
 
 
 class Affected:
-    def __init__(self, dependencies: Both[Dependencies]) -> None:
-        self.dependencies = dependencies
-        self.base, self.head = (side.codebase for side in dependencies)
+    def __init__(self, revisions: Both[Revision]) -> None:
+        self.revisions = revisions
+        self.dependencies = Both(*(side.dependencies for side in revisions))
+        self.base, self.head = (side.index for side in revisions)
+        self._differing: dict[str, bool] = {}
 
     @cached_property
     def impact(self) -> Impact:
         return find_impact(*self.dependencies)
+
+    @cached_property
+    def calls(self) -> AffectedCalls:
+        return AffectedCalls(self.revisions, self.impact)
 
     @cached_property
     def patches(self) -> list[Patch]:
@@ -42,21 +59,25 @@ class Affected:
     @cached_property
     def renames(self) -> dict[str, str]:
         """From a model's new target to its old one, where one identical body came and went."""
-        gone = self._models(0, self.impact.removed)
-        fresh = [
-            item
-            for item in self._models(1, self.impact.edited)
-            if not definition_at(self.base, item.key)
-        ]
+        factories = set(self.calls.edited_factories)
+        gone, fresh = (
+            self._models(index, found) + [item for item in found.values() if item.key in factories]
+            for index, found in enumerate((self.impact.removed, self.impact.edited))
+        )
+        fresh = [item for item in fresh if not definition_at(self.base, item.key)]
         bodies = {
             item: _body(codebase, item)
             for codebase, side in ((self.base, gone), (self.head, fresh))
             for item in side
         }
-        return {new.key: old.key for old, new in unique_pairs(gone, fresh, bodies.get).items()}
+        return {
+            new.key + call: old.key + call
+            for old, new in unique_pairs(gone, fresh, bodies.get).items()
+            for call in ["()" if new.key in factories else ""]
+        }
 
     def candidates(self) -> list[Candidate]:
-        """Edited classes first, then what depends on an edit, nearest first."""
+        """Edited classes, listed targets, edited factories, then the rest, nearest first."""
         edited = [item.key for item in self._models(1, self.impact.edited)]
         for key in self.impact.edited:
             old = definition_at(self.base, key)
@@ -82,30 +103,64 @@ class Affected:
             if isinstance(file, SourceFile)
             for item in file.definitions.values()
         }
-        others += [
-            item.key for item in self._models(1, beside) if item.key not in self.impact.affected
+        calls = self.calls
+        built = (*calls.configured_models, *calls.made_models(), *self._models(1, beside))
+        others += [item.key for item in built]
+        made = [
+            *((str(target), CallOrigin.SETTINGS) for target in calls.listed),
+            *((f"{key}()", CallOrigin.FACTORY) for key in calls.edited_factories),
         ]
-        return [
+        found: dict[str, Candidate] = {}
+        for candidate in (
             *(Candidate(key, self.renames.get(key), is_edited=True) for key in edited),
+            *(
+                Candidate(text, self.renames.get(text), self._is_called_edited(text), origin)
+                for text, origin in made
+                if text not in renamed
+            ),
             *map(Candidate, others),
-        ]
+            *(Candidate(f"{key}()", origin=CallOrigin.FACTORY) for key in calls.other_factories),
+        ):
+            found.setdefault(candidate.target, candidate)
+        return list(found.values())
 
     def is_edited(self, key: str) -> bool:
-        old, new = definition_at(self.base, key), definition_at(self.head, key)
-        if old is None or new is None:
-            return old is not new
-        return fingerprint(self.base, old) != fingerprint(self.head, new)
+        path = key.rpartition(":")[0]
+        return self.base.paths.get(path) != self.head.paths.get(path) and self.differs(key)
+
+    def differs(self, key: str) -> bool:
+        """Whether a definition was edited, or its names stand for other things."""
+        if key not in self._differing:
+            old, new = definition_at(self.base, key), definition_at(self.head, key)
+            self._differing[key] = (
+                differs(*self.dependencies, old, new) if old and new else old is not new
+            )
+        return self._differing[key]
+
+    def reads_the_same(self, side: Side) -> bool:
+        """Whether evaluating the other revision would read nothing that differs in meaning."""
+        coverage = side.trace.coverage
+        if coverage.is_dynamic or coverage.is_truncated or side.reach.unreadable or self.patches:
+            return False
+        old, new = ([item.key for item in one.named_by(side.target)] for one in self.revisions)
+        return old == new and not any(map(self.differs, {*new, *coverage.definitions}))
+
+    def _is_called_edited(self, text: str) -> bool:
+        target = Target.parse(text)
+        return self.is_edited(f"{target.path}:{target.name}")
 
     def _models(self, index: int, definitions: dict[str, Definition]) -> list[Definition]:
         codebase = self.dependencies[index].codebase
         return [item for item in definitions.values() if is_model(codebase, item)]
 
-    def notes(self, everything: bool) -> list[Note]:
-        """`everything` adds the remarks that take a search of the whole repository."""
+    def notes(self, reviewed: list[str] | None) -> list[Note]:
+        """The targets of a review of everything add the remarks that take a search of it all."""
         old, new = self.base.snapshot, self.head.snapshot
         notes = {*old.notes, *new.notes, *(patch.note for patch in self.patches)}
-        if everything:
-            notes.update((item.note for item in self.impact.unreadable), self._unreached())
+        notes.update(self.revisions.after.settings.notes)
+        if reviewed is not None:
+            notes.update((item.note for item in self.impact.unreadable), self._settings_notes())
+            notes.update(self._unreached(reviewed))
         notes.update(
             Note(path, 1, "configuration changed; a model built from it may differ")
             for path in changed_paths(old.files, new.files)
@@ -113,12 +168,21 @@ class Affected:
         )
         return sorted(notes)
 
-    def _unreached(self) -> Iterator[Note]:
-        """Edits beside a model that no model refers to, such as those to a factory or a config."""
+    def _settings_notes(self) -> Iterator[Note]:
+        old, new = (side.settings for side in self.revisions)
+        if old.targets.keys() != new.targets.keys():
+            yield new.note("changed; the entries of both revisions count")
+        for target in new.targets.values():
+            try:
+                target.definition(self.head)
+            except (UnknownTarget, UnreadableFile) as error:
+                yield new.note(f"has a target that cannot be built: {error}")
+
+    def _unreached(self, reviewed: list[str]) -> Iterator[Note]:
+        """Edits beside a model that nothing reviewed uses, such as a factory with arguments."""
         beside = [item for item in self.impact.edited.values() if self._is_near_model(item)]
-        reach = self.dependencies.after.reach(
-            self._models(1, self.impact.affected) if beside else []
-        )
+        named = map(self.revisions.after.named_by, map(Target.parse, reviewed if beside else []))
+        reach = self.dependencies.after.reach(chain.from_iterable(named))
         files: dict[str, list[Definition]] = {}
         for definition in beside:
             if definition.key not in reach.definitions:
@@ -127,7 +191,7 @@ class Affected:
             names = ", ".join(item.name for item in definitions[:_LISTED_NAMES])
             more = len(definitions) - _LISTED_NAMES
             names += f" and {more} more" if more > 0 else ""
-            message = f"{names} changed, but no model class refers to it, so it is not compared"
+            message = f"{names} changed, but no model or call that builds one refers to it"
             yield Note(path, definitions[0].bindings[0].lineno, message)
 
     def _is_near_model(self, definition: Definition) -> bool:

@@ -7,7 +7,7 @@ from layerdiff.graph.families import Family
 from layerdiff.projection.publish import placed_nodes
 from layerdiff.projection.root import trace_target
 from layerdiff.projection.targets import Target
-from layerdiff.projection.trace import Block, Declaration
+from layerdiff.projection.trace import Block, Declaration, Reading
 from layerdiff.review.accounting import Ledger, unresolved_edits
 from layerdiff.review.alignment import grouped
 from layerdiff.review.card_differences import card_findings
@@ -18,7 +18,6 @@ from layerdiff.review.findings import Finding, to_change
 from layerdiff.review.interface import common_reading, interface_findings
 from layerdiff.review.pairing import Pairing
 from layerdiff.review.sides import Both, Revision, Side
-from layerdiff.source.files import Definition
 from layerdiff.source.impact import definition_at
 
 
@@ -31,19 +30,20 @@ class Comparison:
     statuses: dict[NodePair, Status]
 
 
-def read_side(revision: Revision, target: Target) -> Side:
-    definition, file = target.definition(revision.source), target.file(revision.index)
-    named = (meaning for name in target.names for meaning in revision.index.lookup(file, name))
-    trace = trace_target(revision.source, target)
+def read_side(
+    revision: Revision, target: Target, reading: Reading | None = None, *, forward: bool = True
+) -> Side:
+    definition = target.definition(revision.source)
+    trace = trace_target(revision.source, target, reading, forward=forward)
     evaluated = (definition_at(revision.index, key) for key in sorted(trace.coverage.definitions))
-    roots = (item for item in (*named, *evaluated) if isinstance(item, Definition))
-    return Side(revision, definition, revision.dependencies.reach(roots), trace)
+    roots = (*revision.named_by(target), *filter(None, evaluated))
+    return Side(revision, target, definition, revision.dependencies.reach(roots), trace)
 
 
-def compare(sides: Both[Side], targets: Both[Target]) -> Comparison:
+def compare(sides: Both[Side]) -> Comparison:
     if reading := common_reading(Both(sides.before.trace, sides.after.trace)):
-        for side, target in zip(sides, targets, strict=True):
-            side.trace = trace_target(side.revision.source, target, reading)
+        for side in sides:
+            side.trace = trace_target(side.revision.source, side.target, reading)
     traces = Both(sides.before.trace, sides.after.trace)
     edits = find_edits(sides)
     pairing = Pairing(traces, correspond(traces, edits))

@@ -41,6 +41,13 @@ def correspond(traces: Both[Trace], edits: Edits) -> Correspondence:
     return matcher.found
 
 
+def match_declarations(before: Declaration, after: Declaration) -> dict[Declaration, Declaration]:
+    """Two declarations that are the same, and the pairs below them."""
+    matcher = _Matcher(Edits())
+    matcher.pair_declarations(before, after)
+    return matcher.found.declarations.pairs
+
+
 def identity_of(block: Block) -> str:
     """Its type. A class of the repository is the same class after it moves to another file."""
     module = block.declaration.module if isinstance(block, Card) and block.declaration else None
@@ -57,7 +64,7 @@ def identity_of(block: Block) -> str:
     return f"torch.{name}" if namespace in _ALIASED else block.type
 
 
-def _signature(block: Block) -> Hashable:
+def signature_of(block: Block) -> Hashable:
     given = frozenset(
         (name, item.value.key) for name, item in block.arguments.items() if not item.is_default
     )
@@ -93,8 +100,8 @@ class _Matcher:
     def _pair_alternatives(self, old: list[Declaration], new: list[Declaration]) -> None:
         """The values that exclusive branches give to one name."""
         keys: tuple[Key[Declaration], ...] = (
-            lambda item: (_signature(item), _conditions(item)),
-            _signature,
+            lambda item: (signature_of(item), _conditions(item)),
+            signature_of,
             lambda item: (identity_of(item), _conditions(item)),
             identity_of,
             _conditions,
@@ -124,7 +131,9 @@ class _Matcher:
         }
         firsts = ([item for item in side if item in copies] for side in (old, new))
         before, after = firsts
-        sites = align(before, after, unique_pairs(before, after, _source), _signature, identity_of)
+        sites = align(
+            before, after, unique_pairs(before, after, _source), signature_of, identity_of
+        )
         found = self.found.declarations
         for first, second in sites.pairs.items():
             for pair in zip(copies[first], copies[second], strict=False):
@@ -171,7 +180,7 @@ class _Matcher:
             [card for card in calls[0] if card not in extra],
             [card for card in calls[1] if card not in extra],
             {first: second for first, second in known.items() if first.is_call},
-            lambda card: self._declared(card) or _signature(card),
+            lambda card: self._declared(card) or signature_of(card),
             lambda card: self._declared(card) or identity_of(card),
         )
         self.found.absorb(alignment)

@@ -91,4 +91,8 @@ def _look(tile: Tile) -> Hashable:
 
 
 def _node_look(node: Node | None) -> Hashable:
-    return node and (node.type, node.span, tuple(node.arguments.items()), tuple(node.guards))
+    if node is None:
+        return None
+    outputs = tuple((port.name, tuple(port.shape), port.dtype) for port in node.outputs)
+    written = (node.type, node.span, tuple(node.arguments.items()), tuple(node.guards))
+    return written, node.parameters, outputs

@@ -1,17 +1,24 @@
 """Gives one model its status, changes and picture."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from layerdiff.errors import UnknownTarget, UnreadableFile
-from layerdiff.graph.changes import ModelReview, ModelStatus, Status
+from layerdiff.graph.changes import Change, ModelReview, ModelStatus, Status
 from layerdiff.graph.diagram import Diagram
 from layerdiff.graph.records import Note
+from layerdiff.graph.weights import CallOrigin, WeightsChange
 from layerdiff.projection.publish import publish
 from layerdiff.projection.targets import Target
 from layerdiff.review.affected import Affected, Candidate
+from layerdiff.review.builds import Build, classes_within
+from layerdiff.review.call_changes import add_call_changes, unexplained_change
+from layerdiff.review.calls import typed_call
+from layerdiff.review.checkpoints import weights_change
+from layerdiff.review.choice import Built, Chooser
 from layerdiff.review.comparison import Comparison, compare, read_side
 from layerdiff.review.diagram import draw, draw_lone, overlay
+from layerdiff.review.reached import mark_reached
 from layerdiff.review.sides import Both, Revision, Side
 from layerdiff.snapshots.snapshot import Snapshot
 from layerdiff.source.impact import changed_paths, definition_at
@@ -23,27 +30,39 @@ class Outcome:
     model: ModelReview
     draw: Callable[[], Diagram]
     """Most reviews need no picture, so it is made on request."""
+    holds: Both[set[str]]
+    """The keys of the classes that complete weights hold an instance of."""
 
 
 class Reviewer:
     def __init__(self, base: Snapshot, head: Snapshot, indexing: Indexing | None = None) -> None:
         self.changed = frozenset(changed_paths(base.files, head.files))
         self.revisions = Both(*(Revision(side, self.changed, indexing) for side in (base, head)))
-        self.affected = Affected(Both(*(revision.dependencies for revision in self.revisions)))
+        self.affected = Affected(self.revisions)
+        self.chooser = Chooser(self.revisions, self.affected)
 
-    def named(self, text: str) -> Outcome:
+    def named(self, text: str, call: str | None = None) -> Outcome:
         """A model that the user asks for, by its name on either side."""
         target = Target.parse(text)
-        key, is_edited = f"{target.path}:{target.name}", target.path in self.changed
-        is_edited = is_edited and self.affected.is_edited(key)
+        key = f"{target.path}:{target.name}"
+        is_edited = self.affected.is_edited(key)
         candidate = Candidate(str(target), is_edited=is_edited)
         if is_edited and not all(definition_at(side.index, key) for side in self.revisions):
             for new, old in self.affected.renames.items():
                 if str(target) in (new, old):
                     candidate = Candidate(new, old, is_edited=True)
-        return self.review(candidate)
+        return self.review(candidate, call)
 
-    def review(self, candidate: Candidate) -> Outcome:
+    def listed(self, candidate: Candidate, call: str | None) -> Outcome | None:
+        """A model that the review found itself. None for a call that turns out to build none."""
+        try:
+            return self.review(candidate, call)
+        except (UnknownTarget, UnreadableFile):
+            if candidate.origin is CallOrigin.GIVEN:
+                raise
+            return None
+
+    def review(self, candidate: Candidate, call: str | None = None) -> Outcome:
         targets = Both(
             *map(Target.parse, (candidate.renamed_from or candidate.target, candidate.target))
         )
@@ -58,23 +77,29 @@ class Reviewer:
             raise errors[0] if errors else read[1]
         unreadable = {Note(error.file, error.line, error.reason) for error in errors}
         unreadable.update(*(side.reach.unreadable for side in sides))
+        built: Built | None = None
+        weights: WeightsChange | None = None
 
         def outcome(
             status: ModelStatus,
             picture: Callable[[], Diagram],
-            comparison: Comparison | None = None,
+            changes: Sequence[Change] = (),
         ) -> Outcome:
+            failure = weights.failure_after if weights else None
             notes = self._notes(sides, unreadable)
+            if failure and status is ModelStatus.UNCHANGED:
+                status, notes = ModelStatus.INCOMPLETE, notes or [failure]
             model = ModelReview(
                 target=candidate.target,
                 status=status,
                 renamed_from=candidate.renamed_from,
                 edited=candidate.is_edited,
                 complete=not notes,
-                changes=comparison.changes if comparison else [],
+                changes=list(changes),
+                weights=weights,
                 notes=notes,
             )
-            return Outcome(model, picture)
+            return Outcome(model, picture, _held_classes(built))
 
         # What a broken file would have held looks removed, so nothing is compared across it.
         if errors or (len(sides) == 2 and any(note.file in self.changed for note in unreadable)):
@@ -82,16 +107,41 @@ class Reviewer:
                 ModelStatus.INCOMPLETE,
                 lambda: draw(publish(sides[0].trace)) if sides else Diagram(tiles=[], links=[]),
             )
+        present = Both(*(side if isinstance(side, Side) else None for side in read))
+        built = self._built(candidate, present, call)
+        weights = weights_change(built) if built else None
         if len(sides) == 1:
-            status = Status.ADDED if sides[0] is read[1] else Status.REMOVED
-            return outcome(ModelStatus(status), lambda: draw_lone(publish(sides[0].trace), status))
-        comparison = compare(Both(*sides), targets)
+            fate = Status.ADDED if present.after else Status.REMOVED
+            return outcome(ModelStatus(fate), lambda: draw_lone(publish(sides[0].trace), fate))
+        comparison = compare(Both(*sides))
         comparison.changes += [
             patch.as_change() for patch in self.affected.patches if patch.concerns(sides[1])
         ]
-        return outcome(
-            self._status(candidate, comparison), lambda: _picture(comparison), comparison
-        )
+        if built and weights:
+            self._complete(comparison, built, weights, candidate)
+        status = self._status(candidate, comparison)
+        return outcome(status, lambda: _picture(comparison), comparison.changes)
+
+    def _built(
+        self, candidate: Candidate, sides: Both[Side | None], call: str | None
+    ) -> Built | None:
+        target = Target.parse(candidate.target)
+        if target.is_configured:
+            builds = (Build.of(side) if side else None for side in sides)
+            return Built(candidate.origin, Both(*builds))
+        if call and call.strip():
+            return self.chooser.given(sides, typed_call(target, call.strip()))
+        return self.chooser.found(sides)
+
+    def _complete(
+        self, comparison: Comparison, built: Built, weights: WeightsChange, candidate: Candidate
+    ) -> None:
+        """Adds what the model's call shows to its changes."""
+        sides = comparison.sides
+        if not sides.after.target.is_configured:
+            add_call_changes(comparison, built, weights, self.affected)
+        changes = comparison.changes or list(unexplained_change(weights, sides))
+        comparison.changes = mark_reached(changes, sides, built, candidate.is_edited)
 
     def _read(self, revision: Revision, target: Target) -> Side | UnknownTarget | UnreadableFile:
         try:
@@ -125,6 +175,12 @@ class Reviewer:
             if (note.file, note.message) not in said
         )
         return sorted(notes, key=lambda note: (note.file not in self.changed, note))
+
+
+def _held_classes(built: Built | None) -> Both[set[str]]:
+    builds = built.builds if built and built.is_complete else (None, None)
+    sides = (item.side if item else None for item in builds)
+    return Both(*(classes_within(side.trace) if side else set() for side in sides))
 
 
 def _picture(comparison: Comparison) -> Diagram:

@@ -1,16 +1,22 @@
 """One revision, and one model in it, with everything that a comparison asks about them."""
 
+import ast
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Generic, NamedTuple, TypeVar
 
+from layerdiff.projection.targets import Target
 from layerdiff.projection.trace import Trace
+from layerdiff.review.factories import Factories
+from layerdiff.review.settings import Settings, read_settings
 from layerdiff.snapshots.snapshot import Snapshot
-from layerdiff.source.codebase import Codebase
-from layerdiff.source.files import Definition
+from layerdiff.source.codebase import Codebase, Meaning
+from layerdiff.source.files import Definition, SourceFile
 from layerdiff.source.impact import definition_at
 from layerdiff.source.index import Index, Indexing
 from layerdiff.source.reach import Dependencies, Reach
+from layerdiff.source.syntax import dotted_parts
 
 Item = TypeVar("Item")
 
@@ -28,6 +34,30 @@ class Revision:
         """Whole files, parsed only where evaluation goes."""
         self.index = Index(snapshot, changed, indexing)
         self.dependencies = Dependencies(self.index)
+        self.factories = Factories(self.source)
+
+    @cached_property
+    def settings(self) -> Settings:
+        return read_settings(self.source.snapshot)
+
+    def named_by(self, target: Target) -> list[Definition]:
+        """The definitions of the index that a target mentions."""
+        found = (item for meanings in self._meanings(target) for item in meanings)
+        return [item for item in found if isinstance(item, Definition)]
+
+    def defines(self, target: Target) -> bool:
+        """Whether every name in a target stands for something."""
+        return all(self._meanings(target))
+
+    def _meanings(self, target: Target) -> list[list[Meaning]]:
+        file = self.index.load(target.path) if target.path in self.index.paths else None
+        if not isinstance(file, SourceFile):
+            return [[]]
+        return [
+            [meaning for meaning, _ in self.index.resolve(file, parts)]
+            for node in ast.walk(target.expression)
+            if isinstance(node, ast.Name | ast.Attribute) and (parts := dotted_parts(node))
+        ]
 
     def whole(self, definition: Definition) -> Definition:
         """A definition of the index with its real statements."""
@@ -41,6 +71,7 @@ class Revision:
 @dataclass(eq=False)
 class Side:
     revision: Revision
+    target: Target
     definition: Definition
     reach: Reach
     """Definitions of the index."""

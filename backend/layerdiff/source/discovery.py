@@ -52,25 +52,29 @@ def is_model(codebase: Codebase, definition: Definition) -> bool:
     """Whether it subclasses a torch module, or has a `forward` and a base that cannot be seen."""
     if not definition.classes:
         return False
-    classes, outside, unknown = _ancestry(codebase, definition)
+    definitions, outside, unknown = _ancestry(codebase, definition)
     if any(catalog.layer(name) or is_outside_base(name) for name in outside):
         return True
     has_forward = any(
         isinstance(member, ast.FunctionDef) and member.name == "forward" and not _is_static(member)
-        for node in classes
+        for item in definitions
+        for node in item.classes
         for member in node.body
     )
     return has_forward and (unknown or any(map(_is_third_party, outside)))
 
 
-def _ancestry(codebase: Codebase, start: Definition) -> tuple[list[ast.ClassDef], set[str], bool]:
-    """The classes above a definition, its outside bases, and whether any base is unknown."""
-    classes: list[ast.ClassDef] = []
+def ancestors(codebase: Codebase, definition: Definition) -> list[Definition]:
+    """A class and its bases in the repository, nearest first."""
+    return _ancestry(codebase, definition)[0]
+
+
+def _ancestry(codebase: Codebase, start: Definition) -> tuple[list[Definition], set[str], bool]:
+    """A definition and those above it, its outside bases, and whether any base is unknown."""
     outside: set[str] = set()
     unknown = False
     definitions = [start]
     for definition in definitions:
-        classes += definition.classes
         for base in _bases(definition):
             found = _resolve(codebase, definition.file, base)
             unknown |= not found
@@ -81,7 +85,7 @@ def _ancestry(codebase: Codebase, start: Definition) -> tuple[list[ast.ClassDef]
                     unknown = True
                 elif meaning not in definitions:
                     definitions.append(meaning)
-    return classes, outside, unknown
+    return definitions, outside, unknown
 
 
 def _bases(definition: Definition) -> list[ast.expr]:

@@ -29,6 +29,10 @@ class Impact:
     removed: dict[str, Definition] = field(default_factory=dict)
     affected: dict[str, Definition] = field(default_factory=dict)
     """The edited definitions, then those that depend on them, nearest first."""
+    sources: set[str] = field(default_factory=set)
+    """The keys of the edited definitions, and of those whose names now stand for other things."""
+    importers: set[str] = field(default_factory=set)
+    """The files that import a name which an affected definition has."""
     unreadable: list[Unreadable] = field(default_factory=list)
     """Changed files that one side cannot parse."""
 
@@ -42,6 +46,13 @@ def definition_at(codebase: Codebase, key: str) -> Definition | None:
     file = codebase.load(path) if path in codebase.paths else None
     definition = file.definitions.get(name) if isinstance(file, SourceFile) else None
     return None if definition is None or definition.is_import else definition
+
+
+def differs(base: Dependencies, head: Dependencies, old: Definition, new: Definition) -> bool:
+    """Whether a definition's own meaning differs. A shared file's can, through its imports."""
+    if old is not new:
+        return fingerprint(base.codebase, old) != fingerprint(head.codebase, new)
+    return base.spellings(old) != head.spellings(new)
 
 
 def find_impact(base: Dependencies, head: Dependencies) -> Impact:
@@ -102,6 +113,7 @@ class _Search:
             old, new = (definition_at(side, f"{path}:{name}") for side in (self.base, self.head))
             if new and (old is None or self._differs(old, new)):
                 self.impact.edited[new.key] = self.impact.affected[new.key] = new
+                self.impact.sources.add(new.key)
             elif old and not new:
                 self.impact.removed[old.key] = old
             elif len(files) == 2 and not self._retargeted(files[0], files[1], Reference((name,))):
@@ -128,6 +140,7 @@ class _Search:
             if definition.key in self.impact.affected or not _may_name(definition, names):
                 continue
             if definition.is_import:
+                self.impact.importers.add(file.path)
                 # An alias is followed again only after news, so a cycle of aliases ends.
                 progress = len(self.impact.affected)
                 if name not in names and self.aliases.get(definition.key) != progress:
@@ -144,12 +157,13 @@ class _Search:
         ):
             return True
         old = definition_at(self.base, definition.key)
-        return old is None or self._differs(old, definition)
+        if old is not None and not self._differs(old, definition):
+            return False
+        self.impact.sources.add(definition.key)
+        return True
 
     def _differs(self, old: Definition, new: Definition) -> bool:
-        if old is not new:
-            return fingerprint(self.base, old) != fingerprint(self.head, new)
-        return self.base_dependencies.spellings(old) != self.dependencies.spellings(new)
+        return differs(self.base_dependencies, self.dependencies, old, new)
 
     def _retargeted(self, old: SourceFile, new: SourceFile, reference: Reference) -> bool:
         return spell(self.base, old, reference, by_key) != spell(self.head, new, reference, by_key)

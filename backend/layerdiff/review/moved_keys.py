@@ -1,0 +1,113 @@
+"""Which `state_dict` keys belong to the same layer under another name.
+
+The evidence is that of the graph's correspondence, plus one step that the graph does not take: an
+attribute that went is the one that came if they alone are declared, or used, alike.
+"""
+
+import ast
+import re
+from collections.abc import Hashable, Iterator
+from functools import lru_cache
+
+from layerdiff.projection.trace import Declaration, Trace
+from layerdiff.projection.values import Class
+from layerdiff.review.alignment import Key, unique_pairs
+from layerdiff.review.correspondence import identity_of, match_declarations, signature_of
+from layerdiff.review.sides import Both
+from layerdiff.source.outline import lines_of
+
+_ATTRIBUTE = re.compile(r"(?<=\.)\w+")
+
+
+def moved_keys(traces: Both[Trace]) -> dict[str, str]:
+    """From an old key to its new one."""
+    pairs = _pairs(traces)
+    new_keys = {holder: key for key, holder in traces.after.holders.items()}
+    moved = {}
+    for key, (declaration, rest) in traces.before.holders.items():
+        new_key = new_keys.get((pairs[declaration], rest)) if declaration in pairs else None
+        if new_key is not None and new_key != key:
+            moved[key] = new_key
+    return moved
+
+
+def _pairs(traces: Both[Trace]) -> dict[Declaration, Declaration]:
+    holding = {
+        owner
+        for trace in traces
+        for declaration, _ in trace.holders.values()
+        for owner in _lineage(declaration)
+    }
+    pairs = match_declarations(traces.before.declaration, traces.after.declaration)
+    taken = set(pairs.values())
+    owners = list(pairs.items())
+    for before, after in owners:
+        old = [item for item in before.children if item in holding and item not in pairs]
+        new = [item for item in after.children if item in holding and item not in taken]
+        for first, second in _renamed(old, new).items() if old and new else ():
+            inner = match_declarations(first, second)
+            pairs |= inner
+            taken.update(inner.values())
+            owners += inner.items()
+    return pairs
+
+
+def _lineage(declaration: Declaration | None) -> Iterator[Declaration]:
+    while declaration:
+        yield declaration
+        declaration = declaration.owner
+
+
+def _renamed(old: list[Declaration], new: list[Declaration]) -> dict[Declaration, Declaration]:
+    lone = frozenset(item.name for item in (*old, *new) if item.name)
+
+    def used_alike(item: Declaration) -> Hashable:
+        holders = (owner.module for owner in _lineage(item.owner))
+        cls = next((module.cls for module in holders if module and module.cls), None)
+        uses = _uses(cls, item.name, lone) if cls and item.name else ()
+        return (identity_of(item), uses) if uses else None
+
+    keys: tuple[Key[Declaration], ...] = (used_alike, signature_of, _written)
+    pairs: dict[Declaration, Declaration] = {}
+    for key in keys:
+        taken = set(pairs.values())
+        found = unique_pairs(
+            (item for item in old if item not in pairs),
+            (item for item in new if item not in taken),
+            key,
+        )
+        # Two entries that the graph could not match stay unmatched.
+        pairs |= {first: second for first, second in found.items() if first.name or second.name}
+    return pairs
+
+
+def _written(declaration: Declaration) -> Hashable:
+    node = declaration.created.node
+    return (identity_of(declaration), ast.dump(node)) if isinstance(node, ast.Call) else None
+
+
+def _uses(cls: Class, name: str, lone: frozenset[str]) -> tuple[str, ...]:
+    """The statements that read an attribute, with every name that may have changed blanked."""
+
+    def blank(match: re.Match[str]) -> str:
+        return "!" if match[0] == name else "?" if match[0] in lone else match[0]
+
+    return tuple(
+        _ATTRIBUTE.sub(blank, _heading(line.statement))
+        for base in cls.order
+        if isinstance(base, Class)
+        for line in lines_of(base.scope.definition)
+        if name in line.attributes and _reads(line.statement, name)
+    )
+
+
+def _reads(statement: ast.stmt, name: str) -> bool:
+    return any(
+        isinstance(node, ast.Attribute) and node.attr == name and isinstance(node.ctx, ast.Load)
+        for node in ast.walk(statement)
+    )
+
+
+@lru_cache(maxsize=1024)
+def _heading(statement: ast.stmt) -> str:
+    return ast.unparse(statement).partition("\n")[0]
