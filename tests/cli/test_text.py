@@ -73,6 +73,8 @@ def test_a_change_is_shown_once_unless_its_values_differ(text):
         "",
         "net.py:New  renamed from net.py:Old",
         "",
+        "No call was found for block.py:Block and 2 other models. To compare weights, give one "
+        "with --model 'block.py:Block(...)' or in [tool.layerdiff] targets.",
         "5 models: 3 changed, 1 unchanged, 1 renamed",
     ]
 

@@ -163,7 +163,7 @@ DESCRIPTIONS: dict[str, dict[str, str]] = {
         "keys_added": "Keys that only the new side has.",
         "keys_removed": "Keys that only the old side has.",
         "keys_reshaped": "Keys whose tensor has another shape.",
-        "keys_untied": "Keys that no longer share their tensor with a key that they shared it with.",
+        "keys_untied": "Keys that no longer share their tensor with some other key.",
         "assumptions": "What the evaluation relied on, such as the version of torch.",
     },
     "Verdict": {

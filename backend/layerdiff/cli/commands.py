@@ -6,10 +6,11 @@ from typing import Annotated, Literal
 
 from cyclopts import App, Parameter, validators
 
-from layerdiff.cli.printing import ProgressLine, complain, inert, print_json
+from layerdiff.cli.printing import ProgressLine, complain, print_document, print_json
 from layerdiff.cli.sides import Sides, from_root
-from layerdiff.cli.verdict import may_have_changed
+from layerdiff.cli.verdict import fires
 from layerdiff.errors import Refusal
+from layerdiff.export.phrases import inert
 from layerdiff.snapshots.repository import Repository, read_sources
 
 app = App(
@@ -34,8 +35,8 @@ def review(
     *,
     sides: Sides | None = None,
     model: Annotated[list[str] | None, Parameter(metavar="TARGET")] = None,
-    format: Format = "text",
-    fail_on: Literal["change"] | None = None,
+    format: Literal["text", "json", "markdown"] = "text",
+    fail_on: Literal["change", "checkpoint"] | None = None,
     open: bool = False,
 ) -> int:
     """Show how an edit changes the models. By default, HEAD against the working files.
@@ -45,9 +46,13 @@ def review(
     repo
         A git repository, or any folder inside one.
     model
-        Compare only this model, such as model.py:GPT. May be repeated.
+        Compare only this model, such as model.py:GPT, or this call, such as
+        'model.py:GPT(Config(depth=2))'. May be repeated.
+    format
+        Text for people, JSON, or Markdown for a pull-request comment.
     fail_on
-        Exit with 1 if a model changed, or if that cannot be ruled out.
+        Exit with 1 if a model changed, or if an old checkpoint would not load as it was saved.
+        Also if that cannot be ruled out.
     open
         Show the review in your browser instead, and serve it until Ctrl-C.
     """
@@ -66,18 +71,31 @@ def review(
         open_review(Path(repo), *revisions, targets[0] if targets else None)
         return 0
 
+    from layerdiff.export.mermaid import Pictures
     from layerdiff.review import review as compare
 
+    pictures = Pictures()
     with ProgressLine() as line:
-        result = compare(base, head, targets, progress=line.comparing, indexing=line.indexing)
+        result = compare(
+            base,
+            head,
+            targets,
+            progress=line.comparing,
+            indexing=line.indexing,
+            drawn=pictures.offer if format == "markdown" else None,
+        )
     if format == "json":
         print_json(result)
+    elif format == "markdown":
+        from layerdiff.export.markdown import review_markdown
+
+        print_document(review_markdown(result, pictures.by_target))
     else:
         from layerdiff.cli.review_text import review_lines
         from layerdiff.cli.text import show
 
         show(review_lines(result))
-    return int(fail_on == "change" and may_have_changed(result))
+    return int(fires(fail_on, result))
 
 
 @app.command(sort_key=1)
@@ -87,20 +105,43 @@ def graph(
     *,
     model: Annotated[str, Parameter(metavar="TARGET")],
     rev: Revision = None,
-    format: Format = "text",
+    format: Literal["text", "json", "python"] = "text",
+    keys: bool = False,
+    inputs: Annotated[str | None, Parameter(metavar="ARGUMENTS")] = None,
 ) -> None:
     """Draw one model.
 
     Parameters
     ----------
     model
-        The model to draw, such as model.py:GPT.
+        The model as written, such as model.py:GPT, or a call that builds it, such as
+        'model.py:GPT(Config())', which also gives its weights.
+    format
+        Text for people, JSON, or a Python module that needs only torch.
+    keys
+        List the state_dict keys of a call, with their shapes.
+    inputs
+        Infer shapes for these arguments of forward, such as 1x3x224x224. Needs torch.
     """
+    if format == "python" and (keys or inputs is not None):
+        flag = "--keys" if keys else "--inputs"
+        raise Refusal(f"{flag} and --format python cannot be used together")
     snapshot = read_sources(_local(folder), rev)
+    if format == "python":
+        from layerdiff.export.python import export_python
 
-    from layerdiff.projection import project
+        print_document(export_python(snapshot, model))
+        return
+    if inputs is None:
+        from layerdiff.projection import project
 
-    result = project(snapshot, model)
+        result = project(snapshot, model)
+    else:
+        from layerdiff.capture.shapes import infer_shapes
+
+        result = infer_shapes(snapshot, model, inputs)
+    if keys and result.weights is None:
+        raise Refusal(f"--keys needs a call, such as --model '{model}(...)'")
     if format == "json":
         print_json(result)
     else:
@@ -108,7 +149,7 @@ def graph(
         from layerdiff.cli.text import show
         from layerdiff.review import draw
 
-        show(graph_lines(result, draw(result)))
+        show(graph_lines(result, draw(result), keys))
 
 
 @app.command(sort_key=2)

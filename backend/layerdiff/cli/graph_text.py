@@ -5,9 +5,12 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from layerdiff.cli.text import Part, line, note_section, place, spaced
+from layerdiff.cli.text import Part, line, note_lines, note_section, spaced
+from layerdiff.cli.weights_text import weights_lines
+from layerdiff.export.phrases import count, place, shape_text
 from layerdiff.graph.diagram import Diagram, Tile
 from layerdiff.graph.nodes import Graph, Kind, ModelList, Node
+from layerdiff.graph.shapes import Shapes
 
 _DECLARED = (Kind.MODULE, Kind.LAYER)
 _STYLES = {
@@ -28,12 +31,19 @@ def model_lines(result: ModelList) -> Iterator[Text]:
     yield from note_section("Notes", result.notes)
 
 
-def graph_lines(graph: Graph, diagram: Diagram) -> Iterator[Text]:
+def graph_lines(graph: Graph, diagram: Diagram, lists_keys: bool = False) -> Iterator[Text]:
     children: dict[str | None, list[Tile]] = defaultdict(list)
     for tile in diagram.tiles:
         children[tile.parent].append(tile)
 
+    mismatch = graph.shapes.mismatch if graph.shapes else None
+
+    def rejection(tile: Tile, indent: str) -> Iterator[Text]:
+        if mismatch and mismatch.node == _node(tile).id:
+            yield line((indent, "dim"), (f"✗ {mismatch.message}", "bold red"))
+
     def branches(frame: Tile, indent: str) -> Iterator[Text]:
+        yield from rejection(frame, indent)
         for tile in children[frame.id]:
             last = tile is children[frame.id][-1]
             yield line((indent + ("└─ " if last else "├─ "), "dim"), *_describe(tile))
@@ -41,9 +51,30 @@ def graph_lines(graph: Graph, diagram: Diagram) -> Iterator[Text]:
 
     for root in children[None]:
         node = _node(root)
-        yield line(*spaced((graph.target, "bold"), node.summary, (place(node.span), "dim")))
+        yield line(
+            *spaced(
+                (graph.target, "bold"), node.summary, _parameters(root), (place(node.span), "dim")
+            )
+        )
         yield from branches(root, "")
+    if graph.weights:
+        yield from weights_lines(graph.weights, lists_keys)
+    if graph.shapes:
+        yield from _shapes_lines(graph.shapes)
     yield from note_section("Notes" if graph.complete else "Incomplete", graph.notes)
+
+
+def _shapes_lines(shapes: Shapes) -> Iterator[Text]:
+    yield line()
+    yield line((f"Shapes {shapes.origin} for {shapes.inputs}", "bold"), ("  not executed", "dim"))
+    if mismatch := shapes.mismatch:
+        yield line("  ", *spaced(("Mismatch", "bold red"), place(mismatch.span), mismatch.message))
+    yield from note_lines(shapes.notes)
+
+
+def _parameters(tile: Tile) -> str:
+    number = _node(tile).parameters
+    return count(number, "parameter") + (" each" if tile.copies > 1 else "") if number else ""
 
 
 def _node(tile: Tile) -> Node:
@@ -61,12 +92,15 @@ def _describe(tile: Tile) -> list[Part]:
     else:
         label = "" if node.title == node.kind else node.kind.value
         detail = " ".join(filter(None, (label, node.calls or node.summary)))
+    outputs = ", ".join(shape_text(port.shape) for port in node.outputs)
     times = str(tile.copies) if tile.copies > 1 else node.repeat
     return spaced(
         (node.title, _STYLES.get(node.kind, "")),
         detail,
         ("default class" if node.assumed else "", "dim"),
         (f"× {times}" if times else "", "bold"),
+        _parameters(tile),
+        (f"→ {outputs}" if outputs else "", "green"),
         (f"[{'; '.join(node.guards)}]" if node.guards else "", "italic"),
         (place(node.span), "dim"),
     )

@@ -1,18 +1,11 @@
 """Output that needs no Rich: JSON, refusals and progress."""
 
-import re
 import sys
 from typing import Self
 
 import msgspec
 
-# Control characters drive the terminal, and direction overrides reorder what it shows.
-_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-
-
-def inert(text: str) -> str:
-    """The text on one line, with anything that a terminal would obey spelled as an escape."""
-    return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text)
+from layerdiff.export.phrases import inert
 
 
 def complain(message: str) -> None:
@@ -22,6 +15,11 @@ def complain(message: str) -> None:
 def print_json(record: msgspec.Struct) -> None:
     sys.stdout.buffer.write(msgspec.json.encode(record))
     sys.stdout.buffer.write(b"\n")
+
+
+def print_document(text: str) -> None:
+    """Python and Markdown are UTF-8, whatever the terminal is."""
+    sys.stdout.buffer.write(text.encode())
 
 
 class ProgressLine:

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from rich.console import Console
 from rich.text import Text
 
-from layerdiff.cli.printing import inert
-from layerdiff.graph.records import Note, Span
+from layerdiff.export.phrases import inert, place
+from layerdiff.graph.records import Note
 
 Part = str | tuple[str, str]
 """Text, or text and its style."""
@@ -40,17 +40,9 @@ def spaced(*parts: Part) -> list[Part]:
     return [each for part in present for each in ("  ", part)][1:]
 
 
-def place(span: Span) -> str:
-    return f"{span.file}:{span.line}"
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
-
-
 def note_lines(notes: Sequence[Note], indent: str = "  ") -> Iterator[Text]:
     for note in notes:
-        yield line(indent, (f"{note.file}:{note.line}", "dim"), "  ", note.message)
+        yield line(indent, (place(note), "dim"), "  ", note.message)
 
 
 def note_section(title: str, notes: Sequence[Note]) -> Iterator[Text]:

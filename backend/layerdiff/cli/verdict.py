@@ -1,11 +1,24 @@
-"""Whether a review can be waved through."""
+"""Decides `--fail-on`."""
 
-from layerdiff.graph.changes import ModelStatus, Review
+import sys
+
+from layerdiff.cli.printing import complain
+from layerdiff.export.conclusions import checkpoint_doubts, may_have_changed
+from layerdiff.export.phrases import count
+from layerdiff.graph.changes import Review
+
+_LISTED_DOUBTS = 5
 
 
-def may_have_changed(result: Review) -> bool:
-    """A note on an edited Python file counts: it says that the edit was not compared."""
-    edited = {file.path for file in result.files if file.path.endswith(".py")}
-    return any(model.status != ModelStatus.UNCHANGED for model in result.models) or any(
-        note.file in edited for note in result.notes
-    )
+def fires(fail_on: str | None, review: Review) -> bool:
+    """A doubt about checkpoints is easy to miss in a long review, so it is repeated on stderr."""
+    if fail_on != "checkpoint":
+        return fail_on == "change" and may_have_changed(review)
+    doubts = list(checkpoint_doubts(review))
+    # In a log that holds both streams, the reasons then come last.
+    sys.stdout.flush()
+    for doubt in doubts[:_LISTED_DOUBTS]:
+        complain(f"--fail-on checkpoint: {doubt}")
+    if rest := doubts[_LISTED_DOUBTS:]:
+        complain(f"--fail-on checkpoint: and {count(len(rest), 'more reason')}")
+    return bool(doubts)

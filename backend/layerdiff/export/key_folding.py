@@ -27,6 +27,10 @@ class KeyRow(Record, frozen=True):
     count: int = 1
     """How many keys it stands for."""
 
+    @property
+    def label(self) -> str:
+        return self.key if self.renamed_to is None else f"{self.key} → {self.renamed_to}"
+
 
 class _Entry(NamedTuple):
     names: tuple[tuple[str, ...], ...]

@@ -38,6 +38,8 @@ class KeyChange(StrEnum):
     """Its tensor has another shape."""
     RENAMED = "renamed"
     """Its tensor has another key."""
+    MOVED = "moved"
+    """Its tensor has another key, and one of the two keys is on both sides."""
     TIED = "tied"
     """It now shares its tensor with another key."""
     UNTIED = "untied"
@@ -84,6 +86,7 @@ HEADLINES = {
     Outcome.LOADS: "Old checkpoints load",
     Outcome.NEW: "No old checkpoints",
 }
+OLD_SIDE_BROKEN = "The old revision does not construct"
 NOT_REACHED = "not reached by this call"
 
 _ORIGINS = {
@@ -153,17 +156,22 @@ def _key_groups(weights: WeightsChange) -> Iterator[KeyGroup]:
         pair = sides.get(old or "", (None, None))[0], sides.get(new or "", (None, None))[1]
         return " → ".join(dict.fromkeys(shape_text(each) for each in pair if each is not None))
 
-    renamed = {old: new for old, new in weights.keys_renamed}
-    added = set(weights.keys_added) - set(renamed.values())
-    removed = set(weights.keys_removed) - set(renamed)
+    def pairs(listed: list[list[str]]) -> list[KeyRow]:
+        return [KeyRow(old, shapes(old, new), new) for old, new in listed]
+
+    paired = weights.keys_renamed + weights.keys_moved
+    olds, news = {old for old, _ in paired}, {new for _, new in paired}
     groups = {
-        KeyChange.ADDED: [KeyRow(key, shapes(None, key)) for key in added],
-        KeyChange.REMOVED: [KeyRow(key, shapes(key, None)) for key in removed],
+        KeyChange.ADDED: [KeyRow(key, shapes(None, key)) for key in {*weights.keys_added} - news],
+        KeyChange.REMOVED: [
+            KeyRow(key, shapes(key, None)) for key in {*weights.keys_removed} - olds
+        ],
         KeyChange.RESHAPED: [KeyRow(key, shapes(key, key)) for key in weights.keys_reshaped],
-        KeyChange.RENAMED: [KeyRow(old, shapes(old, new), new) for old, new in renamed.items()],
+        KeyChange.RENAMED: pairs(weights.keys_renamed),
+        KeyChange.MOVED: pairs(weights.keys_moved),
         KeyChange.TIED: [KeyRow(key, "") for key in weights.keys_tied],
         KeyChange.UNTIED: [KeyRow(key, "") for key in weights.keys_untied],
-        KeyChange.REASSIGNED: [KeyRow(key, "") for key in weights.keys_reassigned],
+        KeyChange.REASSIGNED: [KeyRow(key, "") for key in {*weights.keys_reassigned} - olds - news],
     }
     for change, rows in groups.items():
         if rows:
