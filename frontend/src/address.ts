@@ -3,6 +3,10 @@
 export interface ViewSearch {
   model?: string;
   rev?: string;
+  /** Builds the model, for its weights. */
+  call?: string;
+  /** The arguments of `forward` to infer shapes for. */
+  inputs?: string;
   /** Diff is the default. */
   mode?: "before" | "after";
   /** Counted from 1, as on screen. */
@@ -18,6 +22,8 @@ export function readSearch(raw: Record<string, unknown>): ViewSearch {
   return {
     model: text("model"),
     rev: text("rev"),
+    call: text("call"),
+    inputs: text("inputs"),
     mode: raw.mode === "before" || raw.mode === "after" ? raw.mode : undefined,
     change: Number.isInteger(change) && change > 0 ? change : undefined,
     tile: text("tile"),

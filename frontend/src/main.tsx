@@ -1,8 +1,10 @@
 import "@fontsource-variable/inter/wght.css";
 import "@fontsource-variable/jetbrains-mono/wght.css";
 import "./theme/base.css";
+import "./ui/bars.css";
 import "./ui/controls.css";
 import "./ui/screen.css";
+import "./ui/sheet.css";
 import { RouterProvider } from "@tanstack/react-router";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";

@@ -57,6 +57,21 @@ export function plural(count: number, noun: string): string {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+export function capitalise(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+
+/** Exact while that is short, else such as `7.09M`. */
+export function roughly(count: number, noun: string): string {
+  return count < 10_000 ? plural(count, noun) : `${COMPACT.format(count)} ${noun}s`;
+}
+
+export function shapeLabel(shape: number[]): string {
+  return `[${shape.join(", ")}]`;
+}
+
 export function matchesWords(text: string, query: string): boolean {
   const lower = text.toLowerCase();
   return query

@@ -28,6 +28,7 @@ AWKWARD = [
     "zz\n```\n# zz\r\n~~~",
     "[zz](zz) ![zz](zz) *zz* _zz_ ~~zz~~ &amp; \\",
     "zz direction LR %%{zz}%% www.zz.invalid",
+    "$$zz$$ fa:fa-zz",
 ]
 
 
@@ -166,15 +167,16 @@ def test_a_mermaid_label_stays_text(text):
     label = re.fullmatch(r'  n1\["((?:[A-Za-z0-9 .]|#\d+;)*)<br/>Linear"\]', lines[2])[1]
     assert not re.search(r"direction\s|www\.", label)
     decoded = html.unescape(label.replace("#", "&#"))
-    assert decoded == text[:44].replace("\n", "\\n").replace("\r", "\\r")
+    assert not re.search(r"\\n|\$\$|fa:fa-", decoded)
+    assert decoded.replace("\u200b", "") == text[:44].replace("\n", "\\n").replace("\r", "\\r")
 
 
 def test_the_picture_shows_changes_in_words_with_their_neighbours():
-    picture = neighbourhood(chain(list("abcde"), {2: Status.MODIFIED}))
+    picture = neighbourhood(chain(list("abcde"), {2: Status.MODIFIED}), [change()])
     assert picture.lines[:6] == [
         "flowchart TD",
         '  n0["b<br/>Linear"]',
-        '  n1["<b>Modified</b><br/>c<br/>Linear"]',
+        '  n1["<b>Modified</b><br/>c<br/>Linear<br/>out#95;features#58; 8 #8594; 16"]',
         '  n2["d<br/>Linear"]',
         "  n0 --> n1",
         "  n1 --> n2",

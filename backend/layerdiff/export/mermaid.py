@@ -1,11 +1,11 @@
 """A small Mermaid picture of the changed blocks and their direct neighbours."""
 
 import re
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import NamedTuple
 
 from layerdiff.export.phrases import clip, inert
-from layerdiff.graph.changes import ModelReview, Status
+from layerdiff.graph.changes import Change, ModelReview, Status
 from layerdiff.graph.diagram import Diagram, Tile
 from layerdiff.graph.nodes import Kind
 
@@ -23,14 +23,12 @@ _LOOKS = {
     Status.INPUTS: ("Inputs changed", "stroke:#4184e4,stroke-width:3px"),
     Status.UNRESOLVED: ("Unresolved", "stroke:#8c959f,stroke-width:3px,stroke-dasharray:2 4"),
 }
-_ARROWS = {
-    None: "-->",
-    Status.ADDED: "==>|added|",
-    Status.REMOVED: "-.->|removed|",
-    Status.UNRESOLVED: "-.->|unresolved|",
-}
+_ARROWS = {None: "-->", Status.ADDED: "==>", Status.REMOVED: "-.->", Status.UNRESOLVED: "-.->"}
 # Mermaid reads a label as Markdown and HTML, and obeys `direction TB` even inside quotes.
 _SPECIAL = re.compile(r"[^A-Za-z0-9 .]|(?<=direction) |(?<=www)\.|(?<=[0-9])\.(?= |$)|^ ", re.I)
+# After decoding it still acts on `\n`, `$$`, `fa:fa-` and its own entity marks, unless they are
+# split by a space of no width.
+_ACTIVE = re.compile(r"\\(?=n)|\$(?=\$)|:(?=fa-)|ﬂ(?=°)|¶(?=ß)")
 
 
 class Picture(NamedTuple):
@@ -50,12 +48,12 @@ class Pictures:
         edits = {(change.before, change.after) for change in model.changes if change.nodes}
         if len(self.by_target) == MOST_PICTURES or edits <= self._drawn:
             return
-        if picture := neighbourhood(draw()):
+        if picture := neighbourhood(draw(), model.changes):
             self.by_target[model.target] = picture
             self._drawn |= edits
 
 
-def neighbourhood(diagram: Diagram) -> Picture | None:
+def neighbourhood(diagram: Diagram, changes: Sequence[Change] = ()) -> Picture | None:
     """None if no changed block is connected to anything."""
     tiles = {tile.id: tile for tile in diagram.tiles}
     changed, stand_ins = _changed(diagram, tiles)
@@ -69,14 +67,15 @@ def neighbourhood(diagram: Diagram) -> Picture | None:
     shown = list(dict.fromkeys(centre + neighbours))[:MOST_NODES]
     names = {each: f"n{index}" for index, each in enumerate(filter(shown.__contains__, tiles))}
     edges = [
-        f"  {names[source]} {_arrow(statuses)} {names[target]}"
+        f"  {names[source]} {_arrow(statuses, tiles[source], tiles[target])} {names[target]}"
         for (source, target), statuses in sides.items()
         if source in names and target in names
     ]
     if not edges:
         return None
-    lines = ["flowchart TD"]
-    lines += [f'  {name}["{"<br/>".join(_label(tiles[each]))}"]' for each, name in names.items()]
+    lines, values = ["flowchart TD"], _values(diagram, changes)
+    for each, name in names.items():
+        lines.append(f'  {name}["{"<br/>".join(_label(tiles[each], values.get(each)))}"]')
     lines += edges[:MOST_EDGES]
     for status, (_, style) in _LOOKS.items():
         if members := [name for each, name in names.items() if tiles[each].status == status]:
@@ -101,12 +100,25 @@ def _changed(diagram: Diagram, tiles: dict[str, Tile]) -> tuple[list[str], dict[
     return list(dict.fromkeys(stand_ins[each] for each in firsts if each in marked)), stand_ins
 
 
-def _arrow(statuses: set[Status | None]) -> str:
-    """A connection that only moved to another port is on both sides."""
-    return _ARROWS[next(iter(statuses)) if len(statuses) == 1 else None]
+def _arrow(statuses: set[Status | None], *ends: Tile) -> str:
+    # A connection that only moved to another port is on both sides.
+    status = next(iter(statuses)) if len(statuses) == 1 else None
+    is_told = status is None or any(end.status == status for end in ends)
+    return _ARROWS[status] + ("" if is_told else f"|{status}|")
 
 
-def _label(tile: Tile) -> Iterator[str]:
+def _values(diagram: Diagram, changes: Sequence[Change]) -> dict[str, str]:
+    """For a modified tile, the first of its values that is short enough to quote."""
+    values: dict[str, str] = {}
+    for change, listed in zip(changes, diagram.change_tiles, strict=False):
+        for field in change.fields if listed and change.status == Status.MODIFIED else ():
+            text = f"{field.name}: {field.before or 'unset'} → {field.after or 'unset'}"
+            if len(text) <= _LONGEST_LABEL and field.name != "type":
+                values.setdefault(listed[0], text)
+    return values
+
+
+def _label(tile: Tile, value: str | None) -> Iterator[str]:
     node = tile.after or tile.before
     assert node is not None, "a tile has at least one side"
     if tile.status:
@@ -117,7 +129,11 @@ def _label(tile: Tile) -> Iterator[str]:
     if node.kind in (Kind.LAYER, Kind.MODULE):
         classes = (side.type.rpartition(".")[2] for side in (tile.before, tile.after) if side)
         yield _escape(clip(" → ".join(dict.fromkeys(classes)), _LONGEST_LABEL))
+    if value:
+        yield _escape(value)
 
 
 def _escape(text: str) -> str:
-    return _SPECIAL.sub(lambda match: f"#{ord(match[0])};", inert(text))
+    return _SPECIAL.sub(
+        lambda match: f"#{ord(match[0])};", _ACTIVE.sub("\\g<0>\u200b", inert(text))
+    )

@@ -4,7 +4,7 @@ import type { Diagram, ModelDiff } from "./records";
 
 const graphql = initGraphQLTada<{
   introspection: introspection;
-  scalars: { DiagramJSON: Diagram; ModelDiffJSON: ModelDiff };
+  scalars: { BigInt: number; DiagramJSON: Diagram; ModelDiffJSON: ModelDiff };
 }>();
 
 export const projectsQuery = graphql(`
@@ -41,11 +41,30 @@ export const modelsQuery = graphql(`
 `);
 
 export const graphQuery = graphql(`
-  query Graph($project: String!, $model: String!, $rev: String!) {
-    graph(project: $project, model: $model, rev: $rev) {
+  query Graph($project: String!, $model: String!, $rev: String!, $inputs: String) {
+    graph(project: $project, model: $model, rev: $rev, inputs: $inputs) {
       revision digest complete diagram
       notes { file line message }
+      weights {
+        complete total tied assumptions
+        foldedState { key shape count }
+        failure { file line message }
+        notes { file line message }
+      }
+      shapes { mismatch { node message } notes { file line message } }
     }
+  }
+`);
+
+export const suggestedCallsQuery = graphql(`
+  query SuggestedCalls($project: String!, $model: String!, $rev: String!) {
+    suggestedCalls(project: $project, model: $model, rev: $rev)
+  }
+`);
+
+export const pythonExportQuery = graphql(`
+  query PythonExport($project: String!, $model: String!, $rev: String!) {
+    pythonExport(project: $project, model: $model, rev: $rev)
   }
 `);
 
@@ -55,7 +74,7 @@ export const reviewQuery = graphql(`
       base head baseDigest headDigest
       baseCommit { title }
       headCommit { title parents }
-      models { target status changes { status } }
+      models { target status changes { status } builtIn weightsSummary { outcome headline } }
       files { path before after }
       notes { file line message }
     }
@@ -63,8 +82,18 @@ export const reviewQuery = graphql(`
 `);
 
 export const modelDiffQuery = graphql(`
-  query ModelDiff($project: String!, $base: String!, $head: String!, $model: String!) {
-    modelDiff(project: $project, base: $base, head: $head, model: $model) { document }
+  query ModelDiff(
+    $project: String!, $base: String!, $head: String!, $model: String!, $call: String
+  ) {
+    modelDiff(project: $project, base: $base, head: $head, model: $model, call: $call) {
+      document
+      model {
+        weightsSummary {
+          outcome headline explanation difference counts origin
+          keys { change count rows { key shape renamedTo count } }
+        }
+      }
+    }
   }
 `);
 
@@ -84,3 +113,9 @@ export const digestsQuery = graphql(`
 export type Project = ResultOf<typeof projectQuery>["project"];
 export type Review = ResultOf<typeof reviewQuery>["review"];
 export type ReviewedModel = Review["models"][number];
+export type DrawnGraph = ResultOf<typeof graphQuery>["graph"];
+export type Weights = NonNullable<DrawnGraph["weights"]>;
+export type WeightsSummary = NonNullable<
+  ResultOf<typeof modelDiffQuery>["modelDiff"]["model"]["weightsSummary"]
+>;
+export type Outcome = WeightsSummary["outcome"];

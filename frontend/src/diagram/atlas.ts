@@ -18,7 +18,11 @@ export function tally(changes: Change[]): Tally {
 
 const NEUTRAL = new Set<Family>(["input", "output", "container", "composite", "unclassified"]);
 
+let made = 0;
+
 export class Atlas {
+  /** Tells it from every other atlas, as a key. */
+  readonly serial = ++made;
   readonly root: Tile;
   private readonly tiles: Map<string, Tile>;
   private readonly children: Map<string | null, Tile[]>;
@@ -29,6 +33,8 @@ export class Atlas {
   constructor(
     readonly diagram: Diagram,
     readonly changes: Change[] = [],
+    /** The tile that inferred shapes do not fit, and why. */
+    readonly mismatch: { node: string; message: string } | null = null,
   ) {
     const [root] = diagram.tiles;
     if (!root) throw new Error("The diagram has no tiles");
@@ -75,6 +81,15 @@ export class Atlas {
     // One declaration can cover a frame and all that it holds. That is the frame's own change.
     const own = this.changesOf(tile);
     return tally([...(this.nested.get(tile.id) ?? [])].filter((change) => !own.includes(change)));
+  }
+
+  mismatchAt(tile: Tile): string | null {
+    return this.mismatch?.node === tile.id ? this.mismatch.message : null;
+  }
+
+  holdsMismatch(frame: Tile): boolean {
+    const tile = this.find(this.mismatch?.node);
+    return tile !== undefined && this.ancestors(tile).includes(frame);
   }
 
   /** The families of a frame's own children, in data-flow order. */

@@ -3,7 +3,7 @@
 import type { Change, Field, Node, Status, Tile } from "../api/records";
 import { clamp } from "../collections";
 import type { Size } from "../layout/types";
-import { describeField } from "../names";
+import { describeField, roughly, shapeLabel } from "../names";
 import type { Atlas, Tally } from "./atlas";
 import { type Mode, nodeOf } from "./sides";
 
@@ -12,11 +12,19 @@ export interface Face {
   caption: string;
   /** After the caption, if the class is only what the constructor uses by default. */
   remark: string | null;
+  /** After the caption, such as `7.09M parameters each`. */
+  parameters: string | null;
   /** Such as `× 12`. */
   times: string | null;
   /** One entry for each line. */
   summary: string[];
   guards: string[];
+  /** The inferred shapes of its outputs, one entry for each line. */
+  shapes: string[];
+  /** A badge for a shape mismatch on it, or hidden inside it. */
+  mismatch: string | null;
+  /** Whether the review's call reaches none of its changes. */
+  isUnreached: boolean;
   status: Status | null;
   label: string | null;
   fields: (Field & { stacked: boolean })[];
@@ -61,6 +69,8 @@ export function guardLabel(guard: string): string {
 
 export const ASSUMED = "The constructor's default. A caller may pass another.";
 
+export const UNREACHED = "Not reached by this call";
+
 // These match graph/tiles.css. Text is estimated generously, and ellipsis takes up the rest.
 const HEAD_HEIGHT = 46;
 const LINE_HEIGHT = 17;
@@ -79,6 +89,7 @@ const WIDEST = 400;
 const WIDTH_STEP = 40;
 const MOST_FIELDS = 3;
 const MOST_GUARDS = 3;
+const MOST_SHAPES = 3;
 const MOST_SUMMARY_LINES = 3;
 
 function fieldWidth(field: Face["fields"][number]): number {
@@ -110,16 +121,27 @@ export function faceOf(atlas: Atlas, tile: Tile, mode: Mode, open: boolean): Fac
     .flatMap((change) => change.fields);
   const guards = node.guards.map(guardLabel);
   const times = node.repeat ?? (tile.copies > 1 ? tile.copies : null);
+  const shapes = node.outputs.map(({ shape }) => shapeLabel(shape));
+  const hidesMismatch = !open && atlas.holdsMismatch(tile);
   return {
     node,
     caption: captionOf(node),
     remark: node.assumed ? "default class" : null,
+    parameters: node.parameters
+      ? roughly(node.parameters, "parameter") + (tile.copies > 1 ? " each" : "")
+      : null,
     times: times === null ? null : `× ${times}`,
     summary: wrap(node.calls ?? node.summary, node.kind === "module" ? 2 : MOST_SUMMARY_LINES),
     guards:
       guards.length > MOST_GUARDS
         ? [guards.slice(0, 1 - MOST_GUARDS).join(" · "), ...guards.slice(1 - MOST_GUARDS)]
         : guards,
+    shapes:
+      shapes.length > MOST_SHAPES
+        ? [...shapes.slice(0, MOST_SHAPES - 1), `and ${shapes.length - MOST_SHAPES + 1} more`]
+        : shapes,
+    mismatch: atlas.mismatchAt(tile) ? "Mismatch" : hidesMismatch ? "Mismatch inside" : null,
+    isUnreached: changes.length > 0 && changes.every((change) => change.reached === false),
     status,
     label: status && statusLabel(status, changes),
     fields: fields.slice(0, MOST_FIELDS).map((field) => ({
@@ -144,13 +166,19 @@ export function sizeOf(atlas: Atlas, tile: Tile, open: boolean): Size {
 }
 
 function measure(face: Face, toggle: number): Size {
-  const lines = [...face.summary, ...face.guards];
-  const badges =
-    (face.label ? face.label.length * SMALL_LETTER + 34 : 0) + face.within.length * 36 + toggle;
+  const shapes = face.shapes.map((shape) => `${shape} inferred`);
+  const lines = [
+    ...face.summary,
+    ...face.guards,
+    ...shapes,
+    ...(face.isUnreached ? [UNREACHED] : []),
+  ];
+  const label = face.label ?? face.mismatch;
+  const badges = (label ? label.length * SMALL_LETTER + 34 : 0) + face.within.length * 36 + toggle;
   const times = face.times ? face.times.length * CODE_LETTER + 18 : 0;
   const names = Math.max(
     face.node.title.length * TITLE_LETTER + times,
-    (face.caption.length + (face.remark ? face.remark.length + 3 : 0)) * SMALL_LETTER,
+    [face.caption, face.remark, face.parameters].filter(Boolean).join(" · ").length * SMALL_LETTER,
   );
   const longestLine = Math.max(0, ...lines.map((line) => line.length)) * CODE_LETTER;
   // Layers share one width, which keeps a stack of them calm. Only what a review needs widens it.

@@ -1,4 +1,5 @@
-import { ASSUMED, type Face, STATUS_LABELS } from "../diagram/face";
+import { CircleAlert } from "lucide-react";
+import { ASSUMED, type Face, STATUS_LABELS, UNREACHED } from "../diagram/face";
 import type { Mode } from "../diagram/sides";
 import { describeField } from "../names";
 import { emblemOf } from "../theme/families";
@@ -24,9 +25,16 @@ export function CardFace({ face, mode }: { face: Face; mode: Mode }) {
           <span className="card-caption" title={face.node.type}>
             {face.caption}
             {face.remark && <i title={ASSUMED}> · {face.remark}</i>}
+            {face.parameters && ` · ${face.parameters}`}
           </span>
         </span>
         {face.status && <Badge status={face.status}>{face.label}</Badge>}
+        {face.mismatch && (
+          <span className="badge" data-status="error">
+            <CircleAlert size={11} strokeWidth={2.75} aria-hidden />
+            {face.mismatch}
+          </span>
+        )}
         {face.within.map(([status, count]) => (
           <Badge key={status} status={status} title={`${STATUS_LABELS[status]} inside: ${count}`}>
             {count}
@@ -41,6 +49,13 @@ export function CardFace({ face, mode }: { face: Face; mode: Mode }) {
       {[...new Set(face.guards)].map((guard) => (
         <span key={guard} className="card-line guard" title={guard}>
           {guard}
+        </span>
+      ))}
+      {face.isUnreached && mode === "diff" && <i className="card-line remark">{UNREACHED}</i>}
+      {face.shapes.map((shape, index) => (
+        <span key={index} className="card-line shape" title={shape}>
+          <span>{shape}</span>
+          {index === 0 && <i className="remark">inferred</i>}
         </span>
       ))}
       {face.fields.length > 0 && (

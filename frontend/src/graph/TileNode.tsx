@@ -3,7 +3,7 @@ import { ChevronDown, ChevronRight } from "lucide-react";
 import { createContext, memo, use, useEffect, useRef } from "react";
 import type { Status, Tile } from "../api/records";
 import { clamp } from "../collections";
-import { type Face, STATUS_LABELS } from "../diagram/face";
+import { type Face, STATUS_LABELS, UNREACHED } from "../diagram/face";
 import type { Mode } from "../diagram/sides";
 import type { Box, Rect } from "../layout/types";
 import { CardFace } from "./CardFace";
@@ -28,7 +28,7 @@ export const TileActions = createContext<Actions | null>(null);
 export const TileNode = memo(function TileNode({ data, selected }: NodeProps<TileFlowNode>) {
   const { tile, face, box, rect, mode, foldable, depth, tabStop } = data;
   const actions = use(TileActions);
-  const status = face.status ?? summaryStatus(face);
+  const status = face.mismatch ? "error" : (face.status ?? summaryStatus(face));
   const Chevron = box.open ? ChevronDown : ChevronRight;
   // The text of a wide header slides along it, to stay on screen.
   const spare = box.open ? rect.width - box.width : 0;
@@ -124,9 +124,13 @@ function describe(face: Face): string {
     face.node.title,
     face.caption,
     face.remark,
+    face.parameters,
     face.times,
     ...face.guards,
+    face.shapes.length > 0 && `inferred ${face.shapes.join(" ")}`,
+    face.mismatch,
     face.label,
+    face.label && face.isUnreached && UNREACHED,
     ...within,
   ]
     .filter(Boolean)

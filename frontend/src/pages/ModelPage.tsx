@@ -1,11 +1,12 @@
 import { getRouteApi, Link } from "@tanstack/react-router";
 import { Box } from "lucide-react";
 import { useMemo } from "react";
-import { Reading, useAnswer } from "../api/client";
-import { graphQuery } from "../api/queries";
+import { Reading } from "../api/client";
 import { Atlas } from "../diagram/atlas";
 import { nodeOf } from "../diagram/sides";
-import { exactly, revisionLabel, splitTarget } from "../names";
+import { ModelTools } from "../model/ModelTools";
+import { useModel } from "../model/useModel";
+import { revisionLabel, splitTarget } from "../names";
 import { Notes } from "../ui/Notes";
 import { Notice, Pending } from "../ui/Notice";
 import { Screen } from "../ui/Screen";
@@ -38,17 +39,21 @@ interface Props {
 
 function Model({ project, model, rev }: Props) {
   const { search, update } = useView();
-  const focus = useFocus(search, update);
-  const { data, failed } = useAnswer(graphQuery, { project, model, rev });
-  const diagram = data?.graph.diagram;
-  const atlas = useMemo(() => (diagram?.tiles.length ? new Atlas(diagram) : null), [diagram]);
+  const state = useModel({ project, model, rev }, search.call, search.inputs);
+  const { first, graph, exact } = state;
+  const mismatch = graph?.shapes?.mismatch ?? null;
+  const focus = useFocus({ ...search, tile: search.tile ?? mismatch?.node }, update);
+  const diagram = graph?.diagram;
+  const atlas = useMemo(
+    () => (diagram?.tiles.length ? new Atlas(diagram, [], mismatch) : null),
+    [diagram, mismatch],
+  );
   const paths = useMemo(
     () => [...new Set(diagram?.tiles.map((tile) => nodeOf(tile, "after").span.file))],
     [diagram],
   );
-  const digest = data?.graph.digest;
+  const digest = first?.digest;
   const isStale = useStale({ project, base: rev, head: rev }, digest, digest);
-  const drawn = data ? exactly(data.graph.revision, data.graph.digest) : rev;
   const { name } = splitTarget(model);
 
   return (
@@ -64,31 +69,28 @@ function Model({ project, model, rev }: Props) {
       actions={
         <>
           {isStale && <StaleNotice />}
-          {data && !data.graph.complete && <span className="muted">Graph incomplete</span>}
-          <Notes
-            label="Coverage limits"
-            notes={data?.graph.notes ?? []}
-            onVisit={focus.visitNote}
-          />
+          {graph && !graph.complete && <span className="muted">Graph incomplete</span>}
+          <Notes label="Coverage limits" notes={graph?.notes ?? []} onVisit={focus.visitNote} />
           <Actions project={project} subject="graph" />
         </>
       }
       footer={<span>Drawn from source · Not executed</span>}
     >
-      {!data && (
-        <Pending activity={`Drawing ${name}`} failed={failed}>
+      {first && <ModelTools target={model} model={state} focus={focus} />}
+      {!graph && (
+        <Pending activity={`Drawing ${search.call ?? name}`} failed={state.failed}>
           <Link to="/p/$project" params={{ project }} className="button">
             Choose a model
           </Link>
         </Pending>
       )}
-      {data && !atlas && <Notice icon={Box} title="Nothing to draw" />}
+      {graph && !atlas && <Notice icon={Box} title="Nothing to draw" />}
       {atlas && (
         <Workbench
           atlas={atlas}
           mode="after"
           focus={focus}
-          revisions={{ project, base: drawn, head: drawn }}
+          revisions={{ project, base: exact.rev, head: exact.rev }}
           files={{ label: "Files of this model", paths }}
         />
       )}

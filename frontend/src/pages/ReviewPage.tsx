@@ -90,7 +90,12 @@ function Review({ project, base, head }: Props) {
         </Pending>
       )}
       {review?.models.some((model) => model.target !== target) && (
-        <ModelChooser models={review.models} selected={target} onChoose={choose} />
+        <ModelChooser
+          models={review.models}
+          selected={target}
+          hasTypedCall={Boolean(search.call)}
+          onChoose={choose}
+        />
       )}
       {review &&
         (target ? (

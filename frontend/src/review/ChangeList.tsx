@@ -1,7 +1,7 @@
 import { useEffect, useRef } from "react";
 import type { ModelReview } from "../api/records";
 import type { Atlas } from "../diagram/atlas";
-import { statusLabel } from "../diagram/face";
+import { statusLabel, UNREACHED } from "../diagram/face";
 import { OldNew } from "../ui/OldNew";
 import { StatusIcon } from "../ui/Status";
 import { locatedName, nameOf, quotedFields, scopeOf } from "./wording";
@@ -64,6 +64,7 @@ export function ChangeList({ model, atlas, current, onChoose }: Props) {
                     {others.length > 0 && <span className="muted"> and {others.length} more</span>}
                   </code>
                 )}
+                {change.reached === false && <i className="change-note muted">{UNREACHED}</i>}
               </button>
             </li>
           );

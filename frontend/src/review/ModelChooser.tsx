@@ -1,9 +1,10 @@
 import { useEffect, useRef } from "react";
-import type { ReviewedModel } from "../api/queries";
+import type { Outcome, ReviewedModel } from "../api/queries";
 import type { Status } from "../api/records";
 import { groupBy } from "../collections";
 import { baseName, plural, splitTarget } from "../names";
 import { Chooser } from "../ui/Chooser";
+import { OutcomeIcon } from "../weights/OutcomeIcon";
 
 const VERDICTS: Record<ReviewedModel["status"], { label: string; status?: Status }> = {
   CHANGED: { label: "changed", status: "modified" },
@@ -14,6 +15,14 @@ const VERDICTS: Record<ReviewedModel["status"], { label: string; status?: Status
   AFFECTED: { label: "not compared yet" },
   UNCHANGED: { label: "unchanged" },
 };
+const OUTCOMES: Record<Outcome, string | null> = {
+  BROKEN: "does not construct",
+  FAILS: "fails to load",
+  DIFFERS: "loads differently",
+  UNKNOWN: "may not load",
+  LOADS: "loads",
+  NEW: null,
+};
 /** These follow the models with something to read, in this order. */
 const LESS_URGENT: ReviewedModel["status"][] = ["INCOMPLETE", "AFFECTED", "UNCHANGED"];
 /** The rest are in the searchable list. */
@@ -22,12 +31,18 @@ const MOST_TABS = 12;
 interface Props {
   models: ReviewedModel[];
   selected: string | undefined;
+  /** The verdicts here are for the calls that Layerdiff chose, so one gives way to a typed call. */
+  hasTypedCall: boolean;
   onChoose: (target: string) => void;
 }
 
-export function ModelChooser({ models, selected, onChoose }: Props) {
+export function ModelChooser({ models, selected, hasTypedCall, onChoose }: Props) {
   const urgency = (model: ReviewedModel) => LESS_URGENT.indexOf(model.status);
-  const sorted = models.toSorted((one, other) => urgency(one) - urgency(other));
+  const sorted = models
+    .map((model) =>
+      hasTypedCall && model.target === selected ? { ...model, weightsSummary: null } : model,
+    )
+    .sort((one, other) => urgency(one) - urgency(other));
   const tabs = sorted.filter((model, index) => index < MOST_TABS || model.target === selected);
   const namesakes = groupBy(tabs, (model) => splitTarget(model.target).name);
   const current = useRef<HTMLButtonElement>(null);
@@ -62,9 +77,7 @@ export function ModelChooser({ models, selected, onChoose }: Props) {
               <span className="dot" data-status={VERDICTS[model.status].status} />
               {name}
               {namesakes.get(name)?.length !== 1 && <span className="muted">{baseName(file)}</span>}
-              {!(isCurrent && model.status === "AFFECTED") && (
-                <span className="verdict">{verdictOf(model)}</span>
-              )}
+              {!(isCurrent && model.status === "AFFECTED") && <Verdict model={model} />}
             </button>
           );
         })}
@@ -73,8 +86,20 @@ export function ModelChooser({ models, selected, onChoose }: Props) {
   );
 }
 
-function verdictOf({ status, changes }: ReviewedModel): string {
-  return status === "CHANGED" ? plural(changes.length, "change") : VERDICTS[status].label;
+function Verdict({ model: { status, changes, weightsSummary } }: { model: ReviewedModel }) {
+  const summary = status === "UNCHANGED" ? null : weightsSummary;
+  return (
+    <span className="verdict" title={summary?.headline}>
+      {status === "CHANGED" ? plural(changes.length, "change") : VERDICTS[status].label}
+      {summary && OUTCOMES[summary.outcome] && (
+        <>
+          {" "}
+          <OutcomeIcon outcome={summary.outcome} size={12} />
+          {OUTCOMES[summary.outcome]}
+        </>
+      )}
+    </span>
+  );
 }
 
 function Option({ model }: { model: ReviewedModel }) {
@@ -84,7 +109,7 @@ function Option({ model }: { model: ReviewedModel }) {
       <span className="dot" data-status={VERDICTS[model.status].status} />
       <span>{name}</span>
       <span className="muted">{file}</span>
-      <span className="verdict">{verdictOf(model)}</span>
+      <Verdict model={model} />
     </>
   );
 }

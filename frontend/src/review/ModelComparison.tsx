@@ -13,6 +13,7 @@ import { Panes } from "../workbench/Panes";
 import { useFocus } from "../workbench/useFocus";
 import { Workbench } from "../workbench/Workbench";
 import { ChangeList } from "./ChangeList";
+import { Checkpoint } from "./Checkpoint";
 import { Toolbar } from "./Toolbar";
 import { reviewedRevisions } from "./useReview";
 
@@ -29,7 +30,11 @@ export function ModelComparison({
 }: ReviewProps & { target: string; isStale: boolean }) {
   const { search, update } = useView();
   const revisions = reviewedRevisions(project, review);
-  const { data, failed } = useAnswer(modelDiffQuery, { ...revisions, model: target });
+  const { call } = search;
+  // The chosen call's answer stays on show while a typed one is on its way, or if it is refused.
+  const chosen = useAnswer(modelDiffQuery, { ...revisions, model: target });
+  const typed = useAnswer(modelDiffQuery, { ...revisions, model: target, call }, !call);
+  const data = typed.data ?? chosen.data;
   const document = data?.modelDiff.document;
   const atlas = useMemo(
     () =>
@@ -41,7 +46,7 @@ export function ModelComparison({
   const focus = useFocus(search, updateHere, document?.model.changes.length);
   const excursions = useMemo(() => (focus.excursion ? [focus.excursion] : []), [focus.excursion]);
   const { file, name } = splitTarget(target);
-  if (!document) return <Pending activity={`Comparing ${name}`} failed={failed} />;
+  if (!document) return <Pending activity={`Comparing ${name}`} failed={chosen.failed} />;
 
   const { model } = document;
   const modes = (["before", "diff", "after"] satisfies Mode[]).filter(
@@ -49,6 +54,19 @@ export function ModelComparison({
   );
   const mode = search.mode && modes.includes(search.mode) ? search.mode : "diff";
   const files = { label: "Changed files", paths: review.files.map(({ path }) => path) };
+  const checkpoint = (
+    <Checkpoint
+      revisions={revisions}
+      model={model}
+      summary={data.modelDiff.model.weightsSummary}
+      typed={
+        call ? { call, isPending: !typed.data && !typed.failed, failed: typed.failed } : undefined
+      }
+      builtIn={review.models.find((each) => each.target === target)?.builtIn ?? []}
+      focus={focus}
+      onCall={(next) => updateHere({ call: next })}
+    />
+  );
   return (
     <>
       <Toolbar
@@ -68,14 +86,17 @@ export function ModelComparison({
           revisions={revisions}
           files={files}
           navigator={
-            model.changes.length > 0 && (
-              <ChangeList
-                model={model}
-                atlas={atlas}
-                current={focus.selection.change}
-                onChoose={(change) => focus.select({ change })}
-              />
-            )
+            <>
+              {checkpoint}
+              {model.changes.length > 0 && (
+                <ChangeList
+                  model={model}
+                  atlas={atlas}
+                  current={focus.selection.change}
+                  onChoose={(change) => focus.select({ change })}
+                />
+              )}
+            </>
           }
         />
       ) : (

@@ -1,50 +1,56 @@
-import { ChevronDown } from "lucide-react";
-import { Button, Dialog, DialogTrigger, Popover } from "react-aria-components";
 import type { Note } from "../api/records";
+import { Disclosure } from "./Disclosure";
 
-interface Props {
-  label: string;
+interface ListProps {
   notes: Note[];
   /** Shows a note's line, where there is a code pane. */
   onVisit?: (note: Note) => void;
 }
 
-/** A disclosure. Being a popover, only one is open at a time, and Escape gives the focus back. */
-export function Notes({ label, notes, onVisit }: Props) {
+export function Notes({ label, notes, onVisit }: ListProps & { label: string }) {
   if (notes.length === 0) return null;
   return (
-    <DialogTrigger>
-      <Button className="quiet-button">
-        {label} <span className="count">{notes.length}</span>
-        <ChevronDown size={13} aria-hidden />
-      </Button>
-      <Popover className="popover" placement="bottom end" offset={6} maxHeight={420}>
-        <Dialog className="notes" aria-label={label}>
-          {({ close }) => (
-            <ul>
-              {notes.map((note) => {
-                const place = `${note.file}:${note.line}`;
-                const visit = () => {
-                  onVisit?.(note);
-                  close();
-                };
-                return (
-                  <li key={`${place}:${note.message}`}>
-                    {onVisit ? (
-                      <button type="button" className="source-link" onClick={visit}>
-                        {place}
-                      </button>
-                    ) : (
-                      <code className="muted">{place}</code>
-                    )}
-                    <p>{note.message}</p>
-                  </li>
-                );
-              })}
-            </ul>
-          )}
-        </Dialog>
-      </Popover>
-    </DialogTrigger>
+    <Disclosure
+      label={label}
+      summary={
+        <>
+          {label} <span className="count">{notes.length}</span>
+        </>
+      }
+      panelClass="notes"
+      maxHeight={420}
+    >
+      {(close) => <NoteList notes={notes} onVisit={onVisit && closing(onVisit, close)} />}
+    </Disclosure>
+  );
+}
+
+/** A disclosure must get out of the way of what its link leads to. */
+export function closing<Value>(action: (value: Value) => void, close: () => void) {
+  return (value: Value) => {
+    action(value);
+    close();
+  };
+}
+
+export function NoteList({ notes, onVisit }: ListProps) {
+  return (
+    <ul className="note-list">
+      {notes.map((note) => {
+        const place = `${note.file}:${note.line}`;
+        return (
+          <li key={`${place}:${note.message}`}>
+            {onVisit ? (
+              <button type="button" className="source-link" onClick={() => onVisit(note)}>
+                {place}
+              </button>
+            ) : (
+              <code className="muted">{place}</code>
+            )}
+            <p>{note.message}</p>
+          </li>
+        );
+      })}
+    </ul>
   );
 }

@@ -83,3 +83,23 @@ export function Pending({ activity, failed, children }: PendingProps) {
     </Notice>
   );
 }
+
+/** A small `Pending`, for a part of a disclosure. */
+export function Busy({ children }: { children: string }) {
+  return (
+    <p className="busy" role="status">
+      <span className="spinner" />
+      {children}…
+    </p>
+  );
+}
+
+/** A failure in the place where it was caused. */
+export function Problem({ failed }: { failed: Failed }) {
+  return (
+    <p className="problem" role="alert">
+      <CircleAlert size={13} aria-hidden />
+      {failed.error.graphQLErrors[0]?.message ?? "The server did not answer."}
+    </p>
+  );
+}

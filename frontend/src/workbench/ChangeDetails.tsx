@@ -1,5 +1,5 @@
 import type { Change } from "../api/records";
-import { statusLabel } from "../diagram/face";
+import { statusLabel, UNREACHED } from "../diagram/face";
 import { OldNew } from "../ui/OldNew";
 import { Badge } from "../ui/Status";
 
@@ -11,6 +11,9 @@ export function ChangeDetails({ change }: { change: Change }) {
         <Badge status={change.status}>{label}</Badge>{" "}
         {change.message !== label && <span>{change.message}</span>}
       </p>
+      {change.reached === false && (
+        <p className="muted">{UNREACHED}: with these arguments, it is neither built nor run.</p>
+      )}
       {change.matchedByPlace && (
         <p className="muted">Matched by place: both sit between the same unchanged blocks.</p>
       )}

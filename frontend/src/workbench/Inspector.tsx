@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
-import type { Change, Link, Span, Tile } from "../api/records";
+import type { Change, Link, Port, Span, Tile } from "../api/records";
 import type { Atlas } from "../diagram/atlas";
 import { ASSUMED, guardLabel } from "../diagram/face";
 import { bothSides, isShown, type Mode, nodeOf, type Place, sideOf } from "../diagram/sides";
-import { baseName } from "../names";
+import { baseName, shapeLabel } from "../names";
 import { EMBLEMS, emblemOf } from "../theme/families";
 import { Glyph } from "../ui/Glyph";
 import { ChangeDetails } from "./ChangeDetails";
@@ -62,6 +62,7 @@ function Block({ atlas, tile, mode, onSelect, onVisit }: Props) {
   const inputs = atlas.diagram.links
     .filter((link) => link.target === tile.id && isShown(link, mode))
     .sort((one, other) => one.targetPort - other.targetPort || +one.after - +other.after);
+  const mismatch = atlas.mismatchAt(tile);
   const isDeclared = node.path !== null;
   const visit = (span: Span) => onVisit({ side, span });
   return (
@@ -76,6 +77,7 @@ function Block({ atlas, tile, mode, onSelect, onVisit }: Props) {
         </div>
       </div>
       {!isShown(tile, mode) && <p className="muted">It exists only {side} the change.</p>}
+      {mismatch && <p className="problem">{mismatch}</p>}
       {atlas.changeIndexesOf(tile).map((index) => {
         const change = atlas.changes[index];
         return change && <ChangeDetails key={index} change={change} />;
@@ -87,6 +89,11 @@ function Block({ atlas, tile, mode, onSelect, onVisit }: Props) {
         </Fact>
         <Fact name="Path">{node.path}</Fact>
         <Fact name="Repeats">{node.repeat ?? (tile.copies > 1 && tile.copies)}</Fact>
+        <Fact name="Parameters">
+          {node.parameters !== null &&
+            node.parameters.toLocaleString("en") + (tile.copies > 1 ? " each" : "")}
+        </Fact>
+        <Fact name="Inferred">{node.outputs.map(describePort).join("\n")}</Fact>
         <Fact name="Guards">{node.guards.map(guardLabel).join("\n")}</Fact>
         <Fact name="Calls">{node.calls}</Fact>
         <Fact name="Holds" prose>
@@ -117,6 +124,11 @@ function Block({ atlas, tile, mode, onSelect, onVisit }: Props) {
       )}
     </>
   );
+}
+
+function describePort({ name, shape, dtype }: Port): string {
+  const part = name === "out" ? "" : `${name} `;
+  return `${part}${shapeLabel(shape)} ${dtype.replace("torch.", "")}`;
 }
 
 function Fact({ name, prose, children }: { name: string; prose?: boolean; children: ReactNode }) {

@@ -79,7 +79,14 @@ export function Workbench({ atlas, mode, focus, revisions, files, navigator }: P
         )
       }
     >
-      <Graph atlas={atlas} mode={mode} selected={tile} visit={selection} onSelect={onSelect} />
+      <Graph
+        key={atlas.serial}
+        atlas={atlas}
+        mode={mode}
+        selected={tile}
+        visit={selection}
+        onSelect={onSelect}
+      />
     </Panes>
   );
 }

@@ -1,6 +1,6 @@
 import { useMemo, useState } from "react";
 import type { ViewSearch } from "../address";
-import type { Note } from "../api/records";
+import type { Note, Span } from "../api/records";
 import type { Selection } from "../diagram/selection";
 import type { Place } from "../diagram/sides";
 
@@ -39,7 +39,11 @@ export function useFocus(search: ViewSearch, update: (patch: ViewSearch) => void
     },
     openFile: (file: string) => update({ file, code: undefined }),
     visit,
-    visitNote: ({ file, line }: Note) =>
-      visit({ side: "after", span: { file, line, column: 0, endLine: line, endColumn: 0 } }),
+    visitNote: (note: Note) => visit({ side: "after", span: lineOf(note) }),
+    visitOldNote: (note: Note) => visit({ side: "before", span: lineOf(note) }),
   };
+}
+
+function lineOf({ file, line }: Note): Span {
+  return { file, line, column: 0, endLine: line, endColumn: 0 };
 }

@@ -27,6 +27,8 @@ export function tile(id: string, status: Status | null = null, details: Partial<
     inputs: [],
     calls: null,
     assumed: false,
+    parameters: null,
+    outputs: [],
     ...details,
   };
   const [before, after] = [status === "added" ? null : node, status === "removed" ? null : node];
@@ -53,6 +55,7 @@ export function change(status: Status, details: Partial<Change> = {}): Change {
     after: null,
     nodes: [],
     matchedByPlace: false,
+    reached: null,
     ...details,
   };
 }

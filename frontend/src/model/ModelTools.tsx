@@ -1,0 +1,87 @@
+import { CircleAlert } from "lucide-react";
+import { splitTarget } from "../names";
+import { Disclosure } from "../ui/Disclosure";
+import { useView } from "../useView";
+import { CallForm } from "../weights/CallForm";
+import { OutcomeIcon } from "../weights/OutcomeIcon";
+import type { Focus } from "../workbench/useFocus";
+import { PythonExport } from "./PythonExport";
+import { ShapeInference } from "./ShapeInference";
+import { asWritten, type Model } from "./useModel";
+import { WeightsList } from "./WeightsList";
+import "./model.css";
+
+interface Props {
+  /** The target in the address. */
+  target: string;
+  model: Model;
+  focus: Focus;
+}
+
+export function ModelTools({ target, model, focus }: Props) {
+  const { search, open } = useView();
+  const { file, name } = splitTarget(target);
+  const isCall = name.includes("(");
+  const call = search.call ?? (isCall ? name : undefined);
+  const written = isCall ? model.first && asWritten(model.first) : target;
+  const { rev, code, inputs } = search;
+  const showWritten = () => written && open({ model: written, rev, code });
+  const weights = model.callFailed ? undefined : model.graph?.weights;
+  return (
+    <section className="bar toolbar model-tools" aria-label="Model tools">
+      <div className="segments">
+        <button
+          type="button"
+          aria-pressed={!call}
+          data-selected={!call || undefined}
+          disabled={!written}
+          onClick={() => call && showWritten()}
+        >
+          As written
+        </button>
+        <Disclosure
+          label="Configure"
+          buttonClass={call ? "call-button chosen" : "call-button"}
+          placement="bottom start"
+          summary={
+            <>
+              {model.callFailed && <CircleAlert className="refused" size={13} aria-hidden />}
+              {model.callFailed ? "Call refused" : "Configured"}
+              {call && <code title={call}>{call}</code>}
+            </>
+          }
+        >
+          {() => (
+            <CallForm
+              subject={{ ...model.exact, model: written ?? target }}
+              file={file}
+              call={call ?? ""}
+              failed={model.callFailed}
+              onCall={(next) => open({ model: target, call: next, rev, code, inputs })}
+            />
+          )}
+        </Disclosure>
+      </div>
+      {weights?.failure ? (
+        <p className="failure" role="alert" title={weights.failure.message}>
+          <OutcomeIcon outcome="BROKEN" />
+          <strong>Does not construct</strong>
+          <button
+            type="button"
+            className="source-link"
+            onClick={() => weights.failure && focus.visitNote(weights.failure)}
+          >
+            {weights.failure.file}:{weights.failure.line}
+          </button>
+          <span>{weights.failure.message}</span>
+        </p>
+      ) : (
+        weights && <WeightsList weights={weights} onVisit={focus.visitNote} />
+      )}
+      <div className="toolbar-end">
+        <ShapeInference model={model} focus={focus} />
+        <PythonExport subject={model.exact} />
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,67 @@
+import { Check, Copy, Download } from "lucide-react";
+import { useState } from "react";
+import { useAnswer } from "../api/client";
+import { pythonExportQuery } from "../api/queries";
+import { splitTarget } from "../names";
+import { Disclosure } from "../ui/Disclosure";
+import { Busy, Problem } from "../ui/Notice";
+import type { Model } from "./useModel";
+
+interface Props {
+  subject: Model["exact"];
+}
+
+export function PythonExport({ subject }: Props) {
+  return (
+    <Disclosure label="Python export" summary="Export Python">
+      {() => <Exported subject={subject} />}
+    </Disclosure>
+  );
+}
+
+function Exported({ subject }: Props) {
+  const { data, failed } = useAnswer(pythonExportQuery, subject);
+  const [isCopied, setCopied] = useState(false);
+  if (!data) {
+    return (
+      <section>
+        {failed && <h2>This model was not exported</h2>}
+        {failed ? <Problem failed={failed} /> : <Busy>Writing the module</Busy>}
+      </section>
+    );
+  }
+  const source = data.pythonExport;
+  // Not the bare name, which on a disk that ignores case may be that of the model's own file.
+  const file = `${splitTarget(subject.model).name.split("(")[0]?.toLowerCase()}_export.py`;
+  async function copy() {
+    await navigator.clipboard.writeText(source);
+    setCopied(true);
+  }
+  return (
+    <section>
+      <div className="export-head">
+        <p className="muted">Needs only torch, and loads this model's state_dict.</p>
+        <button type="button" className="button" onClick={copy}>
+          {isCopied ? <Check size={14} aria-hidden /> : <Copy size={14} aria-hidden />}
+          {isCopied ? "Copied" : "Copy"}
+        </button>
+        <button type="button" className="button" onClick={() => download(file, source)}>
+          <Download size={14} aria-hidden />
+          Download
+        </button>
+      </div>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
+      <section className="export-source" aria-label="Exported code" tabIndex={0}>
+        <pre>{source}</pre>
+      </section>
+    </section>
+  );
+}
+
+function download(file: string, source: string) {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob([source], { type: "text/x-python" }));
+  link.download = file;
+  link.click();
+  URL.revokeObjectURL(link.href);
+}

@@ -1,0 +1,161 @@
+/** Whether old checkpoints still load: always on show, with the evidence behind a disclosure. */
+
+import type { ReactNode } from "react";
+import type { Failed } from "../api/client";
+import type { WeightsSummary } from "../api/queries";
+import type { ModelReview, WeightsChange } from "../api/records";
+import type { Revisions } from "../code/CodePane";
+import { capitalise, splitTarget } from "../names";
+import { Disclosure } from "../ui/Disclosure";
+import { closing, NoteList } from "../ui/Notes";
+import { CallForm } from "../weights/CallForm";
+import { Grounds } from "../weights/Grounds";
+import { KeyRows } from "../weights/KeyRows";
+import { OutcomeIcon } from "../weights/OutcomeIcon";
+import type { Focus } from "../workbench/useFocus";
+
+interface Props {
+  revisions: Revisions;
+  model: ModelReview;
+  summary: WeightsSummary | null;
+  /** The reader's own call, if there is one, and how far it has come. */
+  typed: { call: string; isPending: boolean; failed?: Failed } | undefined;
+  /** The reviewed models whose calls build this one. */
+  builtIn: string[];
+  focus: Focus;
+  onCall: (call: string | undefined) => void;
+}
+
+const FIRST_ROWS = 8;
+
+export function Checkpoint({ revisions, model, summary, typed, builtIn, focus, onCall }: Props) {
+  // Until a typed call is answered, `model` is that of the chosen call, whose verdict would mislead.
+  const weights = typed?.isPending || typed?.failed ? null : model.weights;
+  const verdict = weights && summary ? { weights, summary } : undefined;
+  const rev = model.status === "removed" ? revisions.base : revisions.head;
+  return (
+    <section
+      className="checkpoint"
+      aria-label="Checkpoint"
+      aria-live="polite"
+      data-broken={weights?.failureAfter ? true : undefined}
+    >
+      <Disclosure
+        label="Weights"
+        buttonClass="checkpoint-button"
+        placement="right top"
+        summary={verdict ? <Verdict {...verdict} /> : <NoVerdict builtIn={builtIn} typed={typed} />}
+      >
+        {(close) => (
+          <>
+            {verdict && <Reasons {...verdict} focus={focus} close={close} />}
+            <CallForm
+              subject={{ project: revisions.project, model: model.target, rev }}
+              file={splitTarget(model.target).file}
+              call={typed?.call ?? (weights ? callOf(model, weights) : "")}
+              failed={typed?.failed}
+              onCall={onCall}
+              onReset={typed && (() => onCall(undefined))}
+            />
+            {verdict?.summary.keys.map(({ change, count, rows }) => {
+              const label = `${capitalise(change.toLowerCase())} keys`;
+              return (
+                <section key={change}>
+                  <h2>
+                    {label} <span className="count">{count.toLocaleString("en")}</span>
+                  </h2>
+                  <KeyRows label={label} rows={rows} first={FIRST_ROWS} />
+                </section>
+              );
+            })}
+            {weights && <Grounds weights={weights} onVisit={closing(focus.visitNote, close)} />}
+          </>
+        )}
+      </Disclosure>
+      {weights?.failureAfter && (
+        <NoteList notes={[weights.failureAfter]} onVisit={focus.visitNote} />
+      )}
+    </section>
+  );
+}
+
+/** The call as the reader would type it: with its file only if that is not the model's. */
+function callOf({ target }: ModelReview, { file, call }: WeightsChange): string {
+  return file === splitTarget(target).file ? call : `${file}:${call}`;
+}
+
+interface VerdictProps {
+  weights: WeightsChange;
+  summary: WeightsSummary;
+}
+
+function Verdict({ weights, summary }: VerdictProps) {
+  return (
+    <Lines icon={<OutcomeIcon outcome={summary.outcome} />} title={summary.headline}>
+      {summary.outcome !== "BROKEN" && (
+        <span title={summary.counts}>{summary.difference || "Parameter change unknown"}</span>
+      )}
+      <Call text={weights.call} />
+    </Lines>
+  );
+}
+
+function NoVerdict({ builtIn, typed }: Pick<Props, "builtIn" | "typed">) {
+  if (typed) {
+    return (
+      <Lines
+        icon={typed.failed ? <OutcomeIcon outcome="BROKEN" /> : <span className="spinner" />}
+        title={typed.failed ? "This call could not be used" : "Building…"}
+      >
+        <Call text={typed.call} />
+      </Lines>
+    );
+  }
+  const [holder] = builtIn;
+  return (
+    <Lines icon={<OutcomeIcon outcome="UNKNOWN" />} title="Weights not compared">
+      <span className="muted">
+        {holder ? `Built inside ${splitTarget(holder).name}` : "Give a call that builds it"}
+      </span>
+    </Lines>
+  );
+}
+
+function Lines({ icon, title, children }: { icon: ReactNode; title: string; children: ReactNode }) {
+  return (
+    <>
+      {icon}
+      <span className="checkpoint-text">
+        <strong>{title}</strong>
+        {children}
+      </span>
+    </>
+  );
+}
+
+function Call({ text }: { text: string }) {
+  return (
+    <code className="muted" title={text}>
+      {text}
+    </code>
+  );
+}
+
+function Reasons(props: VerdictProps & { focus: Focus; close: () => void }) {
+  const { weights, summary, focus, close } = props;
+  return (
+    <section>
+      <h2>{summary.headline}</h2>
+      {summary.explanation && <p>{summary.explanation}</p>}
+      {weights.failureAfter && (
+        <NoteList notes={[weights.failureAfter]} onVisit={closing(focus.visitNote, close)} />
+      )}
+      {weights.failureBefore && (
+        <NoteList notes={[weights.failureBefore]} onVisit={closing(focus.visitOldNote, close)} />
+      )}
+      <p className="muted">
+        {[summary.counts, `Call: ${summary.origin}`].filter(Boolean).join(" · ")}
+      </p>
+    </section>
+  );
+}
