@@ -13,8 +13,10 @@ from collections.abc import Iterator
 import pytest
 
 from layerdiff.graph.changes import Change, ModelStatus, Status
+from layerdiff.graph.weights import Verdict
 from layerdiff.review import review
 from tests.review.generated.execution import behaviour
+from tests.review.generated.loading import check_against_torch
 from tests.review.generated.mutations import mutations
 from tests.review.generated.projects import Project, generate
 from tests.review.generated.reformatting import REWRITES
@@ -71,10 +73,28 @@ def test_every_mutation_is_reported_unless_torch_finds_it_equivalent(seed: int) 
     assert not missed, "\n".join(missed)
 
 
-def mutants(seed: int, of_each_kind: int) -> Iterator[tuple[Project, Project]]:
+def test_torch_agrees_with_the_weights_of_every_mutated_constructor(seed: int) -> None:
+    judged = 0
+    for project, mutant in mutants(seed, of_each_kind=3, within="__init__"):
+        [model] = review(snapshot_of(project), snapshot_of(mutant), [TARGET]).models
+        weights = model.weights
+        assert weights and weights.call == "Net()", patch(project, mutant)
+        try:
+            check_against_torch(project, mutant, weights)
+            is_quiet = model.status is ModelStatus.UNCHANGED
+            assert not (is_quiet and (weights.shapes or weights.verdict is not Verdict.LOADS))
+        except AssertionError as error:
+            error.add_note(patch(project, mutant))
+            raise
+        judged += weights.complete
+    assert judged
+
+
+def mutants(seed: int, of_each_kind: int, within: str = "") -> Iterator[tuple[Project, Project]]:
     # A mutant is printed from its tree. So is the original, to keep the patch between them small.
     project = {path: f"{ast.unparse(ast.parse(text))}\n" for path, text in generate(seed).items()}
     candidates = [(path, item) for path, source in project.items() for item in mutations(source)]
+    candidates = [pair for pair in candidates if within in ("", pair[1].function)]
     random.Random(seed).shuffle(candidates)
     taken: Counter[str] = Counter()
     for path, mutation in candidates:

@@ -1,6 +1,7 @@
 import runpy
 import sys
 from collections.abc import Callable
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -9,8 +10,10 @@ import pytest
 import torch
 
 from layerdiff.errors import Refusal
+from layerdiff.review import review
 from layerdiff.sample import create_sample
 from layerdiff.sample.history import revisions
+from tests.support.sources import snapshot_of
 
 
 def history(path: Path) -> list[pygit2.Commit]:
@@ -40,10 +43,11 @@ def run_models(folder: Path) -> dict[str, Any]:
         sys.path.remove(str(folder))
         del sys.modules["config"], sys.modules["layers"]
     torch.manual_seed(0)
-    transformer = names["Transformer"](names["Config"]()).eval()
+    config = names["Config"]()
+    transformer = names["Transformer"](config).eval()
     convnet = runpy.run_path(str(folder / "convnet.py"))["ConvNet"]().eval()
     logits = transformer(torch.arange(16).view(2, 8))
-    assert logits.shape == (2, 8, 256)
+    assert logits.shape == (2, 8, config.vocabulary)
     assert convnet(torch.ones(2, 3, 16, 16)).shape == (2, 10)
     return {"keys": {*transformer.state_dict(), *convnet.state_dict()}, "logits": logits}
 
@@ -56,7 +60,7 @@ def test_both_models_run_at_every_commit_and_change_as_told(tmp_path: Path) -> N
         for entry in commit.tree:
             (folder / str(entry.name)).write_bytes(entry.read_raw())
         runs.append(run_models(folder))
-    first, normed, gated, unbiased, commented, tidied = runs
+    *_, first, normed, gated, unbiased, commented, tidied = runs
     assert normed["keys"] - first["keys"] == {"norm.weight", "norm.bias"}
     assert "blocks.0.mlp.gate.weight" in gated["keys"] - normed["keys"]
     assert "blocks.0.conv1.bias" in gated["keys"] - unbiased["keys"]
@@ -64,6 +68,17 @@ def test_both_models_run_at_every_commit_and_change_as_told(tmp_path: Path) -> N
     # The lost residual is the bug that no checkpoint notices.
     assert tidied["keys"] == commented["keys"]
     assert not torch.allclose(tidied["logits"], commented["logits"])
+
+
+def test_the_history_shows_every_verdict() -> None:
+    snapshots = [snapshot_of(revision.files) for revision in revisions()]
+    verdicts = [
+        {model.target: model.weights.verdict for model in review(*pair).models if model.weights}
+        for pair in pairwise(snapshots)
+    ]
+    wanted = ["unknown", "differs", "loads", "fails", "fails", None, None, "loads"]
+    assert [found.get("transformer.py:Transformer") for found in verdicts] == wanted
+    assert verdicts[5] == {"convnet.py:ConvNet": "fails"}
 
 
 @pytest.fixture

@@ -24,8 +24,8 @@ def checked_graph(snapshot: Snapshot, target: str) -> Graph:
     return graph
 
 
-def checked_diff(base: Snapshot, head: Snapshot, target: str) -> ModelDiff:
-    diff = diff_model(base, head, target)
+def checked_diff(base: Snapshot, head: Snapshot, target: str, call: str | None = None) -> ModelDiff:
+    diff = diff_model(base, head, target, call)
     model, diagram = diff.model, diff.diagram
     if diagram.tiles:
         _check_diagram(diagram)
@@ -33,6 +33,11 @@ def checked_diff(base: Snapshot, head: Snapshot, target: str) -> ModelDiff:
     if model.status is ModelStatus.UNCHANGED:
         marked = [item for item in (*diagram.tiles, *diagram.links) if item.status]
         assert not model.changes and not marked, f"unchanged, yet with {model.changes} {marked}"
+        if model.weights:
+            weights = model.weights
+            assert not (weights.shapes or weights.keys_tied or weights.failure_after), weights
+    if model.weights:
+        assert model.weights.explanation.endswith("."), "the verdict is not explained"
     if model.status is ModelStatus.CHANGED:
         assert model.changes, "changed, with no change"
     if any(change.nodes for change in model.changes):

@@ -13,7 +13,7 @@ from layerdiff.projection.targets import Target
 from layerdiff.review.affected_calls import AffectedCalls
 from layerdiff.review.alignment import unique_pairs
 from layerdiff.review.patches import Patch, edited_patches
-from layerdiff.review.sides import Both, Revision, Side
+from layerdiff.review.sides import Both, Revision
 from layerdiff.source.codebase import Codebase
 from layerdiff.source.discovery import is_model
 from layerdiff.source.files import Definition, SourceFile
@@ -136,14 +136,6 @@ class Affected:
                 differs(*self.dependencies, old, new) if old and new else old is not new
             )
         return self._differing[key]
-
-    def reads_the_same(self, side: Side) -> bool:
-        """Whether evaluating the other revision would read nothing that differs in meaning."""
-        coverage = side.trace.coverage
-        if coverage.is_dynamic or coverage.is_truncated or side.reach.unreadable or self.patches:
-            return False
-        old, new = ([item.key for item in one.named_by(side.target)] for one in self.revisions)
-        return old == new and not any(map(self.differs, {*new, *coverage.definitions}))
 
     def _is_called_edited(self, text: str) -> bool:
         target = Target.parse(text)

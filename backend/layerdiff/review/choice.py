@@ -12,6 +12,7 @@ from layerdiff.projection.targets import Target
 from layerdiff.review.affected import Affected
 from layerdiff.review.builds import Build, build, class_keys
 from layerdiff.review.calls import Call, guessed_calls, listed_calls
+from layerdiff.review.same_build import builds_the_same
 from layerdiff.review.sides import Both, Revision, Side
 
 _TRIED_GUESSES = 3
@@ -118,7 +119,7 @@ class Chooser:
         old, new = (_spelled(call.target, side, sides) if side else None for side in sides)
         after = _attempt(self.revisions.after, new) if new else None
         if old and after and after.side and str(old) == str(new):
-            if self.affected.reads_the_same(after.side):
+            if builds_the_same(after.side, self.affected):
                 return Built(call.origin, Both(after, after))
         if must_be_complete and after and not (after.weights.complete or after.weights.failure):
             return Built(call.origin, Both(None, after))

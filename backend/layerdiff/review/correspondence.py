@@ -14,6 +14,7 @@ from layerdiff.graph.nodes import Kind
 from layerdiff.projection.trace import Block, Card, Declaration, Trace
 from layerdiff.review.alignment import Alignment, Key, align, grouped, unique_pairs
 from layerdiff.review.edits import Edits
+from layerdiff.review.entries import pair_entries
 from layerdiff.review.sides import Both
 from layerdiff.source.syntax import FunctionNode, bound_names, parameters
 
@@ -71,12 +72,6 @@ def signature_of(block: Block) -> Hashable:
     return identity_of(block), given
 
 
-def _source(entry: Declaration) -> Hashable:
-    """How an entry is written, through the helpers that made it."""
-    nodes = (entry.created.node, *(call for _, call in entry.created.calls[1:]))
-    return tuple(map(ast.dump, nodes)) if len(nodes) > 1 else None
-
-
 def _conditions(block: Block) -> Hashable:
     return frozenset(condition.key for condition in block.undecided)
 
@@ -131,9 +126,8 @@ class _Matcher:
         }
         firsts = ([item for item in side if item in copies] for side in (old, new))
         before, after = firsts
-        sites = align(
-            before, after, unique_pairs(before, after, _source), signature_of, identity_of
-        )
+        known = pair_entries(before, after)
+        sites = align(before, after, known, signature_of, identity_of)
         found = self.found.declarations
         for first, second in sites.pairs.items():
             for pair in zip(copies[first], copies[second], strict=False):

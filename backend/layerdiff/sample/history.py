@@ -1,7 +1,8 @@
 """The sample's files at each of its commits.
 
 Each file is stored once, as `files/NAME.txt`, behind a margin of three columns. A line marked `+2`
-arrives with commit 2, one marked `-2` leaves with it, and an unmarked line is always there.
+arrives with commit 2, one marked `-2` leaves with it, one marked `2-3` does both,
+and an unmarked line is always there. A file with no lines is absent.
 """
 
 import tomllib
@@ -27,7 +28,8 @@ def revisions() -> list[Revision]:
     return [
         Revision(
             message=f"{commit['title']}\n\n{commit['body']}\n",
-            files=ignored | {name: _text_at(number, text) for name, text in marked.items()},
+            files=ignored
+            | {name: text for name in marked if (text := _text_at(number, marked[name]))},
         )
         for number, commit in enumerate(commits)
     ]
@@ -44,4 +46,6 @@ def _exists_at(number: int, margin: str) -> bool:
         return number >= int(margin[1:])
     if margin.startswith("-"):
         return number < int(margin[1:])
+    if margin.strip():
+        return int(margin[0]) <= number < int(margin[2])
     return True

@@ -21,7 +21,7 @@ def behaviour(project: Project) -> list[object]:
     for options, is_training, boost in itertools.product(CONFIGURATIONS, *[(False, True)] * 2):
         try:
             with _same_draws():
-                model = _load(project)(**options)
+                model = built(project, "model.py", f"Net(**{options})")
             observed.append(_run(model.train(is_training), boost))
         except Exception:
             observed.append(None)
@@ -41,14 +41,14 @@ def _same_draws() -> Iterator[None]:
         yield
 
 
-def _load(project: Project) -> type[torch.nn.Module]:
-    modules = {path.removesuffix(".py"): source for path, source in project.items()}
+def built(project: Project, file: str, call: str) -> torch.nn.Module:
+    modules = {path[:-3]: source for path, source in project.items() if path.endswith(".py")}
     assert sys.modules.keys().isdisjoint(modules)
     try:
         for name, source in modules.items():
             sys.modules[name] = ModuleType(name)
             exec(source, vars(sys.modules[name]))
-        return sys.modules["model"].Net
+        return eval(call, vars(sys.modules[file.removesuffix(".py")]))
     finally:
         for name in modules:
             sys.modules.pop(name, None)

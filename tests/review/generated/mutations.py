@@ -48,6 +48,8 @@ class Mutation:
     node_index: int
     edit_index: int
     kind: str
+    function: str
+    """The name of the function that it is in, if any."""
 
     def apply(self) -> str:
         tree = ast.parse(self.source)
@@ -57,9 +59,12 @@ class Mutation:
 
 
 def mutations(source: str) -> list[Mutation]:
+    tree = ast.parse(source)
+    functions = (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef))
+    owners = {node: function.name for function in functions for node in ast.walk(function)}
     return [
-        Mutation(source, node_index, edit_index, kind)
-        for node_index, (node, names) in enumerate(_nodes(ast.parse(source), []))
+        Mutation(source, node_index, edit_index, kind, owners.get(node, ""))
+        for node_index, (node, names) in enumerate(_nodes(tree, []))
         for edit_index, (kind, _) in enumerate(_edits(node, names))
     ]
 
@@ -105,9 +110,14 @@ def _edits(node: ast.AST, names: list[str]) -> Iterator[Edit]:
             yield put("condition", test=ast.UnaryOp(ast.Not(), node.test))
         case ast.Tuple(elts=[first, second, *rest]) | ast.List(elts=[first, second, *rest]):
             yield put("swap", elts=[second, first, *rest])
+            yield put("entry", elts=[ast.parse("nn.Dropout()").body[0].value, *node.elts])
         case ast.Call():
             if len(node.args) > 1:
                 yield put("swap", args=[node.args[1], node.args[0], *node.args[2:]])
+            if ast.unparse(node.func) == "nn.Sequential":
+                yield put("entry", args=[ast.parse("nn.Dropout()").body[0].value, *node.args])
+            if ast.unparse(node.func) == "self.register_buffer":
+                yield put("entry", keywords=[ast.keyword("persistent", ast.Constant(False))])
             if node.keywords:
                 yield put("argument", keywords=node.keywords[:-1])
     if isinstance(node, ast.BinOp | ast.BoolOp | ast.AugAssign) and type(node.op) in OTHER_OPERATOR:

@@ -100,6 +100,11 @@ STEPS = [
         "nn.init.constant_(self.{name}.bias, 0.1)",
     ),
     Step(
+        "x = self.{name}_out(self.{name}(x))",
+        "self.{name} = nn.Linear(width, width)\nself.{name}_out = nn.Linear(width, width)\n"
+        "if gated:\n    self.{name}_out.weight = self.{name}.weight",
+    ),
+    Step(
         "x, {name} = self._{name}(x, skip, gain=2)\nx = x - {name}",
         DECLARED,
         "def _{name}(self, x, skip, gain=1):\n    y = {expression}\n"
