@@ -47,6 +47,8 @@ class _Family:
     """Memories that may be one and the same. After a write, only the one written to is known."""
 
     writes: int = 0
+    doubtful: bool = False
+    """Two of its arrays may even be one object."""
 
 
 @dataclass(eq=False, slots=True)
@@ -89,6 +91,11 @@ class Array:
     def size(self) -> int:
         return math.prod(self.shape)
 
+    @property
+    def was_written(self) -> bool:
+        """Whether anything wrote to, or forgot, memory that it may share."""
+        return self._memory.family.writes > 0
+
     def forget(self) -> None:
         """Makes the contents unknown, and those of everything that may share the memory."""
         self._memory.write(None)
@@ -126,11 +133,13 @@ class Array:
     def may_share(self, other: "Array") -> "Array":
         """Marks a new array as perhaps a view of `other` and perhaps a copy."""
         family = other._memory.family
+        family.doubtful = True
         self._memory.family, self._memory.seen = family, family.writes
         return self
 
     def become(self, view: "Array") -> None:
         """Takes the shape of one of its own views."""
+        require(not self._memory.family.doubtful)
         self.shape, self.layout = view.shape, view.layout
         self._whole, self._positions = view._whole, view._positions
 

@@ -4,7 +4,7 @@ import math
 from functools import partial
 from typing import Any
 
-from layerdiff.arrays.array import UNKNOWN, Array, Layout, make, require
+from layerdiff.arrays.array import UNKNOWN, Array, Layout, cast, make, require
 from layerdiff.arrays.contents import np
 from layerdiff.arrays.conversions import convert, shared
 from layerdiff.arrays.data_types import KINDS, DataType, Kind, default_type
@@ -14,6 +14,7 @@ from layerdiff.arrays.rules import (
     NUMPY,
     SCALAR_KINDS,
     chosen_type,
+    fits,
     from_data,
     integer,
     integers,
@@ -34,6 +35,7 @@ def _filled(size: object, value: object, dtype: str | None, is_numpy: bool) -> A
     if value is UNKNOWN:
         return make(shape, dtype, is_numpy)
     fill = operand(value, is_numpy)
+    require(fits(value, dtype))
     require(not fill.shape)
     return make(shape, dtype, is_numpy, lambda x: np.full(shape, x), fill)
 
@@ -43,7 +45,7 @@ def _sized(value: object, is_numpy: bool, /, *sizes: Any, dtype: Any = None, **n
         require(not sizes and set(named) == {"shape" if is_numpy else "size"})
         sizes = tuple(named.values())
     if is_numpy and len(sizes) == 2:
-        sizes, dtype = sizes[:1], sizes[1]
+        dtype, sizes = sizes[1], sizes[:1]
     require(len(sizes) == 1 or (sizes and not is_numpy))
     return _filled(integers(*sizes), value, _floating(dtype, is_numpy), is_numpy)
 
@@ -153,13 +155,14 @@ for _name in ("float32", "float64", "int32", "int64"):
 
 @rule(FUNCTION + NUMPY, "arange", free=True)
 def arange(is_numpy: bool, *bounds: object, dtype: object = None, **named: object) -> Array:
+    require(is_numpy or len(bounds) != 1 or "step" not in named or "end" in named)
     last = "stop" if is_numpy else "end"
     names = (last,) if len(bounds) == 1 and last not in named else ("start", last, "step")
     given = dict(**dict(zip(names[: len(bounds)], bounds, strict=True)), **named)
     start, end, step = map(number, (given.pop("start", 0), given.pop(last), given.pop("step", 1)))
     require(not given and (is_numpy or (end - start) * step >= 0))
     require(max(abs(start), abs(end), abs(step)) < 2**53)
-    whole = all(type(each) is int for each in (start, end, step))
+    whole = all(isinstance(each, int) for each in (start, end, step))
     name = chosen_type(dtype, default_type(Kind.INTEGER if whole else Kind.FLOAT, is_numpy))
     # With fractions, the length of a range of integers has changed between releases.
     exact = all(each == int(each) for each in (start, end, step))
@@ -167,7 +170,18 @@ def arange(is_numpy: bool, *bounds: object, dtype: object = None, **named: objec
     length = max(0, math.ceil((end - start) / step))
     if is_numpy:
         return make((length,), name, True, lambda: np.arange(start, end, step, dtype=name))
-    return make((length,), name, False, lambda: start + step * np.arange(length))
+    return make((length,), name, False, partial(_stepped, start, step, length, name))
+
+
+def _stepped(start: float, step: float, length: int, dtype: str | None) -> Any:
+    index = np.arange(length)
+    numbers = cast(start + step * index, dtype)
+    # Torch counts on from the rounded start of each vector, whose width is the processor's.
+    for width in (4, 8, 16):
+        vectored = index[: length - length % (2 * width)]
+        lane = vectored % width
+        require(((numbers[vectored - lane] + step * lane).astype(dtype) == numbers[vectored]).all())
+    return numbers
 
 
 def _spaced(start: float, end: float, steps: int, dtype: str | None) -> Any:

@@ -18,6 +18,7 @@ from layerdiff.arrays.rules import (
     TORCH,
     as_array,
     broadcast,
+    fits,
     integer,
     operand,
     result_type,
@@ -35,6 +36,8 @@ class _Types(Enum):
     """Not floats."""
     FLOAT = auto()
     """Integers become floats."""
+    QUOTIENT = auto()
+    """The same, for a division."""
     BOOL = auto()
     """Gives booleans."""
 
@@ -50,18 +53,20 @@ def _truncating_divide(left: Any, right: Any) -> Any:
     return (left - _divide("fmod", left, right)) // right
 
 
-# The names in torch, the names in numpy, the operator, and the number of operands.
+# The types, the number of operands, and entries of the form `torch:numpy:operator`.
 _TABLE: list[tuple[_Types, int, str]] = [
     (_Types.ANY, 2, "add:add:add mul,multiply:multiply:mul maximum:maximum minimum:minimum"),
     (_Types.NUMBERS, 2, "sub,subtract:subtract:sub pow:power,pow:pow fmod:fmod"),
     (_Types.NUMBERS, 2, "floor_divide:floor_divide:floordiv remainder:remainder,mod:mod"),
-    (_Types.FLOAT, 2, "true_divide:divide,true_divide:truediv atan2,arctan2:arctan2 hypot:hypot"),
+    (_Types.QUOTIENT, 2, "true_divide:divide,true_divide"),
+    (_Types.FLOAT, 2, "atan2,arctan2:arctan2 hypot:hypot"),
     (_Types.BITS, 2, "bitwise_and:bitwise_and:and_ bitwise_or:bitwise_or:or_"),
     (_Types.BITS, 2, "bitwise_xor:bitwise_xor:xor bitwise_left_shift:left_shift:lshift"),
     (_Types.BITS, 2, "bitwise_right_shift:right_shift:rshift"),
     (_Types.BOOL, 2, "eq:equal:eq ne,not_equal:not_equal:ne lt,less:less:lt gt,greater:greater:gt"),
     (_Types.BOOL, 2, "le,less_equal:less_equal:le ge,greater_equal:greater_equal:ge"),
     (_Types.BOOL, 2, "logical_and:logical_and logical_or:logical_or logical_xor:logical_xor"),
+    (_Types.BITS, 2, "gcd:gcd lcm:lcm"),
     (_Types.BOOL, 1, "logical_not:logical_not isnan:isnan isinf:isinf isfinite:isfinite"),
     (_Types.BITS, 1, "bitwise_not:invert,bitwise_not:invert"),
     (_Types.NUMBERS, 1, "neg,negative:negative:neg positive:positive:pos sign:sign square:square"),
@@ -71,6 +76,20 @@ _TABLE: list[tuple[_Types, int, str]] = [
     (_Types.FLOAT, 1, "asin,arcsin:arcsin acos,arccos:arccos atan,arctan:arctan atanh:arctanh"),
     (_Types.FLOAT, 1, "deg2rad:deg2rad,radians rad2deg:rad2deg,degrees"),
 ]
+
+
+_DIVISIONS = ("floor_divide", "remainder", "fmod")
+_WITHOUT_NUMBERS = (
+    "maximum",
+    "minimum",
+    "arctan2",
+    "hypot",
+    "gcd",
+    "lcm",
+    "logical_and",
+    "logical_or",
+    "logical_xor",
+)
 
 
 def elementwise(
@@ -86,19 +105,21 @@ def elementwise(
     arrays = [operand(each, is_numpy) for each in operands]
     working = result_type(operands, is_numpy)
     kind = KINDS.get(working)
+    inexact = types in (_Types.FLOAT, _Types.QUOTIENT)
+    require(inexact or all(fits(each, working) for each in operands))
     if types is _Types.NUMBERS:
         require(kind is not Kind.BOOL)
     elif types is _Types.BITS:
         require(kind is None or kind <= Kind.INTEGER)
-    elif types is _Types.FLOAT and kind is not None and kind < Kind.FLOAT:
-        # Numpy picks a narrow float for a narrow integer, but not in every function.
-        narrow = is_numpy and working not in ("int32", "int64")
-        working = None if narrow else default_type(Kind.FLOAT, is_numpy)
+    elif inexact and kind is not None and kind < Kind.FLOAT:
+        # Numpy picks a narrow float for a narrow integer, except in a division.
+        require(not is_numpy or types is _Types.QUOTIENT or working in ("int32", "int64"))
+        working = default_type(Kind.FLOAT, is_numpy)
 
     def converted(*numbers: Any) -> Any:
         assert compute
         inputs = [cast(each, working) for each in numbers]
-        if kind is Kind.INTEGER and types is not _Types.FLOAT:
+        if kind is Kind.INTEGER and not inexact:
             require(all(map(np.array_equal, inputs, numbers)))
         if types is _Types.FLOAT and not is_numpy:
             # The nearest float32 is what torch's approximations mostly give.
@@ -113,12 +134,18 @@ def elementwise(
 
 def _function(types: _Types, count: int, name: str, is_numpy: bool, *operands: Any) -> Array:
     require(len(operands) == count)
-    compute = partial(_divide if name in ("floor_divide", "remainder", "fmod") else _call, name)
-    if name == "subtract" and not is_numpy:
-        require(all(operand(each, False).dtype != "bool" for each in operands))
+    compute: Callable[..., Any] = partial(_divide if name in _DIVISIONS else _call, name)
+    if name == ("power" if is_numpy else "subtract"):
+        require(all(operand(each, is_numpy).dtype != "bool" for each in operands))
+    if name in _WITHOUT_NUMBERS and not is_numpy:
+        require(all(isinstance(each, Array) for each in operands))
     if name == "power" and not is_numpy:
         compute = partial(_power, type(operands[1]) in (int, float))
+    if name == "sign" and not is_numpy:
+        compute = _sign
     result = elementwise(types, compute, is_numpy, *operands)
+    if KINDS.get(result.dtype) is Kind.INTEGER and type(operands[-1]) is int:
+        require(operands[-1] >= 0 if name == "power" else operands[-1] or name not in _DIVISIONS)
     if name == "abs":
         result.dtype = REAL_OF.get(result.dtype, result.dtype)
     return result
@@ -126,6 +153,10 @@ def _function(types: _Types, count: int, name: str, is_numpy: bool, *operands: A
 
 def _call(name: str, *numbers: Any) -> Any:
     return getattr(np, name)(*numbers)
+
+
+def _sign(numbers: Any) -> Any:
+    return np.sign(np.nan_to_num(numbers))
 
 
 def _power(by_number: bool, base: Any, exponent: Any) -> Any:
@@ -173,7 +204,7 @@ def true_divide(_: bool, left: object, right: object) -> Array:
         # Torch multiplies the number by the reciprocal.
         inverse = elementwise(_Types.FLOAT, lambda x: 1 / x, False, right)
         return _function(_Types.ANY, 2, "multiply", False, inverse, left)
-    return _operator(partial(_function, _Types.FLOAT, 2, "divide"), False, left, right)
+    return _operator(partial(_function, _Types.QUOTIENT, 2, "divide"), False, left, right)
 
 
 @rule(TORCH, "div divide")
@@ -183,7 +214,7 @@ def divide(x: Array, other: object, *, rounding_mode: object = None) -> Array:
     if rounding_mode == "floor":
         return _function(_Types.NUMBERS, 2, "floor_divide", False, x, other)
     require(rounding_mode is None)
-    return _function(_Types.FLOAT, 2, "divide", False, x, other)
+    return _function(_Types.QUOTIENT, 2, "divide", False, x, other)
 
 
 @rule(TORCH + NUMPY + NDARRAY, "round")
@@ -203,7 +234,7 @@ def clamp(x: Array, min: object = None, max: object = None) -> Array:
     require(min is not None or max is not None)
     for name, bound in (("maximum", min), ("minimum", max)):
         if bound is not None:
-            x = _function(_Types.NUMBERS, 2, name, x.is_numpy, x, bound)
+            x = elementwise(_Types.NUMBERS, partial(_call, name), x.is_numpy, x, bound)
     return x
 
 
@@ -225,6 +256,7 @@ def where(condition: Array, *choices: object) -> object:
     ]
     shape = broadcast(condition.shape, first.shape, second.shape)
     dtype = result_type(typed, is_numpy)
+    require(all(fits(each, dtype) for each in choices))
     return make(shape, dtype, is_numpy, partial(_call, "where"), condition, first, second)
 
 
@@ -235,6 +267,7 @@ rule(METHOD, "where")(lambda x, condition, other: where(as_array(condition, Fals
 def masked_fill(x: Array, mask: Array, value: object) -> Array:
     fill = operand(value, False)
     require(not mask.is_numpy and mask.dtype in ("bool", None) and not fill.shape)
+    require(fits(value, x.dtype))
 
     def compute(numbers: Any, chosen: Any, number: Any) -> Any:
         return np.where(chosen, cast(number, numbers.dtype), numbers)
@@ -268,4 +301,4 @@ def complex_of(x: Array, other: Array) -> Array:
 
 @rule(TORCH + NUMPY, "real imag")
 def complex_part(x: Array) -> object:
-    return make(x.shape, REAL_OF[x.dtype], x.is_numpy, None, x) if x.dtype else UNKNOWN
+    return make(x.shape, REAL_OF[x.dtype], x.is_numpy, None, x).may_share(x) if x.dtype else UNKNOWN

@@ -1,6 +1,7 @@
 """The shapes that the functions behind torch's layers give. Their contents are never known."""
 
 import math
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -120,15 +121,16 @@ def adaptive_pool(count: int, x: Array, output_size: Any, return_indices: object
     return _output(x, (*x.shape[:-count], *(n if to is None else integer(to) for n, to in pairs)))
 
 
+_SPATIAL: dict[str, Callable[..., Array]] = {
+    "conv{}d": convolution,
+    "conv_transpose{}d": transposed_convolution,
+    "max_pool{}d": max_pool,
+    "avg_pool{}d": average_pool,
+    "adaptive_avg_pool{}d": adaptive_pool,
+    "adaptive_max_pool{}d": adaptive_pool,
+}
 for _count in (1, 2, 3):
-    for _name, _function in {
-        "conv{}d": convolution,
-        "conv_transpose{}d": transposed_convolution,
-        "max_pool{}d": max_pool,
-        "avg_pool{}d": average_pool,
-        "adaptive_avg_pool{}d": adaptive_pool,
-        "adaptive_max_pool{}d": adaptive_pool,
-    }.items():
+    for _name, _function in _SPATIAL.items():
         rule(FUNCTIONAL, _name.format(_count))(partial(_function, _count))
     rule(FUNCTION, f"conv{_count}d")(partial(convolution, _count))
 

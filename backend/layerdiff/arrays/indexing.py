@@ -13,6 +13,7 @@ from layerdiff.arrays.rules import (
     TORCH,
     axis,
     broadcast,
+    fits,
     from_data,
     integer,
     operand,
@@ -147,13 +148,19 @@ def getitem(x: Array, key: object) -> Array:
 def setitem(x: Array, key: object, value: object) -> Array:
     view, rest = _basic(x, _items(x, key))
     if indices := [each for each in rest if isinstance(each, Array)]:
-        if len(indices) == 1 and indices[0].dtype == "bool" and not operand(value, x.is_numpy).rank:
-            # One value for all: no need to count the places, which may not be known.
-            if not indices[0].contents():
-                x.forget()
-                return x
+        if isinstance(value, Array) and not x.is_numpy:
+            require(value.dtype == x.dtype or None in (value.dtype, x.dtype))
+        mask, *others = indices
+        if mask.dtype == "bool" and not others and not mask.contents():
+            # One value fits however many places there are.
+            require(view.shape[rest.index(mask) :][: mask.rank] == mask.shape)
+            require(not operand(value, x.is_numpy).shape)
+            x.forget()
+            return x
         view = view.view(_picked(view, rest), _pick(rest), Layout.ANY, *indices)
+    require(fits(value, x.dtype))
     source = operand(value, x.is_numpy)
+    require(view.shape or not source.shape or not x.is_numpy)
     while source.rank > view.rank and source.shape[0] == 1:
         source = getitem(source, 0)
     copy_into(view, source)
@@ -164,6 +171,7 @@ def setitem(x: Array, key: object, value: object) -> Array:
 def copy_into(x: Array, source: object, non_blocking: object = False) -> Array:
     values = operand(source, x.is_numpy)
     require(broadcast(x.shape, values.shape) == x.shape)
+    require(fits(source, x.dtype))
     x.write(values)
     return x
 

@@ -32,6 +32,7 @@ def _rearrange(repeats: bool, x: Array, pattern: str, /, **given: object) -> Arr
     require(len(pattern) < 1000)
     left, right = pattern.split("->")
     require(("..." in left) == ("..." in right))
+    require(not re.search(r"\([^)]*\.", left))
     spare = x.rank - len(_groups(left, 0))
     sources, targets = _groups(left, spare), _groups(right, spare)
     lengths = {name: integer(length) for name, length in given.items()}

@@ -7,6 +7,7 @@ from typing import Any
 
 from layerdiff.arrays.array import Array, Layout, make, require
 from layerdiff.arrays.contents import MAX_ELEMENTS, Shape, np
+from layerdiff.arrays.conversions import convert
 from layerdiff.arrays.data_types import KINDS, Kind, common_type
 from layerdiff.arrays.reshaping import reshape
 from layerdiff.arrays.rules import (
@@ -63,12 +64,17 @@ def dot(x: Array, other: object) -> Array:
 def outer(x: Array, other: object) -> Array:
     y = as_array(other, x.is_numpy)
     require(x.is_numpy or x.rank == y.rank == 1)
-    return kron(reshape(x, (x.size, 1)), reshape(y, (1, y.size)))
+    return _kronecker(reshape(x, (x.size, 1)), reshape(y, (1, y.size)))
 
 
 @rule(TORCH + NUMPY, "kron")
 def kron(x: Array, other: object) -> Array:
     y = as_array(other, x.is_numpy)
+    require(x.is_numpy or Layout.ANY not in (x.layout, y.layout))
+    return _kronecker(x, y)
+
+
+def _kronecker(x: Array, y: Array) -> Array:
     shape = tuple(a * b for a, b in zip(x.shape, y.shape, strict=True))
     dtype = common_type((x.dtype, y.dtype), x.is_numpy)
     return make(
@@ -106,6 +112,11 @@ def einsum(is_numpy: bool, equation: str, *operands: Any) -> Array:
     kept = _labels(right, len(right.replace("...", "")) + spare)
     require(len(set(kept)) == len(kept))
     shape = tuple(lengths[label][0] for label in kept)
+    if len(kept) == len(lengths) and not is_numpy:
+        # Where nothing is added up, torch only multiplies, and that promotes.
+        factors = [
+            convert(each, common_type((f.dtype for f in factors), False)) for each in factors
+        ]
     terms = math.prod(length or 1 for (length,) in lengths.values())
     result = _product(shape, terms, lambda *numbers: np.einsum(equation, *numbers), *factors)
     # Torch widens small integers where it adds them up.

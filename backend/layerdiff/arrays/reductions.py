@@ -17,6 +17,7 @@ from layerdiff.arrays.rules import (
     NUMPY,
     RULES,
     TORCH,
+    as_array,
     axes,
     axis,
     chosen_type,
@@ -171,7 +172,7 @@ def count_nonzero(x: Array, dim: object = None) -> Array:
     return _total("sum", convert(x, "bool"), dim)
 
 
-def _norm(order: float, numbers: Any, places: object) -> Any:
+def _norm(order: float, numbers: Any, places: tuple[int, ...]) -> Any:
     return np.linalg.vector_norm(numbers, axis=places, ord=order)
 
 
@@ -221,7 +222,8 @@ def diff(x: Array, n: object = 1, dim: object = -1) -> Array:
     for _ in range(integer(n)):
         name = "numpy" if x.is_numpy else "torch"
         function = RULES[f"{name}.{'not_equal' if x.dtype == 'bool' else 'subtract'}"].function
-        x = function(x.is_numpy, along(x, dim, slice(1, None)), along(x, dim, slice(-1)))
+        later, earlier = along(x, dim, slice(1, None)), along(x, dim, slice(-1))
+        x = as_array(function(x.is_numpy, later, earlier), x.is_numpy)
     return x
 
 

@@ -114,6 +114,15 @@ def chosen_type(dtype: object, default: str | None) -> str | None:
     return None
 
 
+def fits(value: object, dtype: str | None) -> bool:
+    """False for a number that an integer type cannot hold, which some functions refuse."""
+    if KINDS.get(dtype) is not Kind.INTEGER or not isinstance(value, int | float):
+        return True
+    bits = int(str(dtype).partition("int")[2])
+    least = 0 if dtype == "uint8" else -(2 ** (bits - 1))
+    return least <= value < least + 2**bits
+
+
 def result_type(operands: Sequence[object], is_numpy: bool) -> str | None:
     """Arrays decide, then torch's arrays without dimensions, then Python's numbers."""
     tiers: dict[int, list[str | None]] = {}
@@ -154,6 +163,7 @@ def from_data(data: object, is_numpy: bool, dtype: object = None) -> Array:
         for each in classes
     ]
     name = chosen_type(dtype, common_type(found or [default_type(Kind.FLOAT, is_numpy)], is_numpy))
+    require(all(fits(each, name) for each in leaves))
     shape = (*outer, *inner)
     slots = [None if isinstance(each, Array) else each for each in leaves]
 
