@@ -139,7 +139,7 @@ class Abandoned(Exception):
 
 
 UNSEEN_REFUSALS = re.compile(
-    "ZeroDivision|single memory location|read-only|Class values|negative integer pow|unsupported operand"
+    "ZeroDivision|single memory location|read-only|Class values|negative integer pow"
 )
 
 

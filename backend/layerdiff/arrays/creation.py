@@ -176,6 +176,8 @@ def arange(is_numpy: bool, *bounds: object, dtype: object = None, **named: objec
 def _stepped(start: float, step: float, length: int, dtype: str | None) -> Any:
     index = np.arange(length)
     numbers = cast(start + step * index, dtype)
+    # Some processors round the product before they add it, and some do not.
+    require((cast(start + np.longdouble(step) * index, dtype) == numbers).all())
     # Torch counts on from the rounded start of each vector, whose width is the processor's.
     for width in (4, 8, 16):
         vectored = index[: length - length % (2 * width)]
@@ -245,6 +247,7 @@ def eye(is_numpy: bool, n: object, m: object = None, k: object = 0, dtype: objec
 
 def _triangle_indices(upper: bool, _: bool, row: int, col: int, offset: int = 0) -> Array:
     row, col, offset = integers(row, col, offset)
+    require(-row < offset < col)
     mask = make((row, col), "bool", False, lambda: np.tri(row, col, offset - upper) != upper)
     found = np.argwhere(mask.numbers()).T
     return make(found.shape, "int64", False, lambda: found)

@@ -141,8 +141,8 @@ def _function(types: _Types, count: int, name: str, is_numpy: bool, *operands: A
         require(all(isinstance(each, Array) for each in operands))
     if name == "power" and not is_numpy:
         compute = partial(_power, type(operands[1]) in (int, float))
-    if name == "sign" and not is_numpy:
-        compute = _sign
+    if not is_numpy:
+        compute = _TORCH_FORMULAS.get(name, compute)
     result = elementwise(types, compute, is_numpy, *operands)
     if KINDS.get(result.dtype) is Kind.INTEGER and type(operands[-1]) is int:
         require(operands[-1] >= 0 if name == "power" else operands[-1] or name not in _DIVISIONS)
@@ -155,8 +155,16 @@ def _call(name: str, *numbers: Any) -> Any:
     return getattr(np, name)(*numbers)
 
 
-def _sign(numbers: Any) -> Any:
-    return np.sign(np.nan_to_num(numbers))
+def _remainder(left: Any, right: Any) -> Any:
+    rest = _divide("fmod", left, right)
+    return np.where((rest != 0) & ((rest < 0) != (right < 0)), rest + right, rest)
+
+
+_TORCH_FORMULAS: dict[str, Callable[..., Any]] = {
+    "sign": lambda numbers: np.sign(np.nan_to_num(numbers)),
+    "remainder": _remainder,
+}
+"""Where torch differs from numpy: the sign of NaN, and of a remainder of zero."""
 
 
 def _power(by_number: bool, base: Any, exponent: Any) -> Any:

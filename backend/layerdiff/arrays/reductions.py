@@ -218,7 +218,7 @@ rule(TORCH + FUNCTIONAL, "log_softmax")(partial(_softmax, True))
 
 @rule(TORCH + NUMPY, "diff")
 def diff(x: Array, n: object = 1, dim: object = -1) -> Array:
-    require(0 < integer(n) <= 32)
+    require(0 < integer(n) <= min(32, x.shape[axis(dim, x.rank)]))
     for _ in range(integer(n)):
         name = "numpy" if x.is_numpy else "torch"
         function = RULES[f"{name}.{'not_equal' if x.dtype == 'bool' else 'subtract'}"].function
