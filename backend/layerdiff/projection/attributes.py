@@ -1,19 +1,20 @@
-"""Reading and writing `value.name`."""
+"""Reading `value.name`."""
 
 import ast
 import math
-from collections.abc import Hashable
 from dataclasses import replace
 
 from layerdiff import catalog
-from layerdiff.projection import cards, layers, names
+from layerdiff.projection import cards, enums, layers, names, registration, tensors
 from layerdiff.projection.branches import distribute
 from layerdiff.projection.choices import is_tensor, leaves, map_leaves, presume
 from layerdiff.projection.classes import find_member, has_base
-from layerdiff.projection.machine import Machine
+from layerdiff.projection.machine import Machine, Raised
 from layerdiff.projection.mappings import look_up
+from layerdiff.projection.presence import built_in_names, is_summarised, lacks
+from layerdiff.projection.protocols import defines, special
 from layerdiff.projection.sequences import part_of
-from layerdiff.projection.symbols import attribute_of, named
+from layerdiff.projection.symbols import attribute_of, describe, named
 from layerdiff.projection.values import (
     MISSING,
     Arguments,
@@ -39,6 +40,9 @@ _CONSTANTS = {
     "math.pi": math.pi,
     "math.e": math.e,
     "math.inf": math.inf,
+    "numpy.pi": math.pi,
+    "numpy.newaxis": None,
+    "torch.pi": math.pi,
     "typing.TYPE_CHECKING": False,
 }
 _TENSOR_FACTS = frozenset(
@@ -57,39 +61,58 @@ def get_attribute(machine: Machine, value: Value, name: str) -> Value:
         return machine.narrow(found)
     if isinstance(value, Instance) and (fallback := _fallback(machine, value, name)) is not MISSING:
         return fallback
+    if machine.is_building and lacks(value, name) and not isinstance(value, Namespace):
+        if machine.attempts or not is_summarised(value):
+            machine.refuse("AttributeError", f"{_kind(value)} has no attribute {name}")
     unknown = attribute_of(value, name)
+    if tensors.is_array(value):
+        known = tensors.attribute(machine, value, name, unknown)
+        return replace(unknown, is_data=True) if known is MISSING else known
     if isinstance(value, Symbol) and isinstance(value.assumed, Instance):
         return replace(unknown, assumed=presume(value.assumed.slots.get(name, MISSING)))
-    return machine.fail("AttributeError", unknown) if isinstance(value, Instance) else unknown
+    is_absent = isinstance(value, Instance) and not machine.is_building
+    return machine.fail("AttributeError", unknown) if is_absent else unknown
+
+
+def _kind(value: Value) -> str:
+    return value.type.rpartition(".")[2] if isinstance(value, Instance) else describe(value).text
 
 
 def find_attribute(machine: Machine, value: Value, name: str) -> Value:
     """An attribute as far as it is known. Where it may be unset, the choice has a `MISSING` arm."""
     match value:
         case Instance():
-            return _of_instance(machine, value, name)
+            return _through_hooks(machine, value, name)
         case Class():
-            if name in ("__name__", "__qualname__"):
-                return value.name
-            if name == "apply" and has_base(value, "autograd.Function", "function.Function"):
-                return Method(value, name)
-            return _bind(machine, find_member(machine, value, name), None, value)
-        case Super(after, Instance(cls=Class() as cls) as receiver):
-            member = _bind(machine, find_member(machine, cls, name, after), receiver, cls)
-            return Method(value, name) if member is MISSING else member
+            return _of_class(machine, value, name)
+        case Super():
+            return _of_ancestors(machine, value, name)
         case External() if name == "__name__" and catalog.layer(value.name):
             return value.name.rpartition(".")[2]
+        case External() if machine.is_building and lacks(value, name):
+            return MISSING
         case External():
-            return external(f"{value.name}.{name}")
+            dotted = f"{value.name}.{name}"
+            if dotted in _CONSTANTS:
+                return _CONSTANTS[dotted]
+            return names.outside_value(machine, External(catalog.canonical(dotted)))
+        case Namespace() if name == "__dict__" and machine.is_configured:
+            return machine.call(names.outside_value(machine, _VARIABLES), Arguments([value]))
         case Namespace():
             meanings = machine.codebase.member(value, name)
             return names.value_of(machine, meanings, name) if meanings else MISSING
         case Partial() if name == "func":
             return value.function
+        case Partial() if name == "args":
+            return tuple(value.arguments.positional)
         case Partial() if name == "keywords":
             return machine.new_dict(value.arguments.keywords.items())
-        case Function() if name == "__name__":
-            return value.name
+        case Function() | Bound():
+            return _of_function(value.function if isinstance(value, Bound) else value, name)
+        case slice() if name in ("start", "stop", "step"):
+            return {"start": value.start, "stop": value.stop, "step": value.step}[name]
+        case _ if machine.is_configured and (own := built_in_names(value)) is not None:
+            return Method(value, name) if name in own else MISSING
         case str() | List() | Dict():
             return Method(value, name)
         case Choice() if all(isinstance(leaf, External | Class | None) for leaf in leaves(value)):
@@ -97,11 +120,73 @@ def find_attribute(machine: Machine, value: Value, name: str) -> Value:
     return MISSING
 
 
-def external(name: str) -> Value:
-    return _CONSTANTS.get(name, External(catalog.canonical(name)))
+_VARIABLES = External("sys.Variables")
 
 
-def _of_instance(machine: Machine, instance: Instance, name: str) -> Value:
+def _of_function(function: Function, name: str) -> Value:
+    own = {"__name__": function.name, "__module__": function.scope.file.module_name}
+    own["__qualname__"], own["__doc__"] = function.name, ""  # No model is built from its docstring.
+    return function.attributes.get(name, own.get(name, MISSING))
+
+
+def _of_class(machine: Machine, cls: Class, name: str) -> Value:
+    match name:
+        case "__name__" | "__qualname__":
+            return cls.name
+        case "__doc__" if machine.is_configured:
+            return ""
+        case "__module__":
+            return cls.scope.file.module_name
+        case "apply" if has_base(cls, "autograd.Function", "function.Function"):
+            return Method(cls, name)
+        case "__dict__" if machine.is_building:
+            own = ((key, names.class_member(machine, cls, key)) for key in list(cls.members))
+            return machine.new_dict((key, item) for key, item in own if item is not MISSING)
+        case "__members__" if enums.is_enumeration(machine, cls):
+            keys = enums.member_names(cls)
+            return machine.new_dict((key, enums.member(machine, cls, key)) for key in keys)
+    if enums.is_enumeration(machine, cls):
+        if (member := enums.member(machine, cls, name)) is not MISSING:
+            return member
+    return _bind(machine, find_member(machine, cls, name), None, cls)
+
+
+def _of_ancestors(machine: Machine, view: Super, name: str) -> Value:
+    match view.receiver:
+        case Instance(cls=Class() as cls) as instance:
+            member = _bind(machine, find_member(machine, cls, name, view.after), instance, cls)
+        case Class() as cls if machine.is_configured:
+            member = _bind(machine, find_member(machine, cls, name, view.after), None, cls)
+            if name == "__init_subclass__" and isinstance(member, Function):
+                return Bound(member, cls)
+        case _:
+            return MISSING
+    return Method(view, name) if member is MISSING else member
+
+
+def _through_hooks(machine: Machine, instance: Instance, name: str) -> Value:
+    if defines(machine, instance, "__getattribute__"):
+        found = _attempt(machine, instance, "__getattribute__", name)
+    else:
+        found = stored_attribute(machine, instance, name)
+    if found is MISSING and defines(machine, instance, "__getattr__"):
+        return _attempt(machine, instance, "__getattr__", name)
+    return found
+
+
+def _attempt(machine: Machine, instance: Instance, hook: str, name: str) -> Value:
+    try:
+        # Even in `forward`, these say that an attribute is absent by raising.
+        with machine.inside_constructor():
+            return special(machine, instance, hook, name)
+    except Raised as raised:
+        if "AttributeError" not in raised.kinds:
+            raise
+        return MISSING
+
+
+def stored_attribute(machine: Machine, instance: Instance, name: str) -> Value:
+    """What the instance or its classes hold, without asking `__getattr__` or `__getattribute__`."""
     held = machine.narrow(instance.slots.get(name, MISSING), keep_missing=True)
     if instance.registry and isinstance(held, Dict) and not held.slots:
         machine.coverage.is_dynamic = True
@@ -110,16 +195,40 @@ def _of_instance(machine: Machine, instance: Instance, name: str) -> Value:
         return named(f"{instance.registry}.{name}")
     if held is not MISSING and not isinstance(held, Choice):
         return held
-    inherited: Value = MISSING
-    if name == "__class__":
-        inherited = instance.cls or External(instance.type)
-    elif instance.cls:
-        inherited = _bind(machine, find_member(machine, instance.cls, name), instance, instance.cls)
-    if inherited is MISSING and isinstance(instance, Module):
-        inherited = layers.builtin_attribute(instance, name)
+    inherited = _inherited(machine, instance, name)
     if inherited is MISSING:
         return held
     return map_leaves(held, lambda leaf: inherited if leaf is MISSING else leaf)
+
+
+def _inherited(machine: Machine, instance: Instance, name: str) -> Value:
+    if name == "__class__":
+        return instance.cls or External(instance.type)
+    if name == "__dict__" and machine.is_configured:
+        return variables_of(instance)
+    if isinstance(instance, Module) and name in instance.inherited.slots:
+        return registration.inherited(instance, name)
+    if instance.cls:
+        member = find_member(machine, instance.cls, name)
+        if member is not MISSING:
+            return _bind(machine, member, instance, instance.cls)
+    if isinstance(instance, Module):
+        return layers.builtin_attribute(machine, instance, name)
+    if name in (built_in_names(instance.contents) or ()):
+        return Method(instance.contents, name)
+    return Method(instance, name) if instance.is_record and name in _OF_RECORDS else MISSING
+
+
+_OF_RECORDS = ("_asdict", "_replace")
+
+
+def variables_of(instance: Instance) -> Value:
+    """An object's `__dict__`. That of a module also holds torch's tables, so it stays unknown."""
+    if isinstance(instance, Module):
+        return MISSING
+    view = Dict(instance.born)
+    view.slots = instance.slots
+    return view
 
 
 def _fallback(machine: Machine, instance: Instance, name: str) -> Value:
@@ -129,21 +238,27 @@ def _fallback(machine: Machine, instance: Instance, name: str) -> Value:
 
 
 def _bind(machine: Machine, member: Value, instance: Instance | None, cls: Class) -> Value:
-    if isinstance(member, Choice):
-        return map_leaves(member, lambda leaf: _bind(machine, leaf, instance, cls))
-    if not isinstance(member, Function) or member.binding == "static":
-        return member
-    if member.binding == "class":
-        return Bound(member, cls)
-    if instance is None:
-        return member
-    bound = Bound(member, instance)
-    return machine.call(bound, Arguments()) if member.binding == "property" else bound
+    match member:
+        case Choice():
+            return map_leaves(member, lambda leaf: _bind(machine, leaf, instance, cls))
+        case Method(Class(), "__init__") if instance:
+            return Partial(member, Arguments([instance]))
+        case Instance() if defines(machine, member, "__get__"):
+            return special(machine, member, "__get__", instance, cls)
+        case Function(binding="class"):
+            return Bound(member, cls)
+        case Function(binding="instance") if instance:
+            return Bound(member, instance)
+        case Function(binding="property") if instance:
+            return machine.call(Bound(member, instance), Arguments())
+    return member
 
 
 def _of_tensor(machine: Machine, value: Value, name: str) -> Value:
     if name in _TENSOR_FACTS:
         fact = attribute_of(value, name)
+        if (known := tensors.attribute(machine, value, name, fact)) is not MISSING:
+            return known
         owner = (
             dotted_parts(machine.node.value) if isinstance(machine.node, ast.Attribute) else None
         )
@@ -155,20 +270,3 @@ def _of_tensor(machine: Machine, value: Value, name: str) -> Value:
     if machine.node is machine.callee:
         return Method(value, name)
     return part_of(value, f".{name}")
-
-
-def set_attribute(machine: Machine, owner: Value, name: Hashable, value: Value) -> None:
-    owner = machine.narrow(owner)
-    if isinstance(owner, Choice) and any(isinstance(leaf, Instance) for leaf in leaves(owner)):
-        distribute(machine, owner, lambda arm: set_attribute(machine, arm, name, value))
-    elif isinstance(owner, Module):
-        layers.set_member(machine, owner, name, value)
-    elif isinstance(owner, Instance):
-        machine.store(owner, name, value)
-    elif isinstance(owner, Class) and isinstance(name, str) and machine.activation.function is None:
-        machine.effect("set attribute", owner, name)
-        owner.members.setdefault(name, [])
-        owner.values[name] = value
-    else:
-        machine.escape(value)
-        machine.effect("set attribute", owner, name, value)

@@ -65,6 +65,8 @@ def fork(machine: Machine, condition: Condition, then: Body, otherwise: Body) ->
     if holds is not None:
         return then() if holds else otherwise()
     yes, no = _walk(machine, condition, then), _walk(machine, condition.opposite(), otherwise)
+    if (yes.raised or no.raised) and machine.attempts:
+        machine.doubt("whether this raises is not known, and the error would be handled")
     if yes.raised and no.raised:
         raise no.raised
     if alive := _sole_arm(machine, yes, no):
@@ -242,6 +244,7 @@ def repeat(
     What one round hands to the next is unknown from the start, or the first round would pass for
     all of them. Tensors keep their producer, and are marked as carried.
     """
+    machine.doubt("how often this loop runs is not known")
     holder = holder or machine.scope
     statement = machine.statement
     initial = {name: holder.slots[name] for name in variables if name in holder.slots}

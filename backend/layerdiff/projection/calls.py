@@ -5,7 +5,18 @@ from dataclasses import replace
 from layerdiff import catalog
 from layerdiff.graph.families import Family
 from layerdiff.graph.nodes import Kind
-from layerdiff.projection import adapters, cards, frames, layers, mappings, sequences, strings
+from layerdiff.projection import (
+    adapters,
+    cards,
+    dry_run,
+    fields,
+    frames,
+    layers,
+    mappings,
+    objects,
+    sequences,
+    strings,
+)
 from layerdiff.projection.binding import by_position
 from layerdiff.projection.branches import as_unknown, distribute
 from layerdiff.projection.choices import holds_tensor, is_tensor, leaves, map_leaves, presume
@@ -15,9 +26,11 @@ from layerdiff.projection.instances import initialize_outside, instantiate
 from layerdiff.projection.library import call_external
 from layerdiff.projection.machine import Machine, Raised
 from layerdiff.projection.opaque import unknown_call
+from layerdiff.projection.protocols import unwrap
 from layerdiff.projection.symbols import attribute_of, call_of, describe, named
 from layerdiff.projection.values import (
     MISSING,
+    SCALARS,
     Arguments,
     Bound,
     Choice,
@@ -60,6 +73,8 @@ def _dispatch(machine: Machine, callee: Value, arguments: Arguments) -> Value:
             return call_function(machine, callee, arguments)
         case External():
             return call_external(machine, callee, arguments)
+        case Module() if machine.is_building:
+            return dry_run.call_module(machine, callee, arguments)
         case Module():
             return frames.call_module(machine, callee, arguments)
         case Class():
@@ -85,8 +100,8 @@ def _dispatch(machine: Machine, callee: Value, arguments: Arguments) -> Value:
             )
         case Symbol():
             return _call_symbol(machine, callee, arguments)
-        case None if machine.is_in_branch:
-            raise Raised("TypeError", machine.site())
+        case None if machine.is_in_branch or machine.is_building:
+            raise Raised("TypeError", machine.site(), "None is called")
     if method := own_method(machine, callee, "__call__"):
         return call(machine, method, arguments)
     if is_tensor(callee):
@@ -155,6 +170,13 @@ def _call_symbol(machine: Machine, callee: Symbol, arguments: Arguments) -> Valu
 
 def _call_method(machine: Machine, method: Method, arguments: Arguments) -> Value:
     receiver, name = method.receiver, method.name
+    match receiver, arguments.positional:
+        case Class() as cls, [Instance() as instance, *rest] if name == "__init__":
+            fields.initialize(machine, instance, cls, arguments.with_positional(*rest))
+            return None
+    if machine.is_configured:
+        if (result := objects.call_method(machine, receiver, name, arguments)) is not MISSING:
+            return result
     if isinstance(receiver, Super):
         receiver = receiver.receiver
         if name == "__init__" and isinstance(receiver, Instance):
@@ -162,7 +184,10 @@ def _call_method(machine: Machine, method: Method, arguments: Arguments) -> Valu
             return None
         if name in ("forward", "__call__") and isinstance(receiver, Module) and machine.frame:
             return frames.inherited_forward(machine, receiver, arguments)
+        receiver = unwrap(receiver)
     match receiver:
+        case Module() if name in ("forward", "__call__") and machine.is_building:
+            return dry_run.inherited_forward(machine, receiver, arguments)
         case Module() if name in ("forward", "__call__"):
             return frames.call_module(machine, receiver, arguments)
         case Module():
@@ -184,8 +209,8 @@ def _call_method(machine: Machine, method: Method, arguments: Arguments) -> Valu
 
 
 def _unknown_method(machine: Machine, method: Method, arguments: Arguments) -> Value:
-    if isinstance(method.receiver, str):
-        return call_of(method, arguments, not_none=True)
+    if isinstance(method.receiver, SCALARS):
+        return replace(call_of(method, arguments, not_none=True), is_data=True)
     if is_tensor(method.receiver):
         return unknown_call(machine, method, arguments)
     return unknown_call(machine, attribute_of(method.receiver, method.name), arguments)

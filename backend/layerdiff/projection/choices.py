@@ -37,7 +37,11 @@ def same(first: Value, second: Value, depth: int = _NESTING) -> bool:
             and all(same(*pair, depth - 1) for pair in pairs)
         )
     if isinstance(first, Symbol) and isinstance(second, Symbol):
-        return first == second and first.declaration is second.declaration
+        return first == second and (first.declaration, first.array, first.weight) == (
+            second.declaration,
+            second.array,
+            second.weight,
+        )
     return first == second
 
 
@@ -102,6 +106,8 @@ def parts(value: Value) -> Iterator[Value]:
                 pending += [current.function, *current.arguments.values]
             case List() | Dict() | Instance() if not isinstance(current, Module):
                 pending += current.slots.values()
+                if isinstance(current, Instance) and current.contents is not MISSING:
+                    pending.append(current.contents)
 
 
 def presume(value: Value) -> Value:

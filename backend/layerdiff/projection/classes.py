@@ -3,7 +3,7 @@
 from layerdiff import catalog
 from layerdiff.projection.machine import Machine
 from layerdiff.projection.names import class_member
-from layerdiff.projection.values import MISSING, Bound, Class, Function, Instance, Value
+from layerdiff.projection.values import MISSING, Bound, Class, Function, Instance, Method, Value
 from layerdiff.source.codebase import External
 from layerdiff.source.discovery import is_outside_base
 
@@ -52,6 +52,16 @@ def _is_understood(base: Value) -> bool:
     )
 
 
+def mixins(cls: Class) -> list[External]:
+    """Outside bases that are taken to add no layers only because of what they are called."""
+    return [
+        base
+        for base in cls.order
+        if isinstance(base, External) and base.name.endswith("Mixin")
+        if not is_outside_base(base.name)
+    ]
+
+
 def has_base(cls: Class, *endings: str) -> bool:
     return any(isinstance(base, External) and base.name.endswith(endings) for base in cls.order)
 
@@ -63,8 +73,11 @@ def find_member(machine: Machine, cls: Class, name: str, after: Class | None = N
         if isinstance(base, Class):
             if name in base.members and (value := class_member(machine, base, name)) is not MISSING:
                 return value
+            if name == "__init__" and base.is_dataclass:
+                return Method(base, name)
         elif name in ("__init__", "forward") and isinstance(base, External):
-            if base.name != MODULE and catalog.layer(base.name):
+            is_last = base.name != MODULE or (name == "__init__" and machine.is_configured)
+            if is_last and catalog.layer(base.name):
                 break
     return MISSING
 

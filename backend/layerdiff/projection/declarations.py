@@ -29,6 +29,7 @@ from layerdiff.projection.values import (
     Value,
     items_of,
 )
+from layerdiff.source.writes import runs_in_forward
 
 _SHARED = Condition("with shared weights", named("shared"), role=Role.CONTEXT)
 
@@ -181,15 +182,19 @@ class _Declarer:
         classes = [
             base for base in (module.cls.order if module.cls else []) if isinstance(base, Class)
         ]
-        nodes = {cls.node for cls in classes}
+        is_configured = self.machine.is_configured
+        nodes = frozenset(cls.node for cls in classes)
         changing = {
             write.attr
             for file in {cls.scope.file for cls in classes}
             for owner, write in file.attribute_writes
             if (owner in nodes or (owner is None and write.attr in module.slots))
             and write.value not in self.machine.coverage.visited
+            and (not is_configured or (owner and runs_in_forward(nodes, owner, write)))
         }
-        for name in changing | {name for name in module.reassigned if isinstance(name, str)}:
+        if not is_configured:
+            changing |= {name for name in module.reassigned if isinstance(name, str)}
+        for name in changing:
             value = module.slots.get(name, MISSING)
             if value is MISSING and module.cls:
                 value = find_member(self.machine, module.cls, name)

@@ -6,14 +6,16 @@ from typing import Any
 
 from layerdiff.projection import adapters, comparisons, definitions, names, operators, strings
 from layerdiff.projection.branches import either, for_each
-from layerdiff.projection.machine import Flow, Machine
+from layerdiff.projection.machine import Flow, Machine, Raised
 from layerdiff.projection.mappings import entries_of, key_for, put
+from layerdiff.projection.protocols import as_text
 from layerdiff.projection.sequences import extend, iterate
+from layerdiff.projection.sets import new_set
 from layerdiff.projection.statements import branch, decided, loop_wording
 from layerdiff.projection.subscripts import get_item
 from layerdiff.projection.symbols import condition_for, describe, named
 from layerdiff.projection.truth import all_of, negate, test, truth_of
-from layerdiff.projection.values import Arguments, Choice, Scope, Spread, Value
+from layerdiff.projection.values import Arguments, Choice, Scope, Spread, Symbol, Value, items_of
 from layerdiff.source.syntax import Comprehension
 
 
@@ -22,8 +24,13 @@ def evaluate(machine: Machine, node: ast.expr) -> Value:
     handler = _HANDLERS.get(type(node))
     if handler is None:
         machine.effect(type(node).__name__)
+        machine.doubt("this kind of expression is not followed")
         return named(ast.unparse(node))
-    return handler(machine, node)
+    value = handler(machine, node)
+    if machine.attempts and isinstance(value, Symbol) and not (value.is_data or value.weight):
+        if not isinstance(machine.statement, ast.Raise):
+            machine.doubt(f"{value.text} is not known, nor whether it raises inside this try")
+    return value
 
 
 def _constant(machine: Machine, node: ast.Constant) -> Value:
@@ -73,7 +80,8 @@ def _tuple(machine: Machine, node: ast.Tuple) -> Value:
 
 
 def _list(machine: Machine, node: ast.List | ast.Set) -> Value:
-    return machine.new_list(_items(machine, node.elts, {}), isinstance(node, ast.Set))
+    items = _items(machine, node.elts, {})
+    return new_set(machine, items) if isinstance(node, ast.Set) else machine.new_list(items)
 
 
 def _dict(machine: Machine, node: ast.Dict) -> Value:
@@ -100,11 +108,15 @@ def _call(machine: Machine, node: ast.Call) -> Value:
         for keyword in node.keywords:
             value = evaluate(machine, keyword.value)
             arguments.sources[id(value)] = keyword.value
+            if keyword.arg in arguments.keywords:
+                machine.refuse("TypeError", f"the argument {keyword.arg} is given twice")
             if keyword.arg:
                 arguments.keywords[keyword.arg] = value
                 continue
             for key, item in entries_of(machine, value):
                 name = key if isinstance(key, str | Spread) else Spread(describe((key, item)))
+                if name in arguments.keywords and not isinstance(item, Choice):
+                    machine.refuse("TypeError", f"the argument {name} is given twice")
                 arguments.keywords[name] = item
         machine.node = node
         return machine.call(callee, arguments)
@@ -218,15 +230,21 @@ def _comprehension(machine: Machine, node: Comprehension) -> Value:
     activation.scope.function, activation.scope.is_comprehension = outer.function, True
     try:
         loop(0)
+    except Raised:
+        if isinstance(node, ast.GeneratorExp):
+            machine.doubt("a generator raises, perhaps after the last item that is read")
+        raise
     finally:
         activation.scope = outer
+    if listed.is_set:
+        return new_set(machine, items_of(listed))
     listed.reads_left = 1 if isinstance(node, ast.GeneratorExp) else None
     return mapping if is_dict else listed
 
 
 def _formatted(machine: Machine, node: ast.FormattedValue) -> Value:
     with machine.quietly():
-        value = evaluate(machine, node.value)
+        value = as_text(machine, evaluate(machine, node.value))
         specification = evaluate(machine, node.format_spec) if node.format_spec else ""
     conversion = chr(node.conversion) if node.conversion > 0 else None
     return strings.format_value(value, conversion, specification)

@@ -6,8 +6,10 @@ from dataclasses import replace
 from functools import lru_cache
 
 from layerdiff.projection import limits
+from layerdiff.projection.adapters.summaries import is_summary
 from layerdiff.projection.choices import choose, holds_tensor, leaves, parts, presume
 from layerdiff.projection.machine import Activation, Flow, Machine, Raised, Unexpandable
+from layerdiff.projection.mappings import key_for
 from layerdiff.projection.opaque import unknown_call
 from layerdiff.projection.parameters import bind_parameters
 from layerdiff.projection.symbols import call_of, describe
@@ -35,6 +37,8 @@ def call_function(machine: Machine, callee: Function | Bound, arguments: Argumen
     function, receiver = (
         (callee.function, callee.receiver) if isinstance(callee, Bound) else (callee, None)
     )
+    if function.results is not None and machine.is_building:
+        return _remembered(machine, function, receiver, arguments)
     activation = new_activation(machine, function, receiver, arguments)
     frame = machine.frame
     drawn = len(frame.children) if frame else 0
@@ -48,11 +52,29 @@ def call_function(machine: Machine, callee: Function | Bound, arguments: Argumen
         return unknown_call(machine, callee, arguments, stop.why)
     if (
         isinstance(callee, Function)
+        and not machine.is_building
         and _is_tangle(result)
         and drawn == (len(frame.children) if frame else 0)
     ):
         return _summary(machine, callee, arguments, result)
     return result
+
+
+def _remembered(
+    machine: Machine, function: Function, receiver: Value, arguments: Arguments
+) -> Value:
+    """A cached function gives the same object again, which shares any weights in it."""
+    assert function.results is not None
+    given = (receiver, *arguments.values)
+    key = (
+        *arguments.keywords,
+        *(item if isinstance(item, Cell) else key_for(item) for item in given),
+    )
+    if key not in function.results:
+        plain = replace(function, results=None)
+        callee = plain if receiver is None else Bound(plain, receiver)
+        function.results[key] = call_function(machine, callee, arguments)
+    return function.results[key]
 
 
 def _is_tangle(result: Value) -> bool:
@@ -115,6 +137,8 @@ def expand(machine: Machine, activation: Activation) -> Value:
         arguments = arguments.with_positional(receiver, *arguments.positional)
     activation.scope.slots.update(bind_parameters(machine, function, arguments).items())
     machine.coverage.called.add(function.node)
+    if is_summary(function.scope.file) and not machine.activation.caller:
+        machine.effect(function.name, *arguments.values[receiver is not None :])
     call = machine.node
     with machine.entering(activation):
         machine.calls += ((function.name, call),)
@@ -128,11 +152,14 @@ def _run_body(machine: Machine, function: Function) -> Value:
         return machine.evaluate(function.node.body)
     if _is_generator(function.node):
         activation.yields = machine.new_list(())
+        activation.yields.reads_left = 1 if machine.is_building else None
     result: Value = MISSING
     try:
         if machine.run(function.node.body) is not Flow.RETURN:
             result = None
     except Raised:
+        if activation.yields:
+            machine.doubt("a generator raises, perhaps after the last item that is read")
         if not activation.returns:
             raise
     for conditions, value in reversed(activation.returns):
@@ -151,6 +178,8 @@ def _is_generator(node: ast.FunctionDef | ast.AsyncFunctionDef) -> bool:
 def _refuse_endless(machine: Machine, activation: Activation) -> None:
     """Recursion is followed only while constants decide where it ends."""
     assert activation.function and activation.arguments
+    if machine.is_building and len(machine.stack) <= limits.CALL_DEPTH and not machine.is_undecided:
+        return
     is_constructor = activation.function.name == "__init__"
     earlier = [
         other

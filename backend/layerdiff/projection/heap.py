@@ -19,6 +19,7 @@ class _Branch:
 class Heap:
     def __init__(self) -> None:
         self.clock = 0
+        self.branch_count = 0
         self._branches: list[_Branch] = []
 
     def tick(self) -> int:
@@ -32,6 +33,7 @@ class Heap:
         _put(cell, key, value)
 
     def begin(self) -> None:
+        self.branch_count += 1
         self._branches.append(_Branch(self.tick()))
 
     def undo(self) -> Writes:

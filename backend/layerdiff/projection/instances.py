@@ -2,12 +2,11 @@
 
 import ast
 
-from layerdiff.projection import layers
+from layerdiff.projection import enums, fields, layers
 from layerdiff.projection.binding import by_position, has_unpacking
-from layerdiff.projection.classes import find_member, has_base, own_method, torch_base, unseen_bases
+from layerdiff.projection.classes import find_member, has_base, mixins, torch_base, unseen_bases
 from layerdiff.projection.functions import expand, new_activation
 from layerdiff.projection.machine import Machine, Unexpandable
-from layerdiff.projection.mappings import look_up
 from layerdiff.projection.opaque import unknown_call
 from layerdiff.projection.symbols import call_of, describe, named
 from layerdiff.projection.trace import Argument
@@ -15,21 +14,35 @@ from layerdiff.projection.values import (
     MISSING,
     Arguments,
     Class,
+    Dict,
     Function,
     Instance,
+    List,
+    Method,
     Module,
     Value,
     is_definite,
 )
+from layerdiff.source.codebase import External
 from layerdiff.source.syntax import defaults
+
+_BUILT_IN = tuple(
+    map(External, ("collections.OrderedDict", "builtins.dict", "builtins.list", "builtins.str"))
+)
 
 
 def instantiate(machine: Machine, cls: Class, arguments: Arguments) -> Value:
     if has_base(cls, "Enum") and len(arguments.positional) == 1:
+        if machine.is_configured:
+            member = enums.by_value(machine, cls, arguments.positional[0])
+            return call_of(cls, arguments) if member is MISSING else member
         return arguments.positional[0]  # Members stand for their values.
     is_module = torch_base(cls) is not None or (
         bool(unseen_bases(cls)) and find_member(machine, cls, "forward") is not MISSING
     )
+    if has_base(cls, "Error", "Exception", "Warning") and machine.is_configured:
+        return call_of(cls, arguments)
+    _doubt_unfollowed(machine, cls, is_module)
     try:
         if is_module:
             return construct(
@@ -53,6 +66,8 @@ def construct(machine: Machine, module: Module, arguments: Arguments) -> Module:
             expand(machine, new_activation(machine, initializer, module, arguments))
             if layers.is_uninitialized(module) and isinstance(initializer.node, ast.stmt):
                 machine.coverage.effects.setdefault(initializer.node, []).append(named("broken"))
+        elif isinstance(initializer, Method):
+            machine.call(initializer, arguments.with_positional(module, *arguments.positional))
         elif initializer is MISSING:
             initialize_outside(machine, module, arguments)
             module.arguments = module.layer_arguments or module.arguments
@@ -72,7 +87,12 @@ def initialize_outside(machine: Machine, instance: Instance, arguments: Argument
             machine.effect("PreTrainedModel", *arguments.values)
         else:
             layers.initialize(machine, instance, arguments)
-    elif arguments.values:
+    elif isinstance(instance.contents, Dict | List):
+        adding = "update" if isinstance(instance.contents, Dict) else "extend"
+        if arguments.values:
+            machine.call(Method(instance.contents, adding), arguments)
+    elif arguments.values and instance.contents is MISSING:
+        machine.doubt("a base's constructor gets arguments, and is not known")
         machine.escape(*arguments.values)
         machine.effect("base", call_of(named("super"), arguments))
 
@@ -98,41 +118,34 @@ def _plain(machine: Machine, cls: Class, arguments: Arguments) -> Value:
     instance = Instance(machine.heap.tick(), cls, cls.type)
     initializer = find_member(machine, cls, "__init__")
     instance.is_record = has_base(cls, "NamedTuple", "ModelOutput")
-    if isinstance(initializer, Function) and not unseen_bases(cls):
+    unseen = unseen_bases(cls)
+    if machine.is_configured and (base := _built_in_base(cls)):
+        unseen = [other for other in unseen if other not in _BUILT_IN]
+        is_changeable = base.name.lower().endswith(("dict", "list", "set"))
+        instance.contents = machine.call(base, Arguments() if is_changeable else arguments)
+    if instance.is_record and not (isinstance(initializer, Function) and not unseen):
+        fields.initialize(machine, instance, cls, arguments)
+    elif isinstance(initializer, Function) and not unseen:
         expand(machine, new_activation(machine, initializer, instance, arguments))
-    elif instance.is_record or any(isinstance(b, Class) and b.is_dataclass for b in cls.order):
-        _set_fields(machine, instance, cls, arguments)
-    elif unseen_bases(cls) or initializer is not MISSING or arguments.values:
+    elif isinstance(initializer, Method):
+        machine.call(initializer, arguments.with_positional(instance, *arguments.positional))
+    elif instance.contents is not MISSING and initializer is MISSING and not unseen:
+        initialize_outside(machine, instance, arguments)
+    elif unseen or initializer is not MISSING or arguments.values:
         raise Unexpandable("its base comes from outside the repository")
     return instance
 
 
-def _set_fields(machine: Machine, instance: Instance, cls: Class, arguments: Arguments) -> None:
-    fields = {
-        statement.target.id: statement
-        for base in reversed(cls.order)
-        if isinstance(base, Class)
-        for statement in base.node.body
-        if isinstance(statement, ast.AnnAssign) and isinstance(statement.target, ast.Name)
-    }
-    if not is_definite(arguments.positional) or len(arguments.positional) > len(fields):
-        raise Unexpandable("its arguments do not fit its fields")
-    given = machine.new_dict(
-        [*zip(fields, arguments.positional, strict=False), *arguments.keywords.items()]
-    )
-    for name in fields:
-        default = MISSING if name in given.slots else _field_default(machine, cls, name)
-        value = look_up(machine, given, name, default)
-        if value is not MISSING and not (value is None and has_base(cls, "ModelOutput")):
-            instance.slots[name] = value
-    if not instance.is_record and (finish := own_method(machine, instance, "__post_init__")):
-        machine.call(finish, Arguments())
+def _built_in_base(cls: Class) -> External | None:
+    return next((base for base in _BUILT_IN if base in cls.order), None)
 
 
-def _field_default(machine: Machine, cls: Class, name: str) -> Value:
-    default = find_member(machine, cls, name)
-    if isinstance(default, Instance) and default.type == "dataclasses.field":
-        if "default_factory" in default.slots:
-            return machine.call(default.slots["default_factory"], Arguments())
-        return default.slots.get("default", MISSING)
-    return default
+def _doubt_unfollowed(machine: Machine, cls: Class, is_module: bool) -> None:
+    for base in cls.order:
+        if isinstance(base, Class) and base.unfollowed:
+            machine.doubt(f"{base.name} may be changed by {base.unfollowed}")
+    if "__new__" in cls.member_names:
+        machine.doubt(f"{cls.name} has a __new__, which is not followed")
+    outside = [*mixins(cls), *(unseen_bases(cls) if is_module or cls.is_dataclass else ())]
+    for base in outside:
+        machine.doubt(f"{cls.name} has the base {describe(base).text}, whose code is not known")

@@ -4,11 +4,19 @@ from collections.abc import Hashable
 
 from layerdiff.catalog import Layer
 from layerdiff.graph.families import Family
-from layerdiff.projection import mappings, sequences
+from layerdiff.projection import (
+    introspection,
+    mappings,
+    registering,
+    sequences,
+    tensors,
+    torch_layers,
+)
 from layerdiff.projection.binding import Binding, bind
 from layerdiff.projection.choices import leaves, parts
 from layerdiff.projection.classes import MODULE
 from layerdiff.projection.machine import Machine
+from layerdiff.projection.protocols import unwrap
 from layerdiff.projection.sequences import entry_value, extend, iterate, present
 from layerdiff.projection.symbols import argument, describe, named
 from layerdiff.projection.values import (
@@ -21,10 +29,12 @@ from layerdiff.projection.values import (
     Module,
     Named,
     Parameter,
+    Registration,
     Symbol,
     Value,
     items_of,
 )
+from layerdiff.source.codebase import External
 
 _RETURN_SELF = frozenset(
     [
@@ -86,7 +96,20 @@ def container_of(machine: Machine, original: Module, items: list[Value]) -> Modu
     assert original.layer
     container = Module(machine.heap.tick(), None, original.layer.type, machine.site())
     container.layer, container.slots[ITEMS] = original.layer, tuple(items)
+    container.layer_site = container.site
     return container
+
+
+def slice_of(machine: Machine, original: Module, index: slice) -> Value:
+    """A slice as torch makes it: of the same class, and for a `Sequential` with the same names."""
+    assert original.layer
+    cls = original.cls or External(original.type)
+    part: Value = machine.new_list(iterate(machine, original)[index])
+    if original.layer.type.endswith("Sequential"):
+        entries = enumerate(items_of(original))
+        keys = [item.name if isinstance(item, Named) else str(place) for place, item in entries]
+        part = machine.new_dict(zip(keys[index], iterate(machine, part), strict=True))
+    return machine.call(cls, Arguments([part]))
 
 
 def initialize(machine: Machine, module: Module, arguments: Arguments) -> None:
@@ -94,14 +117,19 @@ def initialize(machine: Machine, module: Module, arguments: Arguments) -> None:
     assert module.layer
     if module.layer_site:
         machine.effect("forgets its members")
+        if module.inherited.slots or any(map(_is_registered, module.slots.values())):
+            machine.doubt("torch's constructor runs twice, and forgets what was registered")
     module.layer_site = machine.site()
     if is_leaf(module):
         machine.escape(*arguments.values)
         binding = bind((module.layer.signature,), arguments)
         _shorten_sizes(module.layer, binding, arguments)
         module.options, module.layer_arguments = binding.values, binding.arguments
+        if machine.is_building:
+            torch_layers.furnish(machine, module, binding.values)
     elif not is_container(module):
         if arguments.values:
+            machine.doubt("nn.Module is given arguments")
             machine.effect("Module", *arguments.values)
     elif module.layer.type.endswith("Parallel"):
         binding = bind((module.layer.signature,), arguments)
@@ -111,7 +139,12 @@ def initialize(machine: Machine, module: Module, arguments: Arguments) -> None:
         _append(machine, module, arguments.positional)
     else:
         for given in arguments.values:
-            _fill(machine, module, given)
+            if given is not None:
+                _fill(machine, module, given)
+
+
+def _is_registered(value: Value) -> bool:
+    return isinstance(value, Module | Parameter) or (isinstance(value, tuple) and bool(value))
 
 
 def _shorten_sizes(layer: Layer, binding: Binding, given: Arguments) -> None:
@@ -124,18 +157,19 @@ def _shorten_sizes(layer: Layer, binding: Binding, given: Arguments) -> None:
 
 
 def _is_one_mapping(values: list[Value]) -> bool:
-    return len(values) == 1 and any(isinstance(leaf, Dict) for leaf in leaves(values[0]))
+    return len(values) == 1 and any(isinstance(unwrap(leaf), Dict) for leaf in leaves(values[0]))
 
 
 def _fill(machine: Machine, module: Module, given: Value) -> None:
     if mappings.is_mapping(module) or _is_one_mapping([given]):
         for key, value in mappings.entries_of(machine, given):
-            set_member(machine, module, key if isinstance(key, str) else describe(key), value)
+            set_member(machine, module, key if isinstance(key, str) else describe(key), value, True)
     else:
         _append(machine, module, iterate(machine, given))
 
 
 def _append(machine: Machine, container: Module, items: list[Value]) -> None:
+    items = [registering.as_entry(machine, container, item) for item in items]
     _hold(tuple(items))
     extend(machine, container, items)
 
@@ -146,7 +180,15 @@ def _hold(value: Value) -> None:
             part.is_held = True
 
 
-def set_member(machine: Machine, module: Module, name: Hashable, value: Value) -> None:
+def set_member(
+    machine: Machine, module: Module, name: Hashable, value: Value, is_entry: bool = False
+) -> None:
+    """`is_entry` tells `add_module` and `table[name] = value` from assigning an attribute."""
+    if machine.is_building:
+        value = registering.as_entry(machine, module, value) if is_entry else value
+        if (position := registering.position_of(module, name)) is not None:
+            return set_entry(machine, module, position, value)
+        registering.prepare(machine, module, name, value)
     site = machine.site(machine.statement) if _is_assignment(machine) else machine.site()
     earlier = module.assignments.setdefault(name, [])
     old = module.slots.get(name, MISSING)
@@ -163,9 +205,44 @@ def set_member(machine: Machine, module: Module, name: Hashable, value: Value) -
         machine.effect("too early")  # Torch refuses this until its own constructor has run.
     earlier.append((value, site))
     _hold(value)
-    if is_container(module) and old is MISSING and _is_entry(machine, module, value):
+    if is_container(module) and machine.is_building:
+        _enter(machine, module, name, value, is_entry)
+    elif is_container(module) and old is MISSING and _is_entry(machine, module, value):
         extend(machine, module, [present(name, value, Named(name))])
     machine.store(module, name, value)
+    return None
+
+
+def _enter(
+    machine: Machine, container: Module, name: Hashable, value: Value, is_entry: bool
+) -> None:
+    items, entry = items_of(container), Named(name)
+    if value is MISSING:
+        if entry in items and not all(isinstance(item, Named) for item in items):
+            machine.doubt("deleting this entry leaves a gap in the names of the others")
+        machine.store(container, ITEMS, tuple(item for item in items if item != entry))
+    elif is_entry or any(isinstance(leaf, Module) for leaf in leaves(value)):
+        machine.step(len(items) // 64)
+        if entry not in items:
+            extend(machine, container, [present(name, value, entry)])
+
+
+def set_entry(machine: Machine, container: Module, position: int, value: Value) -> None:
+    """Replaces an entry of a configured model's container. It keeps its name."""
+    items = items_of(container)
+    if value is MISSING:
+        machine.doubt("deleting this entry leaves a gap in the names of the others")
+    elif isinstance(entry := items[position], Named):
+        set_member(machine, container, entry.name, value, is_entry=True)
+    else:
+        _hold(value)
+        kept = registering.as_entry(machine, container, value)
+        machine.store(container, ITEMS, (*items[:position], kept, *items[position + 1 :]))
+
+
+def doubt_renumbering(machine: Machine, container: Module) -> None:
+    if any(isinstance(item, Named) for item in items_of(container)):
+        machine.doubt("this renumbers entries that have names, which is not followed")
 
 
 def _is_assignment(machine: Machine) -> bool:
@@ -182,12 +259,18 @@ def _is_entry(machine: Machine, container: Module, value: Value) -> bool:
     )
 
 
-def builtin_attribute(module: Module, name: str) -> Value:
+def builtin_attribute(machine: Machine, module: Module, name: str) -> Value:
     """An attribute that torch gives a module."""
     if name == "training":
         return _TRAINING
     if name in _METHODS or (name in _OF_CONTAINERS and is_container(module)):
         return Method(module, name)
+    if machine.is_building:
+        if name in introspection.METHODS:
+            return Method(module, name)
+        if (position := registering.position_of(module, name)) is not None:
+            return items_of(module)[position]
+        return introspection.table(machine, module, name)
     # A convolution's `bias` argument is a flag, and its sizes become tuples.
     is_kept_as_given = name.endswith(("_features", "_channels", "_dim", "eps", "groups", "_heads"))
     return module.options.get(name, MISSING) if is_kept_as_given else MISSING
@@ -195,6 +278,8 @@ def builtin_attribute(module: Module, name: str) -> Value:
 
 def call_method(machine: Machine, module: Module, name: str, arguments: Arguments) -> Value:
     """The result of one of torch's own module methods, or `MISSING` where it is not known."""
+    if machine.is_building and name in introspection.METHODS:
+        return introspection.call_method(machine, module, name, arguments)
     if name in _RETURN_SELF:
         machine.escape(*arguments.values)
         machine.effect(name, module, *arguments.values)
@@ -204,7 +289,17 @@ def call_method(machine: Machine, module: Module, name: str, arguments: Argument
     if name in ("children", "named_children"):
         return _children(machine, module, name == "named_children")
     if mappings.is_mapping(module) and name != "update":
-        return mappings.call_method(machine, module, name, arguments)
+        result = mappings.call_method(machine, module, name, arguments)
+        if name == "pop" and machine.is_building and arguments.positional:
+            set_member(machine, module, mappings.key_for(arguments.positional[0]), MISSING)
+        return result
+    if not is_container(module) and machine.is_building:
+        return MISSING
+    if name == "append" and len(arguments.values) == 1 and machine.is_building:
+        _append(machine, module, arguments.values)
+        return module
+    if name in ("insert", "pop"):
+        doubt_renumbering(machine, module)
     if name in ("extend", "update") and arguments.positional:
         _fill(machine, module, arguments.positional[0])
         return module
@@ -220,14 +315,23 @@ def _register(machine: Machine, module: Module, method: str, arguments: Argument
     if len(given) < 2:
         return MISSING
     name, value, *rest = given
+    name = mappings.key_for(unwrap(name))
+    persistent = rest[0] if rest else keywords.get("persistent", True)
+    if machine.is_building:
+        registering.check(machine, module, method, name, value)
     if method == "register_buffer" and value is not None:
-        persistent = rest[0] if rest else keywords.get("persistent", True)
         listed = {
             "data": argument(value, arguments),
             "persistent": argument(persistent, arguments, is_default=persistent is True),
         }
-        value = Parameter("torch.nn.parameter.Buffer", listed, machine.site(), is_buffer=True)
-    set_member(machine, module, mappings.key_for(name), value)
+        array = tensors.array_of(value)
+        value = Parameter(registering.BUFFER, listed, machine.site(), True, array=array, data=value)
+    if method == "register_buffer" and machine.is_building:
+        machine.store(module.roles, name, registering.buffer_role(machine, persistent))
+    is_child = method.endswith("_module")
+    if is_child and value is None and machine.is_building:
+        machine.store(module.roles, name, Registration.CHILD)
+    set_member(machine, module, name, value, is_child and is_container(module))
     return None
 
 

@@ -5,6 +5,8 @@ STEPS = 2_000_000
 SECONDS = 10
 """Of processor time, for the constructor and again for `forward`."""
 CARDS = 20_000
+KEYS = 200_000
+"""The modules and `state_dict` keys of a configured model, together."""
 CALL_DEPTH = 80
 ITEMS = 10_000
 """The length of a list or range that is unrolled. Longer ones are walked once."""

@@ -5,14 +5,16 @@ from __future__ import annotations
 import ast
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 
 from layerdiff.graph.records import Note
 from layerdiff.projection import limits
+from layerdiff.projection.adapters.summaries import is_summary
 from layerdiff.projection.choices import parts
+from layerdiff.projection.claims import Claims
 from layerdiff.projection.heap import Heap, merge
 from layerdiff.projection.symbols import call_of, named
 from layerdiff.projection.trace import Card, Coverage, Reading, Site
@@ -50,10 +52,13 @@ class Flow(IntEnum):
 class Raised(Exception):
     """The evaluated code raises on this path."""
 
-    def __init__(self, error: str, site: Site) -> None:
+    def __init__(self, error: str, site: Site, reason: str = "", kinds: Iterable[str] = ()) -> None:
         super().__init__(error)
         self.error = error
         self.site = site
+        self.reason = reason
+        self.kinds = {error.rpartition(".")[2], *kinds}
+        """The names of its class and of that class's ancestors in the repository."""
 
 
 class Unexpandable(Exception):
@@ -77,6 +82,9 @@ class Activation:
     returns: list[tuple[list[Condition], Value]] = field(default_factory=list)
     yields: List | None = None
     try_depth: int = 0
+    handling: Raised | None = None
+    caller: Site | None = None
+    """For a summary's code, the place in the repository that it runs on behalf of."""
 
 
 @dataclass(eq=False)
@@ -107,6 +115,9 @@ class Machine(ABC):
         self.heap = Heap()
         self.coverage = Coverage()
         self.notes: list[Note] = []
+        self.claims = Claims()
+        self.attempts = 0
+        """How many `try` blocks with a handler are open."""
         self.stack = [Activation(Scope(0, start))]
         self.guards: list[Guard] = []
         self.node: ast.expr | ast.stmt = start.bindings[-1]
@@ -118,6 +129,11 @@ class Machine(ABC):
         self.renew_budget()
         self.card_count = 0
         self.globals: dict[tuple[Definition, int], Value] = {}
+        self.rebound = Cell(0)
+        """The globals that functions have assigned, by file and name."""
+        self.importing = 0
+        self.after_import: list[Callable[[], None]] = []
+        self.ran_at_import: set[ast.stmt] = set()
         self.modules: list[Module] = []
         self.overwritten = Cell(0)
         """For each tensor that was changed in place, what it became."""
@@ -164,6 +180,16 @@ class Machine(ABC):
     def is_in_branch(self) -> bool:
         return any(guard.condition.role is Role.BRANCH for guard in self.guards)
 
+    @property
+    def is_building(self) -> bool:
+        """Whether a configured model is being made, so that evaluation must be exact or doubted."""
+        return self.is_configured and self.frame is None
+
+    @property
+    def is_undecided(self) -> bool:
+        """Whether what runs now may not run at all, or may run many times."""
+        return any(guard.condition.role in (Role.BRANCH, Role.LOOP) for guard in self.guards)
+
     def step(self, cost: int = 1) -> None:
         self.steps += cost
         if self.steps > self.next_check:
@@ -179,17 +205,29 @@ class Machine(ABC):
         self.deadline = time.process_time() + limits.SECONDS
 
     def site(self, node: ast.expr | ast.stmt | None = None) -> Site:
+        activation = self.stack[-1]
+        conditions = tuple(guard.condition for guard in self.guards[self.first_guard :])
+        if activation.caller:
+            return replace(activation.caller, calls=self.calls, conditions=conditions)
+        file = activation.scope.file
         return Site(
-            self.scope.file,
-            node or self.node,
-            self.statement,
-            self.activation.function,
-            self.calls,
-            tuple(guard.condition for guard in self.guards[self.first_guard :]),
+            file, node or self.node, self.statement, activation.function, self.calls, conditions
         )
 
     def note(self, message: str) -> Note:
+        if caller := self.activation.caller:
+            return Note(caller.file.path, caller.node.lineno, message)
         return Note(self.scope.file.path, self.node.lineno, message)
+
+    def doubt(self, message: str) -> None:
+        """Records that a real run may differ from here on, so the weights are no promise."""
+        if self.is_building:
+            self.claims.doubt(self.note(message))
+
+    def refuse(self, error: str, reason: str) -> None:
+        """Python or torch raises here. Only where evaluation is exact can that be relied on."""
+        if self.is_building:
+            raise Raised(error, self.site(), reason)
 
     def new_list(self, items: Iterable[Value], is_set: bool = False) -> List:
         listed = tuple(items)
@@ -206,6 +244,8 @@ class Machine(ABC):
         """Writes a slot. Paths that already left keep the value they had."""
         if self.frame and cell.born <= self.constructed and not isinstance(cell, Scope):
             self.effect("keeps", value)  # The next call will see it, and this one shows no more.
+        if isinstance(cell, Dict) and cell.mirrors:
+            self.doubt("a module's own table is changed in a way that cannot be followed")
         for guard in reversed(self.guards):
             if guard.exit and cell.born < guard.since:
                 if not (guard.exit is Flow.RETURN and cell is guard.scope):
@@ -239,11 +279,12 @@ class Machine(ABC):
 
     def effect(self, label: str, *values: Value) -> None:
         """Records that this statement does something that the graph does not show."""
-        if self.statement:
+        caller = self.activation.caller
+        if statement := caller.statement if caller else self.statement:
             tests = [guard.condition for guard in self.guards[self.first_guard :]]
             keys = [named(test.key) for test in tests if test.role is not Role.DECIDED]
             described = call_of(named(label), Arguments([*values, *keys]))
-            self.coverage.effects.setdefault(self.statement, []).append(described)
+            self.coverage.effects.setdefault(statement, []).append(described)
 
     def mutation(self) -> None:
         """Records that this statement changes a value in place, so its order matters."""
@@ -263,6 +304,7 @@ class Machine(ABC):
                     found += part.hides
                 case Instance(cls=Class() as cls) if not isinstance(part, Module):
                     self.coverage.escaped.add(cls)
+        found = [code for code in found if not is_summary(code.scope.file)]
         self.coverage.escaped.update(found)
         return tuple(dict.fromkeys(found))
 
@@ -300,9 +342,20 @@ class Machine(ABC):
             self.module, self.frame, self.first_guard, self.calls = saved
 
     @contextmanager
+    def inside_constructor(self) -> Iterator[None]:
+        """For code that draws nothing, and is followed as exactly as a constructor."""
+        saved, self.frame = self.frame, None
+        try:
+            yield
+        finally:
+            self.frame = saved
+
+    @contextmanager
     def entering(self, activation: Activation) -> Iterator[None]:
         saved = self.node, self.statement, self.calls
         activation.first_guard = len(self.guards)
+        if is_summary(activation.scope.file):
+            activation.caller = self.site()
         self.stack.append(activation)
         try:
             yield
@@ -316,6 +369,7 @@ class Machine(ABC):
         """Evaluates a definition as an import would have, whatever is going on now."""
         saved = self.guards, self.frame, self.module, self.first_guard, self.heap.suspend()
         self.guards, self.frame, self.module, self.first_guard = [], None, None, 0
+        attempts, self.attempts = self.attempts, 0
         try:
             with self.entering(Activation(scope)):
                 self.calls = ()
@@ -323,3 +377,4 @@ class Machine(ABC):
         finally:
             self.guards, self.frame, self.module, self.first_guard = saved[:4]
             self.heap.resume(saved[4])
+            self.attempts = attempts

@@ -7,6 +7,7 @@ from typing import TypeGuard
 from layerdiff.projection import limits
 from layerdiff.projection.choices import choose, leaves, map_leaves, presume
 from layerdiff.projection.machine import Machine
+from layerdiff.projection.protocols import unwrap
 from layerdiff.projection.sequences import iterate, present
 from layerdiff.projection.symbols import combine, condition_for, describe
 from layerdiff.projection.truth import Truth, flatten
@@ -19,17 +20,21 @@ from layerdiff.projection.values import (
     Choice,
     Class,
     Dict,
+    Enumerated,
     Function,
     Instance,
     List,
     Module,
+    Named,
     Sometimes,
     Spread,
     Symbol,
     Value,
+    items_of,
 )
 from layerdiff.source.codebase import External
 
+_KEYS = (*SCALARS, Class, Function, External, Enumerated)
 Entries = list[tuple[Hashable, Value]]
 
 
@@ -40,16 +45,25 @@ def is_mapping(value: Value) -> TypeGuard[Dict | Module]:
 
 
 def key_for(value: Value) -> Hashable:
-    if isinstance(value, (*SCALARS, Class, Function, External)):
+    if isinstance(value, _KEYS):
         return value
-    if isinstance(value, tuple) and all(isinstance(item, SCALARS) for item in value):
+    if isinstance(value, tuple) and all(map(_is_flat_key, value)):
         return value
     return describe(value)
 
 
+def _is_flat_key(value: Value) -> bool:
+    return all(isinstance(item, _KEYS) for item in (value if isinstance(value, tuple) else [value]))
+
+
 def entries_of(machine: Machine, value: Value) -> Entries:
     """The entries of a mapping, or of a sequence of pairs."""
-    value = machine.narrow(value)
+    value = unwrap(machine.narrow(value))
+    if isinstance(value, Module) and is_mapping(value) and machine.is_configured:
+        entries = items_of(value)
+        if all(isinstance(entry, Named) for entry in entries):
+            keys = (entry.name for entry in entries if isinstance(entry, Named))
+            return [(key, value.slots[key]) for key in keys if key in value.slots]
     if is_mapping(value) or (isinstance(value, Instance) and value.is_record):
         return [(key, item) for key, item in value.slots.items() if key is not ITEMS]
     if isinstance(value, tuple | List):
@@ -60,6 +74,8 @@ def entries_of(machine: Machine, value: Value) -> Entries:
             (key, choose(value.condition, yes.get(key, MISSING), no.get(key, MISSING)))
             for key in yes | no
         ]
+    if value is None:
+        machine.refuse("TypeError", "None is not a mapping")
     return [] if value is None or value is MISSING else [(Spread(describe(value)), value)]
 
 
@@ -146,17 +162,25 @@ def _by_key(candidates: dict[Hashable, Value], key: Hashable, default: Value) ->
     return chosen
 
 
+def store_entry(machine: Machine, mapping: Cell, wanted: Value, value: Value) -> None:
+    key = key_for(wanted)
+    if isinstance(key, Symbol) and mapping.slots:
+        machine.doubt(f"which entry the key {key.text} stands for is not known")
+    machine.store(mapping, key, value)
+
+
 def put(machine: Machine, mapping: Cell, key: Hashable, value: Value) -> None:
     """Stores an entry that may itself be conditional, keeping the old one where it is absent."""
     if isinstance(key, Spread) and mapping.slots:
         machine.effect("may override", tuple(mapping.slots))
+        machine.doubt(f"which entries {key.symbol.text} overrides is not known")
     old = mapping.slots.get(key, MISSING)
     machine.store(mapping, key, map_leaves(value, lambda leaf: old if leaf is MISSING else leaf))
 
 
 def call_method(machine: Machine, mapping: Cell, name: str, arguments: Arguments) -> Value:
     """The result of a dictionary's method, or `MISSING` where it is not known."""
-    entries = entries_of(machine, mapping)
+    entries = [] if name in ("get", "setdefault", "update") else entries_of(machine, mapping)
     match name, arguments.positional:
         case "get", [key, *default]:
             return look_up(machine, mapping, key, default[0] if default else None)
@@ -164,11 +188,13 @@ def call_method(machine: Machine, mapping: Cell, name: str, arguments: Arguments
             value = look_up(machine, mapping, key, default[0] if default else MISSING)
             if any(isinstance(other, Spread) for other, _ in entries):
                 machine.effect("pop", key)  # Whoever gets the rest no longer gets this key.
-            machine.store(mapping, key_for(key), MISSING)
+            if value is MISSING:
+                machine.refuse("KeyError", f"{describe(key).text} is not a key")
+            store_entry(machine, mapping, key, MISSING)
             return value
-        case "setdefault", [key, default]:
-            value = look_up(machine, mapping, key, default)
-            machine.store(mapping, key_for(key), value)
+        case "setdefault", [key, *default]:
+            value = look_up(machine, mapping, key, default[0] if default else None)
+            store_entry(machine, mapping, key, value)
             return value
         case "update", sources:
             given = [entry for source in sources for entry in entries_of(machine, source)]
@@ -176,9 +202,15 @@ def call_method(machine: Machine, mapping: Cell, name: str, arguments: Arguments
                 put(machine, mapping, key, value)
             return None
         case "copy", []:
-            return machine.new_dict(entries)
+            copy = machine.new_dict(entries)
+            copy.factory = mapping.factory if isinstance(mapping, Dict) else None
+            return copy
+        case "clear", [] if machine.is_configured:
+            for key, _ in entries:
+                machine.store(mapping, key, MISSING)
+            return None
         case "keys", []:
-            return machine.new_list(iterate(machine, mapping))
+            return machine.new_list(iterate(machine, mapping), is_set=machine.is_configured)
         case "values" | "items", []:
             keys = (
                 item.value if isinstance(item, Sometimes) else item

@@ -1,10 +1,14 @@
 """Variables, globals and imports. A global is evaluated when it is first read."""
 
 import ast
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 
 from layerdiff.graph.records import Note
-from layerdiff.projection import adapters
+from layerdiff.projection import adapters, registries
+from layerdiff.projection.adapters.summaries import is_summary, summary_of
 from layerdiff.projection.choices import choose
 from layerdiff.projection.machine import Machine, Raised
 from layerdiff.projection.symbols import combine, condition_for, named, renamed
@@ -17,12 +21,15 @@ from layerdiff.projection.values import (
     Function,
     Instance,
     List,
+    Origin,
     Scope,
     Value,
+    items_of,
 )
+from layerdiff.source import writes
 from layerdiff.source.codebase import External, Meaning, Unreadable
-from layerdiff.source.files import Definition
-from layerdiff.source.syntax import ImportNode
+from layerdiff.source.files import Definition, SourceFile
+from layerdiff.source.syntax import ImportNode, bound_names
 
 
 def load(machine: Machine, name: str) -> Value:
@@ -37,15 +44,32 @@ def load(machine: Machine, name: str) -> Value:
         value = machine.narrow(value)
     if value is not MISSING:
         return value
+    if machine.is_configured and name == "__name__":
+        return scope.file.module_name
     meanings = machine.codebase.lookup(scope.file, name)
     # Code that runs at import sees only the assignments above it.
     is_at_import = machine.activation.function is None and len(machine.stack) > 1
     line = machine.statement.lineno if is_at_import and machine.statement else None
+    if machine.is_configured and not _is_rebound(scope.file.definitions.get(name), machine):
+        line = None  # Everyone must get the same object, to see what the others do to it.
     return value_of(machine, meanings, name, line)
+
+
+def _is_rebound(definition: Definition | None, machine: Machine) -> bool:
+    """Whether code at import may see another value than the final one, and rely on that."""
+    if definition is None or isinstance(machine.statement, ast.FunctionDef | ast.ClassDef):
+        return definition is not None and len(bound_names(definition.statements)) > 1
+    return not isinstance(machine.statement, ast.Expr | ast.For)
 
 
 def store(machine: Machine, name: str, value: Value) -> None:
     scope: Scope | None = machine.scope
+    if machine.is_configured and name in machine.scope.global_names:
+        machine.effect(f"global {name}", value)
+        if definition := machine.scope.file.definitions.get(name):
+            global_value(machine, definition)  # So that what runs at import comes first.
+        machine.store(machine.rebound, (machine.scope.file, name), value)
+        return
     if name in machine.scope.outer_names:
         scope = machine.scope.parent
         while scope and name not in scope.slots:
@@ -68,7 +92,11 @@ def value_of(
 ) -> Value:
     """The value of a name. Where it has several meanings, the later ones are fallbacks."""
     if not meanings:
+        if (machine.scope.file, name) in machine.rebound.slots:
+            return machine.rebound.slots[machine.scope.file, name]
         machine.effect("undefined", name)
+        if not name.startswith("__") and not _may_be_injected(machine.scope.file):
+            machine.refuse("NameError", f"{name} is not defined")
         return named(name)
     match meanings[0]:
         case Definition() as definition:
@@ -79,8 +107,29 @@ def value_of(
             return named(name)
         case External(external) if len(meanings) > 1 and is_optional(external):
             fallback = value_of(machine, meanings[1:], name)
+            if machine.is_configured:
+                assume_absent(machine, external)
+                return fallback
             return choose(import_works(external), meanings[0], fallback)
+        case External() as outside:
+            return outside_value(machine, outside)
     return meanings[0]
+
+
+def _may_be_injected(file: SourceFile) -> bool:
+    text = "\n".join(file.lines)
+    return any(word in text for word in ("globals(", "locals(", "exec(", "import *", "global "))
+
+
+def outside_value(machine: Machine, outside: External) -> Value:
+    """An outside name, or for a configured target the summary that stands for it."""
+    summary = summary_of(outside.name) if machine.is_configured else None
+    return own_value(machine, summary) if summary else outside
+
+
+def assume_absent(machine: Machine, name: str) -> None:
+    package = name.partition(".")[0] or name
+    machine.claims.assume(f"The optional package {package} is not installed.")
 
 
 def is_optional(name: str) -> bool:
@@ -95,7 +144,10 @@ def import_works(name: str) -> Condition:
 
 
 def global_value(machine: Machine, definition: Definition, line: int | None = None) -> Value:
-    return adapters.stand_in(definition) or own_value(machine, definition, line)
+    if outside := adapters.stand_in(definition, machine.is_configured):
+        return outside_value(machine, outside)
+    value = own_value(machine, definition, line)
+    return machine.rebound.slots.get((definition.file, definition.name), value)
 
 
 def own_value(machine: Machine, definition: Definition, line: int | None = None) -> Value:
@@ -104,9 +156,11 @@ def own_value(machine: Machine, definition: Definition, line: int | None = None)
     statements = statements or definition.statements
     key = (definition, len(statements))
     if key not in machine.globals:
-        machine.coverage.definitions.add(definition.key)
+        if not is_summary(definition.file):
+            machine.coverage.definitions.add(definition.key)
         machine.globals[key] = named(definition.name)  # What a definition that needs itself sees.
-        machine.globals[key] = _evaluate(machine, definition, statements)
+        with _importing(machine):
+            machine.globals[key] = _evaluate(machine, definition, statements)
     return machine.globals[key]
 
 
@@ -115,6 +169,9 @@ def _evaluate(machine: Machine, definition: Definition, statements: list[ast.stm
     value = _bind(machine, scope, definition.name, statements)
     # Functions made here must find the name among the globals, like any other.
     scope.slots.clear()
+    if machine.is_configured:
+        _await_fillers(machine, definition, value)
+        return value
     if type(value) is Instance and any(
         isinstance(v, Dict) and not v.slots for v in value.slots.values()
     ):
@@ -132,21 +189,84 @@ def _evaluate(machine: Machine, definition: Definition, statements: list[ast.stm
     return replace(combine("varying({})", value, atomic=True), text=definition.name, hides=hidden)
 
 
+@contextmanager
+def _importing(machine: Machine) -> Iterator[None]:
+    """What fills a global waits until no definition is half done, as it may need any of them."""
+    machine.importing += 1
+    try:
+        yield
+        while machine.importing == 1 and machine.after_import:
+            machine.after_import.pop(0)()
+    finally:
+        machine.importing -= 1
+
+
+def _await_fillers(machine: Machine, definition: Definition, value: Value) -> None:
+    if is_summary(definition.file):
+        return
+    writers = definition.file.run_time_writers.get(definition.name, [])
+    is_table = _is_empty_table(value) or (bool(writers) and isinstance(value, Dict | List))
+    if type(value) is Instance:
+        is_table = any(map(_is_empty_table, (value.contents, *value.slots.values())))
+    if writers and not is_table:
+        machine.claims.assume(f"Nothing else has changed the global {definition.name}.")
+    if writers or is_table:
+        names = {definition.name, *writers}
+        machine.after_import.append(
+            partial(registries.fill, machine, definition, names, own_value, is_table)
+        )
+
+
+def _is_empty_table(value: Value) -> bool:
+    if isinstance(value, Dict):
+        return all(isinstance(item, Dict) and not item.slots for item in value.slots.values())
+    return isinstance(value, List) and not items_of(value)
+
+
 def class_member(machine: Machine, cls: Class, name: str) -> Value:
     """What one class body binds to a name, evaluated on first use."""
     if name not in cls.values:
         cls.values[name] = MISSING  # `norm = norm` in a class body reads the global.
         scope = Scope(machine.heap.tick(), cls.scope.definition, cls.scope)
         scope.owner = cls
-        cls.values[name] = _bind(machine, scope, name, cls.members[name])
+        with _importing(machine):
+            cls.values[name] = _bind(machine, scope, name, cls.members[name])
+            if machine.is_configured and _is_class_registry(cls, name):
+                definition = cls.scope.definition
+                machine.after_import.append(
+                    partial(registries.fill, machine, definition, _ways_to(cls), own_value, True)
+                )
     return cls.values[name]
+
+
+def _is_class_registry(cls: Class, name: str) -> bool:
+    """Whether a class holds an empty table that its own methods write to."""
+    return _is_empty_table(cls.values[name]) and name in writes.filled_members(cls.node)
+
+
+def _ways_to(cls: Class) -> set[str]:
+    """The class's name, and those of the globals beside it that are made of it."""
+    return {cls.name} | {
+        name
+        for name, definition in cls.scope.file.definitions.items()
+        if any(
+            isinstance(item, ast.Assign) and cls.name in ast.unparse(item.value)
+            for item in definition.bindings
+        )
+    }
 
 
 def _bind(machine: Machine, scope: Scope, name: str, statements: list[ast.stmt]) -> Value:
     with machine.at_import(scope):
         try:
             machine.run(statements)
-        except Raised:
-            return named(name)
+        except Raised as raised:
+            place = raised.site.span
+            why = f"making {name} raises {raised.error} at {place.file}:{place.line}"
+            return (
+                replace(named(name), origin=Origin(named(name), {}, raised.site, why))
+                if machine.is_configured
+                else named(name)
+            )
         value = machine.narrow(scope.slots.get(name, MISSING))
     return named(name) if value is MISSING else value

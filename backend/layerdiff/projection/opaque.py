@@ -6,13 +6,14 @@ from dataclasses import replace
 
 from layerdiff.graph.families import Family
 from layerdiff.graph.nodes import Kind
-from layerdiff.projection import adapters, cards
+from layerdiff.projection import adapters, cards, outside
 from layerdiff.projection.binding import by_position
 from layerdiff.projection.choices import holds_tensor
 from layerdiff.projection.machine import Machine
 from layerdiff.projection.symbols import call_of, describe, named
 from layerdiff.projection.trace import Argument, Card, Declaration
 from layerdiff.projection.values import (
+    MISSING,
     Arguments,
     Bound,
     Class,
@@ -51,6 +52,11 @@ def unknown_call(machine: Machine, callee: Value, arguments: Arguments, why: str
     machine.effect("call", result)
     if isinstance(callee, External) and callee.name.startswith(adapters.RANDOM):
         result = replace(result, reads=(*result.reads, machine.heap.tick()))
+    if (
+        machine.is_building
+        and (known := outside.follow(machine, callee, arguments, result, why)) is not MISSING
+    ):
+        return known
     origin = Origin(symbol, by_position(arguments).arguments, machine.site(), why)
     return replace(result, origin=origin, hides=hides + passed)
 

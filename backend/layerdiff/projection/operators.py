@@ -6,13 +6,25 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from layerdiff.projection import cards, limits, strings
+from layerdiff.projection import cards, limits, sets, strings, tensors
 from layerdiff.projection.choices import is_tensor
 from layerdiff.projection.heap import under
 from layerdiff.projection.machine import Machine
+from layerdiff.projection.protocols import special, unwrap
 from layerdiff.projection.sequences import iterate, loop_over
 from layerdiff.projection.symbols import combine, describe
-from layerdiff.projection.values import MISSING, Arguments, Dict, List, Module, Symbol, Value
+from layerdiff.projection.values import (
+    ITEMS,
+    MISSING,
+    SCALARS,
+    Arguments,
+    Dict,
+    Instance,
+    List,
+    Module,
+    Symbol,
+    Value,
+)
 
 Sources = dict[int, ast.expr]
 _NUMBERS = (bool, int, float, complex)
@@ -52,15 +64,24 @@ def unary(machine: Machine, node: ast.unaryop, operand: Value) -> Value:
         return result
     if is_tensor(operand) and machine.draws:
         return cards.infix(machine, torch_name, Arguments([operand]))
-    return combine(sign + "{}", operand, not_none=True)
+    symbol = combine(sign + "{}", operand, not_none=True)
+    return _on_arrays(machine, compute.__name__, symbol, operand)
 
 
 def binary(
     machine: Machine, node: ast.operator, left: Value, right: Value, sources: Sources
 ) -> Value:
     sign, compute, torch_name = _BINARY[type(node)]
+    if isinstance(left, Instance) or isinstance(right, Instance):
+        if (result := _on_objects(machine, compute.__name__, left, right)) is not MISSING:
+            return result
+        left, right = unwrap(left), unwrap(right)
     if isinstance(left, _NUMBERS) and isinstance(right, _NUMBERS):
+        if not right and sign in ("/", "//", "%"):
+            machine.refuse("ZeroDivisionError", f"{left!r} is divided by zero")
         result = MISSING if _is_huge(sign, left, right) else on_host(compute, left, right)
+    elif tensors.is_array(left) or tensors.is_array(right):
+        result = MISSING
     else:
         result = _on_containers(machine, sign, left, right)
     if result is not MISSING:
@@ -68,8 +89,26 @@ def binary(
     if machine.draws and (is_tensor(left) or is_tensor(right)):
         return cards.infix(machine, torch_name, Arguments([left, right], {}, sources))
     symbol = combine(f"{{}} {sign} {{}}", left, right, not_none=True)
-    stride = _stride(sign, left, right) or _stride(sign, right, left)
-    return replace(symbol, stride=stride) if stride else symbol
+    if isinstance(left, SCALARS) and isinstance(right, SCALARS):
+        if None in (left, right) or (
+            isinstance(left, str) != isinstance(right, str) and sign not in "*%"
+        ):
+            machine.refuse("TypeError", f"{symbol.text} cannot be computed")
+    if stride := _stride(sign, left, right) or _stride(sign, right, left):
+        symbol = replace(symbol, stride=stride)
+    return _on_arrays(machine, compute.__name__, symbol, left, right)
+
+
+def _on_arrays(machine: Machine, name: str, symbol: Symbol, *operands: Value) -> Value:
+    if not any(map(tensors.is_array, operands)):
+        return symbol
+    return tensors.compute(machine, f"operator.{name}", Arguments(list(operands)), symbol)
+
+
+def _on_objects(machine: Machine, name: str, left: Value, right: Value) -> Value:
+    name = name.rstrip("_")
+    result = special(machine, left, f"__{name}__", right)
+    return special(machine, right, f"__r{name}__", left) if result is MISSING else result
 
 
 def _stride(sign: str, unknown: Value, number: Value) -> tuple[int, int] | None:
@@ -84,14 +123,34 @@ def _stride(sign: str, unknown: Value, number: Value) -> tuple[int, int] | None:
 
 def augmented(machine: Machine, node: ast.AugAssign, current: Value, operand: Value) -> Value:
     """The value that `current op= operand` leaves in its target."""
-    if isinstance(node.op, ast.Add) and isinstance(current, List | Module):
+    if isinstance(node.op, ast.Add) and isinstance(unwrap(current), List | Module):
         machine.call(machine.attribute(current, "extend"), Arguments([operand]))
         return current
+    if machine.is_building and not isinstance(current, SCALARS):
+        if (result := _in_place(machine, node.op, current, operand)) is not MISSING:
+            return result
     sources: Sources = {id(current): node.target, id(operand): node.value}
     if machine.draws and is_tensor(current):
         arguments = Arguments([current, operand], {}, sources)
         return cards.infix(machine, _BINARY[type(node.op)].torch_name, arguments, in_place=True)
     return binary(machine, node.op, current, operand, sources)
+
+
+def _in_place(machine: Machine, node: ast.operator, current: Value, operand: Value) -> Value:
+    """`current op= operand` for what others may hold too, or `MISSING` for anything else."""
+    sign, compute, _ = _BINARY[type(node)]
+    name = f"i{compute.__name__.rstrip('_')}"
+    if tensors.is_array(current):
+        symbol = combine(f"{{}} {sign} {{}}", current, operand, not_none=True)
+        return _on_arrays(machine, name, symbol, current, operand)
+    if isinstance(current, Dict) and sign == "|":
+        machine.call(machine.attribute(current, "update"), Arguments([operand]))
+        return current
+    if isinstance(current, List):
+        result = binary(machine, node, current, operand, {})
+        machine.store(current, ITEMS, tuple(iterate(machine, result)))
+        return current
+    return special(machine, current, f"__{name}__", operand)
 
 
 def on_host(compute: Callable[..., Any], *operands: Value) -> Value:
@@ -124,6 +183,12 @@ def _on_containers(machine: Machine, sign: str, left: Value, right: Value) -> Va
                 if len(text) * count <= limits.TEXT_LENGTH and abs(count) < 2**32
                 else MISSING
             )
+        case _, List(is_set=True) as members, _ if sign in sets.OPERATORS and machine.is_configured:
+            return sets.call_method(machine, members, sets.OPERATORS[sign], Arguments([right]))
+        case "*", int(), str():
+            return _on_containers(machine, sign, right, left)
+        case "+", tuple(), List() if machine.is_building:
+            machine.doubt("a list is added to a tuple")
         case "|", Dict() as first, Dict() as second:
             return machine.new_dict([*first.slots.items(), *second.slots.items()])
         case ("+", tuple() | List(), _) | ("+", _, tuple() | List()):

@@ -30,6 +30,8 @@ def bind_parameters(machine: Machine, function: Function, given: Arguments) -> d
     for position, parameter in enumerate((*signature.posonlyargs, *signature.args)):
         if positional and not isinstance(positional[0], Sometimes):
             bound[parameter.arg] = positional.pop(0)
+            if parameter.arg in keywords.slots and parameter in signature.args:
+                machine.refuse("TypeError", f"{function.name} is given {parameter.arg} twice")
         elif positional and parameter.arg not in keywords.slots:
             bound[parameter.arg] = _from_spread(
                 machine,
@@ -41,7 +43,7 @@ def bind_parameters(machine: Machine, function: Function, given: Arguments) -> d
     if signature.vararg:
         bound[signature.vararg.arg] = tuple(positional)
     elif positional and not isinstance(positional[0], Sometimes):
-        raise _mismatch(machine, "it is given too many arguments")
+        raise _mismatch(machine, function, "is given too many arguments")
     for parameter in (*signature.posonlyargs, *signature.args, *signature.kwonlyargs):
         if parameter.arg not in bound:
             bound[parameter.arg] = _from_keywords(machine, function, parameter.arg, keywords)
@@ -53,13 +55,17 @@ def bind_parameters(machine: Machine, function: Function, given: Arguments) -> d
         for name, value in keywords.slots.items()
         if isinstance(name, str) and not may_be_missing(value)
     ]:
-        raise _mismatch(machine, f"it does not take the argument {unexpected[0]}")
+        raise _mismatch(machine, function, f"does not take the argument {unexpected[0]}")
     return bound
 
 
-def _mismatch(machine: Machine, why: str) -> Exception:
+def _mismatch(machine: Machine, function: Function, why: str) -> Exception:
     """Inside a branch, a call that cannot work shows that the branch is not taken."""
-    return Raised("TypeError", machine.site()) if machine.is_in_branch else Unexpandable(why)
+    if machine.is_in_branch or machine.is_building:
+        owner = function.scope.owner
+        name = owner.name if owner and function.name == "__init__" else function.name
+        return Raised("TypeError", machine.site(), f"{name} {why}")
+    return Unexpandable(f"it {why}")
 
 
 def _from_spread(
@@ -90,7 +96,7 @@ def _from_keywords(machine: Machine, function: Function, name: str, keywords: Di
         return passed
     value = look_up(machine, keywords, name, default_of(machine, function, name))
     if value is MISSING:
-        raise _mismatch(machine, f"its argument {name} is missing")
+        raise _mismatch(machine, function, f"is not given its argument {name}")
     return value
 
 

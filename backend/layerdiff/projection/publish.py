@@ -47,7 +47,14 @@ def publish(trace: Trace) -> Graph:
         for operand in card.operands
     ]
     notes = sorted(set(trace.notes))
-    return Graph(target=trace.target, complete=not notes, nodes=nodes, edges=edges, notes=notes)
+    return Graph(
+        target=trace.target,
+        complete=not notes,
+        nodes=nodes,
+        edges=edges,
+        weights=trace.weights,
+        notes=notes,
+    )
 
 
 def placed_nodes(trace: Trace) -> Iterator[tuple[Node, Card | Declaration]]:
@@ -148,6 +155,7 @@ def _node(
         assumed=any(item.role is Role.DEFAULT for item in conditions),
         inputs=card.ports if card else [],
         calls=card.calls if card else None,
+        parameters=declaration.parameters if declaration else None,
     )
 
 

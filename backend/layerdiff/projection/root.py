@@ -37,6 +37,7 @@ from layerdiff.projection.values import (
     Tensor,
     Value,
 )
+from layerdiff.projection.weights import Inventory
 from layerdiff.source.codebase import Codebase
 from layerdiff.source.files import Definition
 from layerdiff.source.syntax import defaults, walk_scope
@@ -62,11 +63,16 @@ _PLAIN_TYPES = frozenset(
 
 
 def trace_target(
-    codebase: Codebase, target: Target, reading: Reading | None = None, *, forward: bool = True
+    codebase: Codebase,
+    target: Target,
+    reading: Reading | None = None,
+    *,
+    forward: bool = True,
+    evaluator: Callable[[Codebase, Definition, bool, Reading], Evaluator] = Evaluator,
 ) -> Trace:
     """Without `forward` the model is only built, which is all that its weights need."""
     definition = target.definition(codebase)
-    machine = Evaluator(codebase, definition, target.is_configured, reading or Reading())
+    machine = evaluator(codebase, definition, target.is_configured, reading or Reading())
     entries: list[Function] = []
     if target.is_configured:
         module = _configured(machine, target, definition)
@@ -74,6 +80,11 @@ def trace_target(
     else:
         module, entries = _as_written(machine, definition)
     machine.renew_budget()
+    inventory = Inventory(machine)
+    if target.is_configured:
+        with _within_limits(machine, module):
+            inventory.take(module)
+    weights = inventory.weights() if target.is_configured else None
     if module.cls:
         machine.stack[0].scope = Scope(0, module.cls.scope.definition)
         machine.node = module.cls.node
@@ -92,7 +103,10 @@ def trace_target(
     with _within_limits(machine, module), machine.inside(module, root):
         entries += _run_forward(machine, module) if forward else []
     complete(machine, root)
-    return Trace(str(target), root, declaration, machine.coverage, machine.notes, entries)
+    trace = Trace(str(target), root, declaration, machine.coverage, machine.notes, entries)
+    if weights:
+        inventory.attach(trace, weights)
+    return trace
 
 
 @contextmanager
@@ -102,7 +116,11 @@ def _within_limits(machine: Machine, module: Module | None) -> Iterator[None]:
         yield
     except Raised as raised:
         span = raised.site.span
-        note = Note(span.file, span.line, f"evaluation stops here, as this raises {raised.error}")
+        error = f"{raised.error}: {raised.reason}" if raised.reason else raised.error
+        note = Note(span.file, span.line, f"evaluation stops here, as this raises {error}")
+        claims = machine.claims
+        if machine.is_building and not (claims.doubts or claims.may_be_unregistered):
+            note = claims.failure = Note(span.file, span.line, f"this raises {error}")
     except limits.LimitReached as limit:
         message = f"evaluation stopped at {limit}"
         note = Note(*limit.place, message) if limit.place else machine.note(message)
@@ -113,6 +131,7 @@ def _within_limits(machine: Machine, module: Module | None) -> Iterator[None]:
     else:
         return
     machine.notes.append(note)
+    machine.claims.doubt(note)
     machine.coverage.is_truncated = True
     if module:
         module.open = module.open or ""
@@ -181,8 +200,9 @@ def _configured(machine: Machine, target: Target, definition: Definition) -> Mod
     with _within_limits(machine, None):
         built = machine.evaluate(call)
     modules = [leaf for leaf in leaves(built) if isinstance(leaf, Module)]
-    if len(modules) > 1:
+    if modules and len(leaves(built)) > 1:
         machine.notes.append(machine.note("the call can build several models; this is the first"))
+        machine.claims.doubt(machine.notes[-1])
         machine.coverage.is_truncated = True
     if modules:
         return modules[0]
@@ -243,7 +263,7 @@ def _as_returned(argument: Argument, result: Value, returns: list[ast.Return]) -
 
 def _input(machine: Machine, function: Function, parameter: ast.arg) -> Value:
     default = defaults(function.node.args).get(parameter.arg)
-    if default and machine.is_configured:
+    if default and machine.is_configured and machine.reading.binds_defaults:
         return MISSING
     default_of(machine, function, parameter.arg)  # Evaluated so that a review can compare it.
     if _is_option(parameter, default) or parameter.arg in machine.reading.options:

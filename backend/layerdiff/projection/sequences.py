@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from layerdiff.projection import limits
+from layerdiff.projection import enums, limits, tensors
 from layerdiff.projection.choices import holds_tensor, is_tensor, leaves, map_leaves, parts
 from layerdiff.projection.heap import merge, under
 from layerdiff.projection.machine import Machine
+from layerdiff.projection.protocols import defines, special, unwrap
 from layerdiff.projection.symbols import combine, condition_for, describe, named
 from layerdiff.projection.values import (
     ITEMS,
@@ -15,6 +16,7 @@ from layerdiff.projection.values import (
     Arguments,
     Cell,
     Choice,
+    Class,
     Condition,
     Dict,
     Instance,
@@ -66,6 +68,8 @@ def part_of(value: Value, suffix: str) -> Value:
 def iterate(machine: Machine, value: Value) -> list[Value]:
     """The items of anything. Where their number is unknown, one `Sometimes` stands for all."""
     value = machine.narrow(value)
+    if machine.is_configured and not isinstance(value, tuple | List):
+        value = _as_iterable(machine, value)
     match value:
         case tuple():
             items = list(value)
@@ -75,6 +79,7 @@ def iterate(machine: Machine, value: Value) -> list[Value]:
                 value.reads_left -= 1
                 if value.reads_left < 0:
                     machine.effect("exhausted", value)
+                    machine.doubt("an iterator is read a second time, and may be used up")
         case str() if len(value) <= limits.ITEMS:
             items = list(value)
         case Dict():
@@ -103,6 +108,17 @@ def iterate(machine: Machine, value: Value) -> list[Value]:
     if len(items) > _CONDITIONS and all(isinstance(item, Sometimes) for item in items):
         return _condensed(machine, value, items)
     return items
+
+
+def _as_iterable(machine: Machine, value: Value) -> Value:
+    if defines(machine, value, "__iter__"):
+        return special(machine, value, "__iter__")
+    if isinstance(value, Class) and enums.is_enumeration(machine, value):
+        return tuple(enums.members(machine, value))
+    if value is None or isinstance(value, int | float):
+        machine.refuse("TypeError", f"{describe(value).text} is not iterable")
+    rows = tensors.convert(machine, "list", value)
+    return unwrap(value) if rows is MISSING else rows
 
 
 def _condensed(machine: Machine, whole: Value, items: list[Value]) -> list[Value]:
@@ -181,6 +197,7 @@ def extend(machine: Machine, cell: Cell, items: Iterable[Value]) -> None:
 def blur(machine: Machine, cell: Cell, action: str, *operands: Value) -> None:
     """After a change that cannot be followed, a list holds each item any number of times."""
     machine.effect(action, cell, *operands)
+    machine.doubt(f"what {action} makes of this list is not known")
     loop = loop_over(combine("{}.{!s}{!s}", cell, named(action), operands, atomic=True))
     loop = replace(loop, text=f"after {action}")
     # The loop's key tells all that came before, so the items need no older conditions.
@@ -239,4 +256,5 @@ def _pop(machine: Machine, cell: Cell, index: Value) -> Value:
             machine.store(cell, ITEMS, items[:index] + items[index + 1 :])
             return items[index]
     machine.effect("pop", cell, index)
+    machine.doubt("which item pop removes is not known")
     return any_item(items, combine("pop({!s})", index, atomic=True))

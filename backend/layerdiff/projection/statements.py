@@ -7,15 +7,26 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from layerdiff.projection import definitions, limits, names, operators, stores
+from layerdiff.projection import definitions, exceptions, limits, names, operators, stores
 from layerdiff.projection.branches import end_exits, for_each, fork, repeat
 from layerdiff.projection.machine import Flow, Machine, Raised
+from layerdiff.projection.protocols import defines, special
+from layerdiff.projection.provenance import stranger_in
 from layerdiff.projection.sequences import iterate
 from layerdiff.projection.symbols import combine, condition_for, describe, named
 from layerdiff.projection.truth import Truth, test, truth_of
-from layerdiff.projection.values import MISSING, Condition, Role, Value
+from layerdiff.projection.values import (
+    MISSING,
+    Choice,
+    Condition,
+    List,
+    Role,
+    Symbol,
+    Value,
+    items_of,
+)
 from layerdiff.source.codebase import External
-from layerdiff.source.syntax import ImportNode, bound_names, dotted_parts, is_inert
+from layerdiff.source.syntax import bound_names, is_inert
 
 
 def run(machine: Machine, body: list[ast.stmt]) -> Flow:
@@ -29,7 +40,8 @@ def run(machine: Machine, body: list[ast.stmt]) -> Flow:
                 return flow
         return Flow.NEXT
     except limits.LimitReached as limit:
-        limit.place = limit.place or (machine.scope.file.path, statement.lineno)
+        if not machine.activation.caller:
+            limit.place = limit.place or (machine.scope.file.path, statement.lineno)
         raise
     finally:
         machine.statement = outer
@@ -37,6 +49,7 @@ def run(machine: Machine, body: list[ast.stmt]) -> Flow:
 
 def _unsupported(machine: Machine, statement: ast.stmt) -> None:
     machine.effect(type(statement).__name__)
+    machine.doubt("this kind of statement is not followed")
     for name in bound_names([statement]):
         names.store(machine, name, named(name))
 
@@ -64,8 +77,8 @@ def _augmented(machine: Machine, statement: ast.AugAssign) -> None:
 def _delete(machine: Machine, statement: ast.Delete) -> None:
     machine.effect("del")
     for target in statement.targets:
-        if not isinstance(target, ast.Tuple | ast.List):
-            stores.assign(machine, target, MISSING)
+        for part in target.elts if isinstance(target, ast.Tuple | ast.List) else [target]:
+            stores.assign(machine, part, MISSING)
 
 
 def _return(machine: Machine, statement: ast.Return) -> Flow:
@@ -128,14 +141,28 @@ def _for(machine: Machine, statement: ast.For) -> Flow:
         return run(machine, statement.body)
 
     own = set(bound_names([ast.Expr(statement.target)]))
+    iterable = machine.evaluate(statement.iter)
+    items = iterate(machine, iterable)
+    forks = machine.heap.branch_count
+    before = items_of(iterable) if isinstance(iterable, List) else ()
     flow = for_each(
         machine,
-        iterate(machine, machine.evaluate(statement.iter)),
+        items,
         body,
         [name for name in dict.fromkeys(bound_names(statement.body)) if name not in own],
         wording=loop_wording(statement),
     )
-    return _after_loop(machine, statement, flow)
+    if isinstance(iterable, List) and not flow and _disturbs(before, items_of(iterable), statement):
+        machine.doubt("this loop changes the list that it runs over")
+    return _after_loop(machine, statement, flow, forks)
+
+
+def _disturbs(before: tuple[Value, ...], after: tuple[Value, ...], loop: ast.For) -> bool:
+    """Loops run over a copy, which is the same unless the body changes what is still to come."""
+    if before is after:
+        return False
+    indices = (node.slice for node in ast.walk(loop) if isinstance(node, ast.Subscript))
+    return len(before) != len(after) or not all(isinstance(item, ast.Name) for item in indices)
 
 
 def _while(machine: Machine, statement: ast.While) -> Flow:
@@ -144,7 +171,7 @@ def _while(machine: Machine, statement: ast.While) -> Flow:
         text = f"while {ast.unparse(statement.test)}"
         return Condition(text, rounds, role=Role.LOOP, statement=statement)
 
-    depth, flow = len(machine.guards), Flow.NEXT
+    depth, flow, forks = len(machine.guards), Flow.NEXT, machine.heap.branch_count
     for _ in range(limits.ITEMS):
         truth = test(machine, statement.test)
         if truth is False:
@@ -161,14 +188,17 @@ def _while(machine: Machine, statement: ast.While) -> Flow:
     else:
         raise limits.LimitReached(f"the limit of {limits.ITEMS:,} rounds of one loop")
     end_exits(machine, depth, Flow.BREAK)
-    return _after_loop(machine, statement, flow)
+    return _after_loop(machine, statement, flow, forks)
 
 
-def _after_loop(machine: Machine, statement: ast.For | ast.While, flow: Flow) -> Flow:
+def _after_loop(machine: Machine, statement: ast.For | ast.While, flow: Flow, forks: int) -> Flow:
+    is_certain = forks == machine.heap.branch_count
     if flow > Flow.CONTINUE:
         return Flow.RETURN if flow is Flow.RETURN else Flow.NEXT
     if not statement.orelse:
         return Flow.NEXT
+    if machine.is_building and is_certain:
+        return run(machine, statement.orelse)
     finished = condition_for(named("the loop ran to its end"), None, statement)
     return fork(machine, finished, lambda: run(machine, statement.orelse), lambda: Flow.NEXT)
 
@@ -177,9 +207,11 @@ def _with(machine: Machine, statement: ast.With) -> Flow:
     with ExitStack() as contexts:
         for item in statement.items:
             with machine.quietly():
-                manager = describe(machine.evaluate(item.context_expr))
+                value = machine.evaluate(item.context_expr)
+            manager = describe(value)
+            entered = _enter(machine, value, contexts) if machine.is_building else manager
             if item.optional_vars:
-                machine.assign(item.optional_vars, manager)
+                machine.assign(item.optional_vars, entered)
             machine.effect("with", manager)
             text = f"with {ast.unparse(item.context_expr)}"
             condition = Condition(text, manager, role=Role.CONTEXT, statement=statement)
@@ -187,75 +219,21 @@ def _with(machine: Machine, statement: ast.With) -> Flow:
         return run(machine, statement.body)
 
 
-def _raise(machine: Machine, statement: ast.Raise) -> None:
-    with machine.quietly():
-        machine.effect("raise", machine.evaluate(statement.exc) if statement.exc else None)
-    error = statement.exc.func if isinstance(statement.exc, ast.Call) else statement.exc
-    raise Raised(ast.unparse(error) if error else "Exception", machine.site(statement))
+def _enter(machine: Machine, manager: Value, contexts: ExitStack) -> Value:
+    if not defines(machine, manager, "__enter__"):
+        if stranger_in(manager) or not isinstance(manager, Symbol | External | Choice):
+            machine.doubt(f"what {describe(manager).text} does to the code inside is not known")
+        return describe(manager)
 
+    def leave(kind: object, error: BaseException | None, traceback: object) -> None:
+        if error is None:
+            special(machine, manager, "__exit__", None, None, None)
+        elif isinstance(error, Raised):
+            machine.doubt("a context manager gets to handle an error")
 
-def _assert(machine: Machine, statement: ast.Assert) -> None:
-    truth = test(machine, statement.test)
-    machine.effect("assert", truth)
-    if truth is False and machine.is_in_branch:
-        raise Raised("AssertionError", machine.site(statement))
-
-
-def _try(machine: Machine, statement: ast.Try) -> Flow:
-    machine.effect("try")
-
-    def attempt() -> Flow:
-        activation = machine.activation
-        activation.try_depth += 1
-        try:
-            flow = run(machine, statement.body)
-        except Raised as raised:
-            handler = next((item for item in statement.handlers if _catches(item, raised)), None)
-            if handler is None:
-                raise
-        else:
-            handler = None
-        finally:
-            activation.try_depth -= 1
-        return _handle(machine, handler) if handler else flow or run(machine, statement.orelse)
-
-    optional = _optional_import(machine, statement)
-    if optional and statement.handlers:
-        fallback = statement.handlers[0]
-        if machine.is_configured:
-            flow = _handle(machine, fallback)
-        else:
-            works = names.import_works(optional)
-            flow = fork(machine, works, attempt, lambda: _handle(machine, fallback))
-    else:
-        flow = attempt()
-    return run(machine, statement.finalbody) or flow
-
-
-def _handle(machine: Machine, handler: ast.ExceptHandler) -> Flow:
-    if handler.name:
-        names.store(machine, handler.name, named("the error"))
-    return run(machine, handler.body)
-
-
-def _catches(handler: ast.ExceptHandler, raised: Raised) -> bool:
-    if handler.type is None:
-        return True
-    caught = handler.type.elts if isinstance(handler.type, ast.Tuple) else [handler.type]
-    accepted = {raised.error.rpartition(".")[2], "Exception", "BaseException"}
-    return any((dotted_parts(item) or ("",))[-1] in accepted for item in caught)
-
-
-def _optional_import(machine: Machine, statement: ast.Try) -> str | None:
-    file = machine.scope.file
-    whole = file.originals.get(statement, statement)
-    assert isinstance(whole, ast.Try)
-    for node in (inner for outer in whole.body for inner in ast.walk(outer)):
-        if isinstance(node, ImportNode):
-            meaning = machine.codebase.imported(file, node, node.names[0])[0]
-            if isinstance(meaning, External) and names.is_optional(meaning.name):
-                return meaning.name
-    return None
+    entered = special(machine, manager, "__enter__")
+    contexts.push(leave)
+    return entered
 
 
 def _match(machine: Machine, statement: ast.Match) -> Flow:
@@ -300,6 +278,12 @@ def _pattern_test(subject: ast.expr, pattern: ast.pattern) -> ast.expr | None:
     match pattern:
         case ast.MatchValue(value):
             return ast.copy_location(ast.Compare(subject, [ast.Eq()], [value]), value)
+        case ast.MatchSingleton(constant):
+            wanted = ast.copy_location(ast.Constant(constant), subject)
+            return ast.copy_location(ast.Compare(subject, [ast.Is()], [wanted]), subject)
+        case ast.MatchClass(cls, [], [], []):
+            check = ast.copy_location(ast.Name("isinstance", ast.Load()), cls)
+            return ast.copy_location(ast.Call(check, [subject, cls], []), cls)
         case ast.MatchAs(None, None):
             return ast.copy_location(ast.Constant(True), subject)
         case ast.MatchOr(patterns):
@@ -311,6 +295,8 @@ def _pattern_test(subject: ast.expr, pattern: ast.pattern) -> ast.expr | None:
 def _declare_outer(machine: Machine, statement: ast.Global | ast.Nonlocal) -> None:
     machine.effect("global")
     machine.scope.outer_names.update(statement.names)
+    if isinstance(statement, ast.Global):
+        machine.scope.global_names.update(statement.names)
 
 
 _HANDLERS: dict[type[ast.stmt], Callable[[Machine, Any], Flow | None]] = {
@@ -324,9 +310,9 @@ _HANDLERS: dict[type[ast.stmt], Callable[[Machine, Any], Flow | None]] = {
     ast.For: _for,
     ast.While: _while,
     ast.With: _with,
-    ast.Raise: _raise,
-    ast.Assert: _assert,
-    ast.Try: _try,
+    ast.Raise: exceptions.run_raise,
+    ast.Assert: exceptions.run_assert,
+    ast.Try: exceptions.run_try,
     ast.Match: _match,
     ast.Global: _declare_outer,
     ast.Nonlocal: _declare_outer,

@@ -3,14 +3,14 @@
 import ast
 
 from layerdiff.projection import names
-from layerdiff.projection.attributes import set_attribute
+from layerdiff.projection.assignment import set_attribute
 from layerdiff.projection.branches import distribute
 from layerdiff.projection.choices import is_tensor, leaves
 from layerdiff.projection.machine import Machine
 from layerdiff.projection.sequences import any_item, iterate, part_of
 from layerdiff.projection.subscripts import set_item
 from layerdiff.projection.symbols import combine, describe
-from layerdiff.projection.values import Cell, Choice, Value, is_definite
+from layerdiff.projection.values import Cell, Choice, Symbol, Value, is_definite
 
 
 def assign(machine: Machine, target: ast.expr, value: Value) -> None:
@@ -48,13 +48,18 @@ def _unpack(machine: Machine, value: Value, targets: list[ast.expr]) -> tuple[Va
         return merged
     if is_tensor(value):
         return tuple(part_of(value, f"[{describe(index).text}]") for index in indices)
-    if not isinstance(value, tuple | Cell):
+    is_iterable = isinstance(value, tuple | Cell)
+    if machine.is_building and not isinstance(value, Choice):
+        is_iterable = not isinstance(value, Symbol) or value.array is not None
+    if not is_iterable:
         return tuple(combine("{}[{!s}]", value, index, atomic=True) for index in indices)
     items = iterate(machine, value)
     if is_definite(items) and (len(items) == count or (star < count and len(items) >= count - 1)):
         return tuple(
             machine.new_list(items[i]) if isinstance(i, slice) else items[i] for i in indices
         )
+    if is_definite(items):
+        machine.refuse("ValueError", f"{len(items)} values cannot be unpacked into {count}")
     machine.effect("unpack", value, count)
     picked = (any_item(items, describe(index)) if items else describe(value) for index in indices)
     return tuple(

@@ -18,7 +18,8 @@ _METHODS: dict[str, Callable[..., Any]] = {
         *(str.lower, str.upper, str.title, str.capitalize, str.strip, str.lstrip, str.rstrip),
         *(str.startswith, str.endswith, str.removeprefix, str.removesuffix, str.isdigit),
         *(str.isalpha, str.split, str.rsplit, str.partition, str.rpartition, str.find, str.count),
-        *(str.replace, str.index),
+        *(str.replace, str.index, str.rfind, str.isalnum, str.isnumeric, str.isdecimal),
+        *(str.isupper, str.islower, str.isspace, str.isidentifier, str.splitlines, str.casefold),
     )
 }
 
@@ -41,7 +42,9 @@ def concatenate(pieces: list[Value]) -> Value:
         return "".join(texts)
     shown = (piece if isinstance(piece, str) else f"{{{describe(piece).text}}}" for piece in pieces)
     symbol = combine("f{}", tuple(pieces), atomic=True, not_none=True)
-    return replace(symbol, text="f" + describe("".join(text[:200] for text in shown)).text)
+    return replace(
+        symbol, is_data=True, text="f" + describe("".join(text[:200] for text in shown)).text
+    )
 
 
 def percent(template: str, operand: Value) -> Value:
@@ -63,6 +66,11 @@ def call_method(text: str, name: str, arguments: Arguments) -> Value:
         case "join", [tuple() | List() as listed]:
             items = listed if isinstance(listed, tuple) else items_of(listed)
             return concatenate([piece for item in items for piece in (text, item)][1:])
+        case "split" | "rsplit", [] | [_] if list(arguments.keywords) == ["maxsplit"]:
+            given = [*(arguments.positional or [None]), arguments.keywords["maxsplit"]]
+            return call_method(text, name, Arguments(given))
+        case "zfill", [int(width)] if width <= limits.TEXT_LENGTH:
+            return text.zfill(max(width, 0))
         case "replace", [_, str(new), *_] if len(text) * len(new) > limits.TEXT_LENGTH:
             return MISSING
     plain = all(

@@ -2,13 +2,15 @@
 
 import ast
 
-from layerdiff.projection import adapters, cards, layers
+from layerdiff.projection import adapters, cards, enums, layers, tensors
 from layerdiff.projection.branches import distribute
 from layerdiff.projection.choices import is_tensor, leaves
 from layerdiff.projection.classes import own_method
 from layerdiff.projection.heap import under
 from layerdiff.projection.machine import Machine, Raised
-from layerdiff.projection.mappings import is_mapping, key_for, look_up
+from layerdiff.projection.mappings import has_key, is_mapping, key_for, look_up, store_entry
+from layerdiff.projection.protocols import special, unwrap
+from layerdiff.projection.provenance import reaches_state
 from layerdiff.projection.sequences import any_item, blur, extend, iterate, loop_over, part_of
 from layerdiff.projection.symbols import combine, describe
 from layerdiff.projection.values import (
@@ -49,6 +51,10 @@ def get_item(machine: Machine, value: Value, index: Value, sources: dict[int, as
             return cards.infix(
                 machine, "Tensor.__getitem__", Arguments([value, index], {}, sources)
             )
+    if machine.is_configured:
+        value, index = unwrap(value), _as_index(machine, value, index)
+        if (exact := _exactly(machine, value, index)) is not MISSING:
+            return exact
     found: Value = MISSING
     match value:
         case tuple() | List() if isinstance(index, str) and machine.is_in_branch:
@@ -68,14 +74,50 @@ def get_item(machine: Machine, value: Value, index: Value, sources: dict[int, as
         case External(name) if adapters.role(name) == "attention table":
             machine.effect("kernel", index)
             found = adapters.ATTENTION_KERNEL
-        case Class() | External("typing.Generic"):
+        case External("builtins.dict" | "builtins.list") if machine.is_configured:
+            found = value
+        case Class() | External("typing.Generic" | "typing.Protocol" | "collections.OrderedDict"):
             found = value
     if found is not MISSING:
         return found
     if machine.draws and is_tensor(index):
         return cards.infix(machine, "Tensor.__getitem__", Arguments([value, index], {}, sources))
     unknown = combine("{}[{!s}]", value, index, atomic=True)
+    if tensors.is_array(value):
+        return tensors.compute(machine, "operator.getitem", Arguments([value, index]), unknown)
+    if is_mapping(value):
+        machine.refuse("KeyError", f"{describe(index).text} is not a key")
+    elif isinstance(index, int) and _is_counted(value):
+        machine.refuse("IndexError", f"there is no item {index}")
+    elif value is None or isinstance(value, int | float):
+        machine.refuse("TypeError", f"{describe(value).text} has no items")
     return machine.fail("KeyError", unknown) if isinstance(value, Dict) else unknown
+
+
+def _is_counted(value: Value) -> bool:
+    if isinstance(value, List | Module) and ITEMS in value.slots:
+        value = items_of(value)
+    return isinstance(value, str) or (isinstance(value, tuple) and is_definite(value))
+
+
+def _as_index(machine: Machine, value: Value, index: Value) -> Value:
+    return index if tensors.is_array(value) else tensors.as_integer(machine, unwrap(index))
+
+
+def _exactly(machine: Machine, value: Value, index: Value) -> Value:
+    """The subscripts that only a configured target follows."""
+    match value, index:
+        case Class() as cls, str(name) if enums.is_enumeration(machine, cls):
+            found = enums.member(machine, cls, name)
+            if found is MISSING:
+                machine.refuse("KeyError", f"{name} is no member of {cls.name}")
+            return found
+        case Dict() as table, _ if table.factory and has_key(machine, table, index) is False:
+            store_entry(machine, table, index, machine.call(table.factory, Arguments()))
+        case Module() as container, slice() as part if machine.is_building and _is_constant(part):
+            if _is_counted(container) and not is_mapping(container):
+                return layers.slice_of(machine, container, part)
+    return MISSING
 
 
 def _is_constant(index: slice) -> bool:
@@ -118,12 +160,19 @@ def _keeps_all(index: slice) -> bool:
 def set_item(
     machine: Machine, target: Value, index: Value, value: Value, sources: dict[int, ast.expr]
 ) -> None:
+    if machine.is_configured:
+        method, operands = ("__delitem__", []) if value is MISSING else ("__setitem__", [value])
+        if special(machine, target, method, index, *operands) is not MISSING:
+            return
+        target, index = unwrap(target), _as_index(machine, target, index)
+        if machine.is_building and _is_set_exactly(machine, target, index, value):
+            return
     if isinstance(target, Choice) and not is_tensor(target):
         distribute(machine, target, lambda arm: set_item(machine, arm, index, value, sources))
     elif isinstance(module := target, Module) and is_mapping(target):
-        layers.set_member(machine, module, key_for(index), value)
+        layers.set_member(machine, module, key_for(index), value, is_entry=True)
     elif isinstance(target, Dict):
-        machine.store(target, key_for(index), value)
+        store_entry(machine, target, index, value)
     elif isinstance(target, List | Module) and ITEMS in target.slots:
         items = items_of(target)
         if isinstance(index, int) and is_definite(items) and -len(items) <= index < len(items):
@@ -141,3 +190,36 @@ def set_item(
     else:
         machine.escape(value)
         machine.effect("set item", target, index, value)
+        if tensors.is_array(target):
+            given = Arguments([target, index, value])
+            tensors.compute(machine, "operator.setitem", given, describe(target))
+        elif reaches_state(target):
+            machine.doubt(f"setting an item of {describe(target).text} is not followed")
+
+
+def _is_set_exactly(machine: Machine, target: Value, index: Value, value: Value) -> bool:
+    match target, index:
+        case Dict(mirrors=Module() as owner) as table, str(name):
+            is_entry = isinstance(value, Module) and layers.is_container(owner)
+            if not (isinstance(value, Module) or value is MISSING or name in table.slots):
+                return False
+            layers.set_member(machine, owner, name, value, is_entry)
+            machine.heap.write(table, name, value)
+        case Module() as container, _ if value is MISSING and not is_mapping(container):
+            layers.doubt_renumbering(machine, container)
+            return False
+        case Module() as container, int(place) if _is_counted(container):
+            count = len(items_of(container))
+            if not -count <= place < count:
+                machine.refuse("IndexError", f"there is no item {place}")
+            layers.set_entry(machine, container, place % count, value)
+        case List() as cell, slice() as part if _is_constant(part) and part.step is None:
+            items = list(items_of(cell))
+            items[part] = [] if value is MISSING else iterate(machine, value)
+            if not _is_counted(cell):
+                return False
+            machine.store(cell, ITEMS, ())
+            extend(machine, cell, items)
+        case _:
+            return False
+    return True

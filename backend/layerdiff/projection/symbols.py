@@ -103,7 +103,9 @@ def negation(symbol: Symbol) -> Symbol:
     if symbol.negates:
         return symbol.negates
     assumed = MISSING if symbol.assumed is MISSING else not symbol.assumed
-    return replace(combine("not {}", symbol), negates=symbol, not_none=True, assumed=assumed)
+    return replace(
+        combine("not {}", symbol), negates=symbol, not_none=True, assumed=assumed, is_data=True
+    )
 
 
 def conjunction(symbols: list[Symbol]) -> Symbol:
@@ -113,7 +115,7 @@ def conjunction(symbols: list[Symbol]) -> Symbol:
         (item.assumed for item in symbols if item.assumed is MISSING or not item.assumed), True
     )
     joined = _join("", " and ", "", symbols)
-    return replace(joined, atomic=False, conjuncts=tuple(symbols), assumed=assumed)
+    return replace(joined, atomic=False, conjuncts=tuple(symbols), assumed=assumed, is_data=True)
 
 
 def condition_for(
@@ -287,6 +289,7 @@ class _Describer:
                 return self._module(value)
             case Instance():
                 fields = [self._entry(*entry, "=") for entry in value.slots.items()]
+                fields += self._all([] if value.contents is MISSING else [value.contents])
                 return _join(f"{value.type.rpartition('.')[2]}(", ", ", ")", fields)
         return self._code(value)
 

@@ -91,6 +91,7 @@ class Declaration(Block):
     module: Module | None = None
     is_ambiguous: bool = False
     """Whether one method assigns it twice."""
+    parameters: int | None = None
 
     @property
     def is_open(self) -> bool:
@@ -184,6 +185,8 @@ class Reading:
     """Constructor parameters whose default class must not be expanded."""
     options: frozenset[str] = frozenset()
     """Parameters of `forward` that are settings rather than tensors."""
+    binds_defaults: bool = True
+    """Whether a configured target gives the optional arguments of `forward` their defaults."""
 
 
 @dataclass
@@ -198,3 +201,5 @@ class Trace:
     weights: Weights | None = None
     holders: dict[str, tuple[Declaration, str]] = field(default_factory=dict)
     """For each `state_dict` key, the innermost declaration on its path, and the rest of the key."""
+    vacant: set[str] = field(default_factory=set)
+    """The paths of children that are registered as None. Loading ignores the keys below them."""

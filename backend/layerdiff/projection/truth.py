@@ -3,10 +3,14 @@
 import ast
 from contextlib import ExitStack
 
+from layerdiff import catalog
+from layerdiff.projection import tensors
 from layerdiff.projection.choices import leaves, map_leaves
 from layerdiff.projection.machine import Machine
+from layerdiff.projection.protocols import defines, special, unwrap
 from layerdiff.projection.symbols import combine, condition_for, conjunction, describe, negation
 from layerdiff.projection.values import (
+    ITEMS,
     MISSING,
     SCALARS,
     Bound,
@@ -24,7 +28,7 @@ from layerdiff.projection.values import (
     Value,
     items_of,
 )
-from layerdiff.source.codebase import External
+from layerdiff.source.codebase import External, Namespace
 
 Truth = bool | Symbol
 
@@ -79,8 +83,21 @@ def truth_of(machine: Machine, value: Value) -> Truth:
     value = machine.narrow(value)
     if isinstance(value, Choice):
         return flatten(machine, map_leaves(value, lambda leaf: truth_of(machine, leaf)))
+    if machine.is_configured and isinstance(value, Instance | Symbol):
+        value = _as_tested(machine, value)
     truth = _plain_truth(value)
     return truth if isinstance(truth, bool) else _settle(machine, truth)
+
+
+def _as_tested(machine: Machine, value: Value) -> Value:
+    """What decides the truth of an object or a tensor."""
+    for method in ("__bool__", "__len__"):
+        if defines(machine, value, method):
+            return truth_of(machine, special(machine, value, method))
+    if isinstance(value, Module) and ITEMS in value.slots and value.layer:
+        return value.layer.type.endswith("Parallel") or items_of(value)
+    known = tensors.convert(machine, "bool", value)
+    return unwrap(value) if known is MISSING else known
 
 
 def flatten(machine: Machine, truths: Value) -> Truth:
@@ -109,6 +126,8 @@ def _plain_truth(value: Value) -> Truth:
     match value:
         case _ if isinstance(value, SCALARS):
             return bool(value)
+        case List() if value.reads_left is not None:
+            return True
         case tuple() | List():
             items = value if isinstance(value, tuple) else items_of(value)
             if not items or not all(isinstance(item, Sometimes) for item in items):
@@ -122,9 +141,9 @@ def _plain_truth(value: Value) -> Truth:
                 return bool(entries)
         case Module() if value.layer and value.layer.family == "container":
             return combine("bool({!s})", value, atomic=True)
-        case Instance() | Function() | Class() | Bound() | Partial():
+        case Instance() | Function() | Class() | Bound() | Partial() | Namespace():
             return True
-        case External(name) if name.startswith("torch.nn."):
+        case External(name) if name.startswith("torch.nn.") or catalog.operator(name):
             return True
         case _ if value is MISSING:
             return False

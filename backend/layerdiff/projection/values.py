@@ -13,7 +13,9 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeAlias
 
+from layerdiff.arrays import Array
 from layerdiff.catalog import Layer
+from layerdiff.graph.records import Note
 from layerdiff.source.files import Definition, SourceFile
 from layerdiff.source.syntax import FunctionNode
 
@@ -64,6 +66,14 @@ class Symbol:
     """The template and the operands that it was combined from."""
     called: tuple[Value, Arguments] | None = field(default=None, compare=False)
     """For the result of a call, the callee and its arguments."""
+    array: Array | None = field(default=None, compare=False)
+    """For a tensor that a configured constructor computes, its shape and perhaps its contents."""
+    weight: Parameter | None = field(default=None, compare=False)
+    """For a weight that a torch layer made itself, which one it is."""
+    is_data: bool = field(default=False, compare=False)
+    """Whether it is certainly neither a module nor a parameter."""
+    may_be_weight: bool = field(default=False, compare=False)
+    """Whether only the device decides if it is a parameter or a copy of one."""
 
 
 @dataclass(frozen=True)
@@ -153,6 +163,12 @@ class Parameter:
     site: Site
     is_buffer: bool = False
     declaration: Declaration | None = None
+    array: Array | None = None
+    """None if its shape is not known."""
+    registration: Registration | None = None
+    """For an `nn.Buffer`, what a plain assignment registers it as."""
+    data: Value = None
+    """What it was made from."""
 
 
 class Cell:
@@ -172,6 +188,7 @@ class Scope(Cell):
         self.owner: Class | None = None
         """Set for a class body."""
         self.outer_names: set[str] = set()
+        self.global_names: set[str] = set()
         self.is_comprehension = False
 
     def find(self, name: str) -> Value:
@@ -194,7 +211,10 @@ class List(Cell):
 
 
 class Dict(Cell):
-    pass
+    factory: Value = None
+    """For a `defaultdict`, what makes a missing entry."""
+    mirrors: Module | None = None
+    """The module whose table of children or weights this is a copy of."""
 
 
 class Instance(Cell):
@@ -206,6 +226,19 @@ class Instance(Cell):
         """Its name, if it is a global with an empty table that other code will fill."""
         self.is_record = False
         """Whether its fields can be read by position, as those of a named tuple."""
+        self.contents: Value = MISSING
+        """For a subclass of a built-in type, the dictionary, list, string or number that it is."""
+
+
+class Enumerated(Instance):
+    """A member of an enumeration. As a key, one that is also a string or number equals that."""
+
+    def __hash__(self) -> int:
+        return id(self) if self.contents is MISSING else hash(self.contents)
+
+    def __eq__(self, other: object) -> bool:
+        plain = other.contents if isinstance(other, Enumerated) else other
+        return self is other or (self.contents is not MISSING and self.contents == plain)
 
 
 class Module(Instance):
@@ -231,6 +264,21 @@ class Module(Instance):
         """What was assumed when it was made."""
         self.base: Declaration | None = None
         """For a subclass of a torch layer, the part that it inherits."""
+        self.inherited = Cell(born)
+        """In a configured model, the members that torch's own code gave it."""
+        self.roles = Cell(born)
+        """For the names that were registered in a certain way, their `Registration`."""
+        self.load_hooks: list[Note] = []
+
+
+class Registration(Enum):
+    BUFFER = auto()
+    TRANSIENT = auto()
+    """A buffer that is not persistent."""
+    CHILD = auto()
+    """It held a module, and is None now."""
+    BYPASSED = auto()
+    """It was stored past `Module.__setattr__`, so torch does not know of it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -249,6 +297,10 @@ class Function:
     """`instance`, `static`, `class` or `property`."""
     context: Condition | None = None
     """Set by a decorator such as `torch.no_grad()`."""
+    setter: Function | None = None
+    attributes: dict[str, Value] = field(default_factory=dict)
+    results: dict[Hashable, Value] | None = None
+    """For a cached function, what it gave for which arguments."""
 
     @property
     def name(self) -> str:
@@ -265,6 +317,13 @@ class Class:
     values: dict[str, Value] = field(default_factory=dict)
     """The members that have been evaluated."""
     is_dataclass: bool = False
+    is_keyword_only: bool = False
+    member_names: set[str] = field(default_factory=set)
+    """The names that it or an ancestor in the repository defines."""
+    unfollowed: str | None = None
+    """What may change how its instances are made, such as an unknown decorator."""
+    enumerated: dict[str, Enumerated] = field(default_factory=dict)
+    """For an enumeration, the members that have been asked for."""
 
     @property
     def name(self) -> str:
@@ -291,7 +350,8 @@ class Method:
 
 @dataclass(frozen=True)
 class Super:
-    after: Class
+    after: Class | None
+    """None for `object` itself."""
     receiver: Value
 
 

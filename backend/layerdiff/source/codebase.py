@@ -197,11 +197,15 @@ class Codebase:
         text = self._export_texts[path]
         return text is None or name.encode() in text
 
-    def _absolute(self, file: SourceFile, dotted: str) -> Namespace | External:
+    def module(self, file: SourceFile, dotted: str) -> Namespace | None:
+        """The module of the repository that an absolute import in a file would find."""
         key = (posixpath.dirname(file.path), dotted)
         if key not in self._modules:
             self._modules[key] = self._find_module(*key)
-        return self._modules[key] or External(dotted)
+        return self._modules[key]
+
+    def _absolute(self, file: SourceFile, dotted: str) -> Namespace | External:
+        return self.module(file, dotted) or External(dotted)
 
     def _find_module(self, folder: str, dotted: str) -> Namespace | None:
         """Looks where Python could have been started: around the file, then in other projects."""

@@ -14,6 +14,7 @@ from layerdiff.source.syntax import (
     ImportNode,
     Located,
     root_name,
+    runs_only_as_script,
     walk_scope,
 )
 
@@ -188,7 +189,7 @@ class SourceFile:
         return None
 
     def _split_branches(self, statement: ast.If | ast.Try) -> dict[str, ast.stmt]:
-        if isinstance(statement, ast.If) and _runs_only_as_script(statement.test):
+        if isinstance(statement, ast.If) and runs_only_as_script(statement.test):
             return {}
         handlers = statement.handlers if isinstance(statement, ast.Try) else []
         fields = ["body", "orelse", *(["finalbody"] if isinstance(statement, ast.Try) else [])]
@@ -212,10 +213,3 @@ class SourceFile:
             for name, part in self._split(statement).items():
                 block.setdefault(name, []).append(part)
         return block
-
-
-def _runs_only_as_script(test: ast.expr) -> bool:
-    match test:
-        case ast.Compare(ast.Name("__name__"), [ast.Eq()], [ast.Constant("__main__")]):
-            return True
-    return False

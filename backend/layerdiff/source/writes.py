@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 
 from layerdiff.source.syntax import MUTATORS, dotted_parts, parameters, root_name, walk_scope
 
@@ -99,3 +100,38 @@ def attribute_writes(tree: ast.Module) -> list[AttributeWrite]:
                 or isinstance(getattr(child, "ctx", None), ast.Store)
             ]
     return writes
+
+
+def runs_in_forward(
+    classes: frozenset[ast.ClassDef], owner: ast.ClassDef, write: ast.Attribute
+) -> bool:
+    """Whether a store is in `forward`, or in a method that it names, directly or not."""
+    return any(
+        method in owner.body and method.lineno <= write.lineno <= (method.end_lineno or 0)
+        for method in _forward_methods(classes)
+    )
+
+
+@lru_cache(maxsize=256)
+def _forward_methods(classes: frozenset[ast.ClassDef]) -> list[ast.FunctionDef]:
+    others = [item for cls in classes for item in cls.body if isinstance(item, ast.FunctionDef)]
+    reached: list[ast.FunctionDef] = []
+    names = {"forward", "__call__"}
+    while found := [method for method in others if method.name in names]:
+        reached += found
+        others = [method for method in others if method.name not in names]
+        inner = (node for method in found for node in ast.walk(method))
+        names = {node.attr for node in inner if isinstance(node, ast.Attribute)}
+    return reached
+
+
+def filled_members(cls: ast.ClassDef) -> set[str]:
+    """The members of a class that its methods add to, as `cls.table[name] = value` does."""
+    filled = set()
+    for node in ast.walk(cls):
+        if changed_name(node) in ("cls", cls.name) and not isinstance(node, ast.Attribute):
+            changed = node.func if isinstance(node, ast.Call) else node
+            filled.update(
+                part.attr for part in ast.walk(changed) if isinstance(part, ast.Attribute)
+            )
+    return filled

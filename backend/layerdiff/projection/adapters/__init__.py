@@ -5,27 +5,30 @@ case the summarised code is not evaluated, so an edit to it is reported as unres
 """
 
 import ast
+import re
 import sys
 
 from layerdiff.catalog import Layer, Operator
-from layerdiff.projection.adapters import einops, pytorch, standard, timm, transformers
+from layerdiff.projection.adapters import einops, lightning, pytorch, standard, timm, transformers
 from layerdiff.projection.adapters.adapter import Adapter
+from layerdiff.projection.adapters.summaries import is_summary
 from layerdiff.projection.values import Symbol, Value
 from layerdiff.source.codebase import External
 from layerdiff.source.files import Definition, SourceFile
 
 ACTIVATION = transformers.ACTIVATION
 ATTENTION_KERNEL = External("transformers.attention_kernel")
-ALWAYS_INSTALLED = frozenset({"torch", *sys.stdlib_module_names})
+ALWAYS_INSTALLED = frozenset({"torch", "numpy", *sys.stdlib_module_names})
 BINDINGS = standard.BINDINGS
 CONTEXTS = pytorch.CONTEXTS
 DYNAMIC_LOOKUPS = standard.DYNAMIC_LOOKUPS
 RANDOM = standard.RANDOM
+RUN_CODE = standard.RUN_CODE
 
 _NOTHING = Adapter(())
 _ADAPTERS = {
     package: library.ADAPTER
-    for library in (einops, pytorch, standard, timm, transformers)
+    for library in (einops, lightning, pytorch, standard, timm, transformers)
     for package in library.ADAPTER.packages
 }
 
@@ -35,11 +38,42 @@ def _find(name: str) -> tuple[Adapter, str]:
     return _ADAPTERS.get(name.partition(".")[0], _NOTHING), name.rpartition(".")[2]
 
 
-def stand_in(definition: Definition) -> External | None:
+def stand_in(definition: Definition, is_configured: bool) -> External | None:
     """The outside name that takes the place of a library's own definition."""
     name = f"{definition.file.module_name}.{definition.name}"
     adapter, last = _find(name)
-    return External(name) if adapter.summarises(last) or name.startswith(adapter.unseen) else None
+    if not is_configured:
+        is_outside = adapter.summarises(last) or name.startswith(adapter.unseen)
+    elif is_summary(definition.file) or last in adapter.evaluated:
+        is_outside = False
+    else:
+        is_outside = adapter.summarises(last) or last in adapter.replaced or bool(asked_for(name))
+    return External(name) if is_outside else None
+
+
+def asked_for(name: str) -> str | None:
+    """The package whose presence a library's function reports."""
+    adapter, last = _find(name)
+    found = re.fullmatch(adapter.installed, last) if adapter.installed else None
+    return found[1] if found else None
+
+
+def is_harmless(name: str) -> bool:
+    if name.startswith("builtins.") and name.endswith(("Error", "Exception", "Warning")):
+        return True
+    return name.startswith(standard.HARMLESS) and not name.endswith("shuffle")
+
+
+def is_plain(name: str) -> bool:
+    """Whether an outside name is certainly no module or parameter itself."""
+    package = name.partition(".")[0]
+    return package in ALWAYS_INSTALLED or package in _ADAPTERS or package == "evaluator"
+
+
+def may_have_weights(layer: Layer, options: dict[str, Value]) -> bool:
+    """Of the layers that adapters add, only some activations have any."""
+    name = options.get("name")
+    return layer is ACTIVATION and (not isinstance(name, str) or name in ("prelu", "xielu"))
 
 
 def is_transparent(decorator: str) -> bool:

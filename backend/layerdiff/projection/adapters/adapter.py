@@ -27,6 +27,12 @@ class Adapter:
     """Names that act like something that `library.roles` implements."""
     unseen: tuple[str, ...] = ()
     """Starts of full names whose code is better left opaque, such as loaders."""
+    replaced: frozenset[str] = frozenset()
+    """What a configured target takes from `sources/` even if the repository has the real thing."""
+    evaluated: frozenset[str] = frozenset()
+    """What a configured target takes from the repository, though it has a role as written."""
+    installed: str | None = None
+    """The pattern of the functions that ask whether a package is installed."""
 
     def summarises(self, name: str) -> bool:
         tables = (self.transparent, self.bookkeeping, self.operators, self.layers, self.roles)

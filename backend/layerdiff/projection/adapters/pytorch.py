@@ -9,7 +9,7 @@ ADAPTER = Adapter(
         _overload _overload_method _copy_to_script_wrapper compile disable allow_in_graph wrap
         custom_fwd custom_bwd register_model handle_legacy_interface
     """),
-    bookkeeping=words("_assert _check _log_api_usage_once"),
+    bookkeeping=words("_assert _check _log_api_usage_once manual_seed"),
     roles={
         "checkpoint": "checkpoint",
         "checkpoint_sequential": "checkpoint sequence",
@@ -19,6 +19,7 @@ ADAPTER = Adapter(
         "weight_norm": "wrapper",
         "spectral_norm": "wrapper",
         "orthogonal": "wrapper",
+        "register_parametrization": "wrapper",
     },
 )
 CONTEXTS = (

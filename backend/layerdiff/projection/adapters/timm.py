@@ -27,5 +27,8 @@ ADAPTER = Adapter(
             for name, title in _FAST_NORMS.items()
         )
     ),
+    replaced=words(
+        "generate_default_cfgs get_pretrained_cfg load_pretrained model_entrypoint create_model"
+    ),
     roles={"checkpoint": "checkpoint", "checkpoint_seq": "checkpoint sequence"},
 )

@@ -19,16 +19,20 @@ _MASKS = {
 }
 
 ADAPTER = Adapter(
-    ("transformers", "diffusers"),
+    ("transformers", "diffusers", "huggingface_hub"),
     transparent=words("""
         auto_docstring add_start_docstrings add_start_docstrings_to_model_forward
         add_code_sample_docstrings add_end_docstrings replace_return_docstrings can_return_tuple
         check_model_inputs capture_outputs merge_with_config_defaults deprecate_kwarg
         dynamic_rope_update use_kernel_forward_from_hub use_kernel_func_from_hub
         filter_out_non_signature_kwargs compile_compatible_method_lru_cache
-        register_to_config apply_forward_hook maybe_allow_in_graph
+        use_kernelized_func use_kernel_func_from_hub_with_fallback use_experts_implementation
+        requires strict register_to_config apply_forward_hook maybe_allow_in_graph
     """),
-    bookkeeping=words("torch_compilable_check deprecate"),
+    bookkeeping=words("torch_compilable_check deprecate get_logger"),
+    replaced=words("PreTrainedModel ModelMixin ConfigMixin register_to_config"),
+    evaluated=words("ACT2FN get_activation"),
+    installed=r"is_(\w+)_available",
     operators=by_last_name(
         operator(
             "transformers.attention_kernel",
@@ -72,6 +76,8 @@ ADAPTER = Adapter(
         "ModelMixin": "base",
         "ModelOutput": "base",
         "GenerationMixin": "base",
+        "auto_class_update": "first argument",
+        "copy_func": "first argument",
         "ACT2FN": "activation",
         "get_activation": "activation",
         "ALL_ATTENTION_FUNCTIONS": "attention table",

@@ -4,12 +4,13 @@ import ast
 from collections.abc import Callable
 from dataclasses import replace
 
-from layerdiff.projection import limits, operators
+from layerdiff.projection import limits, operators, tensors
 from layerdiff.projection.branches import for_each
 from layerdiff.projection.choices import holds_tensor, is_tensor, map_leaves
 from layerdiff.projection.library.numbers import Implementation
 from layerdiff.projection.machine import Flow, Machine
 from layerdiff.projection.mappings import entries_of
+from layerdiff.projection.protocols import special, unwrap
 from layerdiff.projection.sequences import (
     any_item,
     extend,
@@ -18,6 +19,7 @@ from layerdiff.projection.sequences import (
     part_of,
     unknown_items,
 )
+from layerdiff.projection.sets import new_set
 from layerdiff.projection.symbols import call_of, combine, describe, named
 from layerdiff.projection.truth import Truth, all_of, any_of, truth_of
 from layerdiff.projection.values import (
@@ -26,6 +28,7 @@ from layerdiff.projection.values import (
     Arguments,
     Cell,
     Dict,
+    Instance,
     List,
     Module,
     Role,
@@ -33,11 +36,14 @@ from layerdiff.projection.values import (
     Symbol,
     Value,
     is_definite,
+    items_of,
 )
 
 
 def _range(machine: Machine, arguments: Arguments) -> Value:
-    bounds = arguments.positional
+    bounds = [tensors.as_integer(machine, unwrap(bound)) for bound in arguments.positional]
+    if any(bound is None or isinstance(bound, float | str) for bound in bounds):
+        machine.refuse("TypeError", "range takes only whole numbers")
     whole = [bound for bound in bounds if isinstance(bound, int)]
     if len(whole) == len(bounds) and (numbers := operators.on_host(range, *whole)) is not MISSING:
         assert isinstance(numbers, range)
@@ -54,6 +60,9 @@ def _range(machine: Machine, arguments: Arguments) -> Value:
 
 def _length(machine: Machine, arguments: Arguments) -> Value:
     def length(value: Value) -> Value:
+        if machine.is_configured and (known := _own_length(machine, value)) is not MISSING:
+            return known
+        value = unwrap(value)
         if isinstance(value, str):
             return len(value)
         if isinstance(value, tuple | List | Dict) or (
@@ -81,6 +90,17 @@ def _length(machine: Machine, arguments: Arguments) -> Value:
     )
 
 
+def _own_length(machine: Machine, value: Value) -> Value:
+    if value is None or isinstance(value, int | float):
+        machine.refuse("TypeError", f"{value!r} has no length")
+    if isinstance(value, List) and value.is_set and machine.is_building:
+        return len(items_of(value))  # A set whose members are not known was doubted when made.
+    if isinstance(value, Instance) and value.is_record:
+        return len(value.slots)
+    found = special(machine, value, "__len__")
+    return tensors.convert(machine, "len", value) if found is MISSING else found
+
+
 def _collector(make: Callable[[Machine, list[Value]], Value]) -> Implementation:
     def implementation(machine: Machine, arguments: Arguments) -> Value:
         given = arguments.positional[0] if arguments.positional else ()
@@ -92,7 +112,9 @@ def _collector(make: Callable[[Machine, list[Value]], Value]) -> Implementation:
 def _tuple(machine: Machine, arguments: Arguments) -> Value:
     given = arguments.positional[0] if arguments.positional else ()
     # An unknown keeps its items' places when it stays one value.
-    return MISSING if isinstance(given, Symbol) else tuple(iterate(machine, given))
+    return (
+        MISSING if isinstance(given, Symbol) and not given.array else tuple(iterate(machine, given))
+    )
 
 
 def _dictionary(machine: Machine, arguments: Arguments) -> Value:
@@ -119,6 +141,8 @@ def _enumerate(machine: Machine, arguments: Arguments) -> Value:
 def _zip(machine: Machine, arguments: Arguments) -> Value:
     columns = [iterate(machine, value) for value in arguments.positional]
     if all(map(is_definite, columns)):
+        if arguments.keywords.get("strict") is True and len(set(map(len, columns))) > 1:
+            machine.refuse("ValueError", "zip gets sequences of different lengths")
         return tuple(zip(*columns, strict=False))
     if all(len(column) == 1 and isinstance(column[0], Sometimes) for column in columns):
         loops = [column[0] for column in columns if isinstance(column[0], Sometimes)]
@@ -127,6 +151,7 @@ def _zip(machine: Machine, arguments: Arguments) -> Value:
         rounds = replace(combine("min{!s}", tests), text=first.test.text)
         together = replace(first, test=rounds) if len(set(tests)) > 1 else first
         return (Sometimes(tuple(loop.value for loop in loops), (together, *rest)),)
+    machine.doubt("how many items zip gives is not known")
     definite = [column for column in columns if is_definite(column)]
     if definite:
         # The shortest known column bounds the rest, whose items are picked by position.
@@ -157,16 +182,6 @@ def _backwards(item: Value) -> Value:
         for loop in item.conditions
     )
     return replace(item, conditions=tuple(conditions))
-
-
-def _sorted(machine: Machine, arguments: Arguments) -> Value:
-    if len(arguments.values) == 1:
-        items = iterate(machine, arguments.values[0])
-        if all(isinstance(item, int | float | str) for item in items):
-            ordered = operators.on_host(sorted, items)
-            return machine.new_list(ordered) if isinstance(ordered, list) else MISSING
-    machine.escape(*arguments.values)
-    return MISSING
 
 
 def _map(machine: Machine, arguments: Arguments) -> Value:
@@ -259,14 +274,14 @@ FUNCTIONS: dict[str, Implementation] = {
     "builtins.range": _range,
     "builtins.len": _length,
     "builtins.list": _collector(Machine.new_list),
-    "builtins.set": _collector(lambda machine, items: machine.new_list(items, is_set=True)),
+    "builtins.set": _collector(new_set),
+    "builtins.frozenset": _collector(new_set),
     "builtins.tuple": _tuple,
     "builtins.dict": _dictionary,
     "collections.OrderedDict": _dictionary,
     "builtins.enumerate": _enumerate,
     "builtins.zip": _zip,
     "builtins.reversed": _reversed,
-    "builtins.sorted": _sorted,
     "builtins.map": _map,
     "builtins.sum": _sum,
     "functools.reduce": _reduce,

@@ -4,27 +4,43 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from layerdiff.projection import cards
+from layerdiff.projection import cards, tensors
 from layerdiff.projection.choices import is_tensor
 from layerdiff.projection.machine import Machine
 from layerdiff.projection.operators import on_host
+from layerdiff.projection.protocols import as_text, unwrap
+from layerdiff.projection.sequences import iterate
 from layerdiff.projection.truth import truth_of
 from layerdiff.projection.values import MISSING, SCALARS, Arguments, List, Value, items_of
 
 Implementation = Callable[[Machine, Arguments], Value]
 
 
-def _hosted(compute: Callable[..., Any]) -> Implementation:
+def hosted(compute: Callable[..., Any]) -> Implementation:
     def implementation(machine: Machine, arguments: Arguments) -> Value:
-        given = [
-            items_of(item) if isinstance(item, List) else item for item in arguments.positional
-        ]
+        given = [_plain(machine, compute, item) for item in arguments.positional]
         flat = [part for item in given for part in (item if isinstance(item, tuple) else (item,))]
         machine.step(len(flat) // 16)
         is_plain = all(isinstance(part, SCALARS) for part in flat) and not arguments.keywords
-        return on_host(compute, *given) if is_plain else MISSING
+        result = on_host(compute, *given) if is_plain else MISSING
+        if is_plain and result is MISSING and compute in (int, float):
+            error = "ValueError" if isinstance(given[0], str) else "TypeError"
+            machine.refuse(error, f"{given[0]!r} is not a number")
+        return result
 
     return implementation
+
+
+def _plain(machine: Machine, compute: Callable[..., Any], value: Value) -> Value:
+    value = as_text(machine, value) if compute is _text else unwrap(value)
+    if isinstance(value, List):
+        return items_of(value)
+    if compute is _text or not tensors.array_of(value):
+        return value
+    number = tensors.convert(machine, "int" if compute is int else "float", value)
+    if number is MISSING:
+        return tuple(iterate(machine, value)) if compute is _product else value
+    return number
 
 
 def _rounded(number: float, digits: int | None = None) -> Value:
@@ -43,7 +59,9 @@ def _text(value: object = "") -> Value:
 def _absolute(machine: Machine, arguments: Arguments) -> Value:
     if machine.draws and any(map(is_tensor, arguments.positional)):
         return cards.infix(machine, "abs", arguments)
-    return _hosted(abs)(machine, arguments)
+    if arguments.positional and tensors.is_array(arguments.positional[0]):
+        return tensors.convert(machine, "abs", arguments.positional[0])
+    return hosted(abs)(machine, arguments)
 
 
 def _boolean(machine: Machine, arguments: Arguments) -> Value:
@@ -53,15 +71,16 @@ def _boolean(machine: Machine, arguments: Arguments) -> Value:
 _MATH: tuple[Callable[..., Any], ...] = (
     *(math.sqrt, math.log, math.log2, math.log10, math.exp, math.pow, math.ceil, math.floor),
     *(math.sin, math.cos, math.tan, math.tanh, math.gcd, math.isqrt, math.isclose, math.fabs),
+    *(math.trunc, math.lcm, math.isinf, math.isnan, math.isfinite, math.atan, math.log1p, math.erf),
 )
-_BUILTINS: tuple[Callable[..., Any], ...] = (int, float, min, max, divmod, ord, chr)
+_BUILTINS: tuple[Callable[..., Any], ...] = (int, float, divmod, ord, chr)
 
 FUNCTIONS: dict[str, Implementation] = {
-    **{f"math.{function.__name__}": _hosted(function) for function in _MATH},
-    **{f"builtins.{function.__name__}": _hosted(function) for function in _BUILTINS},
-    "math.prod": _hosted(_product),
-    "builtins.round": _hosted(_rounded),
-    "builtins.str": _hosted(_text),
+    **{f"math.{function.__name__}": hosted(function) for function in _MATH},
+    **{f"builtins.{function.__name__}": hosted(function) for function in _BUILTINS},
+    "math.prod": hosted(_product),
+    "builtins.round": hosted(_rounded),
+    "builtins.str": hosted(_text),
     "builtins.abs": _absolute,
     "builtins.bool": _boolean,
 }

@@ -1,8 +1,17 @@
 """Torch's parameters and module plumbing, and the roles that adapters give to library names."""
 
 from layerdiff import catalog
+from layerdiff.arrays import Array
 from layerdiff.catalog.signatures import parse_signature
-from layerdiff.projection import adapters, checkpointing, frames, layers
+from layerdiff.projection import (
+    adapters,
+    checkpointing,
+    frames,
+    layers,
+    parametrizations,
+    registering,
+    tensors,
+)
 from layerdiff.projection.binding import bind
 from layerdiff.projection.choices import leaves
 from layerdiff.projection.comparisons import equals
@@ -22,8 +31,8 @@ from layerdiff.projection.values import (
 )
 
 _PARAMETERS = {
-    "torch.nn.parameter.Parameter": "data: any = None, requires_grad: scalar = True",
-    "torch.nn.parameter.Buffer": "data: any = None, *, persistent: scalar = True",
+    registering.PARAMETER: "data: any = None, requires_grad: scalar = True",
+    registering.BUFFER: "data: any = None, *, persistent: scalar = True",
 }
 _CHECKPOINT_OPTIONS = (
     "use_reentrant",
@@ -37,8 +46,7 @@ _CHECKPOINT_OPTIONS = (
 def call(machine: Machine, name: str, arguments: Arguments) -> Value:
     """The result of a call that has a role, else `MISSING`."""
     if name in _PARAMETERS:
-        listed = bind((parse_signature(_PARAMETERS[name]),), arguments).arguments
-        return Parameter(name, listed, machine.site(), is_buffer=name.endswith("Buffer"))
+        return _parameter(machine, name, arguments)
     if name.startswith("transformers.") and "Output" in name and not arguments.positional:
         output = record(machine, name, arguments)
         output.is_record = True
@@ -49,11 +57,17 @@ def call(machine: Machine, name: str, arguments: Arguments) -> Value:
         case "__init__", [Module() as module, *rest] if catalog.layer(owner):
             layers.initialize(machine, module, arguments.with_positional(*rest))
             return None
+        case "reset_parameters", [Module() as module] if (
+            catalog.layer(owner) and machine.is_building
+        ):
+            return layers.call_method(machine, module, method, Arguments())
         case "forward", [Module() as module, *rest] if catalog.layer(owner) and machine.frame:
             return frames.inherited_forward(machine, module, arguments.with_positional(*rest))
     match adapters.role(name), arguments.positional:
         case "first argument", [value, *_]:
             machine.effect(method, *arguments.values)
+            if method == "compile" and isinstance(value, Module):
+                machine.doubt("torch.compile puts a prefix before the keys of what it wraps")
             return value
         case "attention choice", [implementation, eager]:
             # The named kernels all compute what the model's own eager function spells out.
@@ -67,6 +81,8 @@ def call(machine: Machine, name: str, arguments: Arguments) -> Value:
         case "second argument", [_, value]:
             return value
         case "wrapper", [value, *rest] if all(isinstance(leaf, Module) for leaf in leaves(value)):
+            if machine.is_building:
+                parametrizations.apply(machine, name, arguments)
             wrapper = call_of(named(method), arguments.with_positional(*rest))
             for wrapped in leaves(value):
                 assert isinstance(wrapped, Module)
@@ -86,3 +102,19 @@ def call(machine: Machine, name: str, arguments: Arguments) -> Value:
             ):
                 return frames.chain(machine, iterate(machine, functions), value)
     return MISSING
+
+
+def _parameter(machine: Machine, name: str, arguments: Arguments) -> Parameter:
+    binding = bind((parse_signature(_PARAMETERS[name]),), arguments)
+    made = Parameter(name, binding.arguments, machine.site(), name == registering.BUFFER)
+    if machine.is_building:
+        made.data = binding.values.get("data")
+        made.array = Array((0,)) if made.data is None else tensors.array_of(made.data)
+        if made.is_buffer:
+            made.registration = registering.buffer_role(
+                machine, binding.values.get("persistent", True)
+            )
+        elif made.array and (made.array.dtype or "").startswith(("int", "uint", "bool")):
+            if binding.values.get("requires_grad", True) is True:
+                machine.refuse("RuntimeError", "only floating-point parameters can have gradients")
+    return made

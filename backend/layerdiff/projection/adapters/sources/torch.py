@@ -1,0 +1,23 @@
+"""Torch's version, and the fact that a model runs eagerly."""
+
+from typing import Any
+
+from evaluator import torch_version
+from packaging.version import Version
+
+
+class _VersionText(Version, str):  # type: ignore[misc]
+    """A string that compares as a release number."""
+
+    def __init__(self, text: str) -> None:
+        Version.__init__(self, text)
+
+
+__version__ = _VersionText(torch_version())
+
+
+def is_scripting() -> Any:
+    return False
+
+
+is_tracing = is_compiling = is_exporting = is_dynamo_compiling = is_in_onnx_export = is_scripting

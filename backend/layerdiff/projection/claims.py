@@ -1,0 +1,25 @@
+"""What stands between an evaluation and the promise that torch builds the same."""
+
+from dataclasses import dataclass, field
+
+from layerdiff.graph.records import Note
+
+_KEPT_DOUBTS = 20
+
+
+@dataclass
+class Claims:
+    doubts: dict[Note, None] = field(default_factory=dict)
+    """Places where the evaluation may have parted from a real run, the earliest first."""
+    assumptions: dict[str, None] = field(default_factory=dict)
+    failure: Note | None = None
+    """Where construction raised. It proves something only if nothing was doubted before."""
+    may_be_unregistered: bool = False
+    """Whether it read a registry, which code that was not found could still have filled."""
+
+    def doubt(self, note: Note) -> None:
+        if len(self.doubts) < _KEPT_DOUBTS:
+            self.doubts[note] = None
+
+    def assume(self, assumption: str) -> None:
+        self.assumptions[assumption] = None

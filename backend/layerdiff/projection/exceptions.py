@@ -1,0 +1,136 @@
+"""`raise`, `assert` and `try`."""
+
+import ast
+import builtins
+
+from layerdiff.projection import names
+from layerdiff.projection.branches import fork
+from layerdiff.projection.machine import Flow, Machine, Raised
+from layerdiff.projection.symbols import named
+from layerdiff.projection.truth import test
+from layerdiff.projection.values import Class, Symbol, Value
+from layerdiff.source.codebase import External
+from layerdiff.source.syntax import ImportNode, dotted_parts
+
+_ANCESTORS = {
+    name: {base.__name__ for base in error.__mro__}
+    for name, error in vars(builtins).items()
+    if isinstance(error, type) and issubclass(error, BaseException)
+}
+
+
+def run_raise(machine: Machine, statement: ast.Raise) -> None:
+    with machine.quietly():
+        value = machine.evaluate(statement.exc) if statement.exc else None
+        machine.effect("raise", value)
+    if statement.exc is None and machine.activation.handling:
+        raise machine.activation.handling
+    error = statement.exc.func if isinstance(statement.exc, ast.Call) else statement.exc
+    callee, given = value.called if isinstance(value, Symbol) and value.called else (value, None)
+    message = given.positional[0] if given and given.positional else ""
+    raise Raised(
+        ast.unparse(error) if error else "Exception",
+        machine.site(statement),
+        message if isinstance(message, str) else "",
+        map(_last_name, callee.order) if isinstance(callee, Class) else (),
+    )
+
+
+def run_assert(machine: Machine, statement: ast.Assert) -> None:
+    truth = test(machine, statement.test)
+    machine.effect("assert", truth)
+    if truth is False and (machine.is_in_branch or machine.is_building):
+        reason = f"{ast.unparse(statement.test)} is false"
+        raise Raised("AssertionError", machine.site(statement), reason)
+
+
+def run_try(machine: Machine, statement: ast.Try) -> Flow:
+    machine.effect("try")
+    try:
+        flow = _without_cleanup(machine, statement)
+    except Raised:
+        if machine.is_building and (flow := machine.run(statement.finalbody)):
+            return flow
+        raise
+    return machine.run(statement.finalbody) or flow
+
+
+def _without_cleanup(machine: Machine, statement: ast.Try) -> Flow:
+    optional = _optional_import(machine, statement)
+    if not (optional and statement.handlers):
+        return _attempt(machine, statement)
+    missing = Raised("ModuleNotFoundError", machine.site(statement))
+    if machine.is_configured:
+        if handler := _handler_for(machine, statement, missing):
+            names.assume_absent(machine, optional)
+            return _handle(machine, handler, missing)
+        return _attempt(machine, statement)
+    return fork(
+        machine,
+        names.import_works(optional),
+        lambda: _attempt(machine, statement),
+        lambda: _handle(machine, statement.handlers[0], missing),
+    )
+
+
+def _attempt(machine: Machine, statement: ast.Try) -> Flow:
+    activation = machine.activation
+    caught: Raised | None = None
+    activation.try_depth += 1
+    machine.attempts += bool(statement.handlers)
+    try:
+        flow = machine.run(statement.body)
+    except Raised as raised:
+        caught = raised
+    finally:
+        activation.try_depth -= 1
+        machine.attempts -= bool(statement.handlers)
+    if caught is None:
+        return flow or machine.run(statement.orelse)
+    if handler := _handler_for(machine, statement, caught):
+        return _handle(machine, handler, caught)
+    raise caught
+
+
+def _handle(machine: Machine, handler: ast.ExceptHandler, raised: Raised) -> Flow:
+    if handler.name:
+        names.store(machine, handler.name, named("the error"))
+    activation = machine.activation
+    outer, activation.handling = activation.handling, raised
+    try:
+        return machine.run(handler.body)
+    finally:
+        activation.handling = outer
+
+
+def _handler_for(machine: Machine, statement: ast.Try, raised: Raised) -> ast.ExceptHandler | None:
+    kinds = {"Exception", "BaseException", *raised.kinds}
+    kinds.update(*(_ANCESTORS.get(kind, ()) for kind in raised.kinds))
+    for handler in statement.handlers:
+        if handler.type is None or not kinds.isdisjoint(_caught_by(machine, handler.type)):
+            return handler
+    return None
+
+
+def _caught_by(machine: Machine, node: ast.expr) -> list[str]:
+    if machine.is_building:
+        value = machine.evaluate(node)
+        return list(map(_last_name, value if isinstance(value, tuple) else (value,)))
+    listed = node.elts if isinstance(node, ast.Tuple) else [node]
+    return [(dotted_parts(item) or ("",))[-1] for item in listed]
+
+
+def _last_name(error: Value) -> str:
+    return error.name.rpartition(".")[2] if isinstance(error, Class | External) else ""
+
+
+def _optional_import(machine: Machine, statement: ast.Try) -> str | None:
+    file = machine.scope.file
+    whole = file.originals.get(statement, statement)
+    assert isinstance(whole, ast.Try)
+    for node in (inner for outer in whole.body for inner in ast.walk(outer)):
+        if isinstance(node, ImportNode):
+            meaning = machine.codebase.imported(file, node, node.names[0])[0]
+            if isinstance(meaning, External) and names.is_optional(meaning.name):
+                return meaning.name
+    return None

@@ -1,0 +1,50 @@
+"""What a call that is not followed can do to a configured model that is being built."""
+
+import ast
+from dataclasses import replace
+
+from layerdiff.projection import adapters, tensors
+from layerdiff.projection.machine import Machine
+from layerdiff.projection.provenance import reaches_state, stranger_in
+from layerdiff.projection.symbols import describe
+from layerdiff.projection.values import MISSING, Arguments, Cell, Symbol, Value
+from layerdiff.source.codebase import External
+from layerdiff.source.syntax import Comprehension
+
+_FRESH = ast.List | ast.Dict | ast.Set | Comprehension
+
+
+def follow(machine: Machine, callee: Value, given: Arguments, result: Symbol, why: str) -> Value:
+    """The result of a harmless call. Any other gives `MISSING`, and a doubt if it can do harm."""
+    result = replace(result, called=(callee, given))
+    if isinstance(callee, External) and adapters.is_harmless(callee.name):
+        if callee.name.startswith("torch.nn.init.") and given.values:
+            tensors.forget(given.values[0])
+            return given.values[0] if callee.name.endswith("_") else tensors.data(result)
+        return tensors.compute(machine, callee.name, given, result)
+    if isinstance(callee, Symbol) and callee.receiver:
+        receiver, method = callee.receiver
+        if tensors.is_array(receiver):
+            operands = given.with_positional(receiver, *given.positional)
+            return tensors.compute(machine, f"torch.Tensor.{method}", operands, result)
+        is_data = isinstance(receiver, Symbol) and not stranger_in(receiver)
+        if is_data and not reaches_state(receiver):
+            return tensors.data(result)
+    if adapters.is_bookkeeping(callee):
+        return tensors.data(result)
+    tensors.forget(tuple(given.values))
+    title = describe(callee).text
+    if why or reaches_state(callee):
+        machine.doubt(f"{title} is not followed" + (f", as {why}" if why else ""))
+    elif isinstance(callee, External) and callee.name in adapters.RUN_CODE:
+        machine.doubt(f"{title} runs code that is not followed")
+    elif any(_is_exposed(value, given) for value in given.values):
+        machine.doubt(f"{title} is not known from source, and may change what it is given")
+    return MISSING
+
+
+def _is_exposed(value: Value, given: Arguments) -> bool:
+    """A list that is written out in the call has no other holder."""
+    if isinstance(value, Cell) and isinstance(given.sources.get(id(value)), _FRESH):
+        return reaches_state(tuple(value.slots.values()))
+    return reaches_state(value)

@@ -1,0 +1,138 @@
+"""The rules by which torch takes, or refuses, what is assigned to a configured model's module."""
+
+from collections.abc import Hashable
+
+from layerdiff.projection import tensors
+from layerdiff.projection.machine import Machine
+from layerdiff.projection.symbols import describe
+from layerdiff.projection.trace import Argument
+from layerdiff.projection.truth import truth_of
+from layerdiff.projection.values import (
+    ITEMS,
+    MISSING,
+    Choice,
+    Module,
+    Named,
+    Parameter,
+    Registration,
+    Sometimes,
+    Symbol,
+    Value,
+    items_of,
+)
+from layerdiff.source.codebase import External
+
+PARAMETER = "torch.nn.parameter.Parameter"
+BUFFER = "torch.nn.parameter.Buffer"
+_BUFFERS = (Registration.BUFFER, Registration.TRANSIENT)
+
+
+def prepare(machine: Machine, module: Module, name: Hashable, value: Value) -> None:
+    """Checks an assignment as `Module.__setattr__` does, and notes what the name now is."""
+    old = module.slots.get(name, module.inherited.slots.get(name, MISSING))
+    role = module.roles.slots.get(name, MISSING)
+    weight = tensors.weight_of(value)
+    is_parameter = weight is not None and not weight.is_buffer
+    if module.layer_site is None and (is_parameter or isinstance(value, Module)):
+        if module.open is None:
+            machine.refuse("AttributeError", f"{name} is assigned before super().__init__()")
+    new: Value
+    if value is MISSING:
+        machine.store(module.inherited, name, MISSING)
+        new = MISSING
+    elif is_parameter or isinstance(value, Module):
+        if isinstance(value, Module) and _is_parameter(old):
+            machine.refuse("TypeError", f"{name} is a parameter, so it cannot become a module")
+        if isinstance(value, Module) and not isinstance(old, Module | Choice) and role is MISSING:
+            machine.store(module, name, MISSING)  # Children are in the order of registration.
+        new = MISSING
+    elif weight and weight.registration:
+        new = weight.registration
+    elif value is None:
+        new = Registration.CHILD if isinstance(old, Module) else role
+    else:
+        if _is_known(value) and role is not Registration.BYPASSED:
+            _refuse_replacement(machine, name, old, role, value)
+        new = role
+    if new is not role:
+        machine.store(module.roles, name, new)
+
+
+def _refuse_replacement(
+    machine: Machine, name: Hashable, old: Value, role: Value, value: Value
+) -> None:
+    if _is_parameter(old):
+        machine.refuse("TypeError", f"{name} is a parameter, so it takes only a parameter or None")
+    if isinstance(old, Module) or role is Registration.CHILD:
+        machine.refuse("TypeError", f"{name} is a child, so it takes only a module or None")
+    if role in _BUFFERS and not tensors.is_array(value):
+        machine.refuse("TypeError", f"{name} is a buffer, so it takes only a tensor or None")
+
+
+def _is_parameter(value: Value) -> bool:
+    weight = tensors.weight_of(value)
+    return weight is not None and not weight.is_buffer
+
+
+def _is_known(value: Value) -> bool:
+    if isinstance(value, Symbol):
+        return tensors.is_array(value) and not value.may_be_weight
+    return not isinstance(value, Choice | Sometimes | External)
+
+
+def as_entry(machine: Machine, container: Module, value: Value) -> Value:
+    """What a container keeps of a value. It refuses what it cannot hold."""
+    if value is None or not (machine.is_building and container.layer and _is_known(value)):
+        return value
+    kind = container.layer.type.rpartition(".")[2]
+    if not kind.startswith("Parameter"):
+        if not isinstance(value, Module):
+            machine.refuse("TypeError", f"{kind} takes modules, not {_kind_of(value)}")
+    elif tensors.is_array(value) and not _is_parameter(value):
+        listed = {"data": Argument(describe(value))}
+        return Parameter(
+            PARAMETER, listed, machine.site(), array=tensors.array_of(value), data=value
+        )
+    return value
+
+
+def _kind_of(value: Value) -> str:
+    if tensors.is_array(value):
+        return "a tensor"
+    return f"a {type(value).__name__.lower()}"
+
+
+def buffer_role(machine: Machine, persistent: Value) -> Registration:
+    truth = truth_of(machine, persistent)
+    if not isinstance(truth, bool):
+        machine.doubt("whether this buffer is persistent is not known")
+    return Registration.TRANSIENT if truth is False else Registration.BUFFER
+
+
+def check(machine: Machine, module: Module, method: str, name: Value, value: Value) -> None:
+    """The checks of `add_module` and the `register_` methods."""
+    if module.layer_site is None and module.open is None:
+        machine.refuse("AttributeError", f"{method} is called before super().__init__()")
+    if value is not None and _is_known(value):
+        fits = {"register_buffer": tensors.is_array, "register_parameter": _is_parameter}
+        if not fits.get(method, lambda child: isinstance(child, Module))(value):
+            machine.refuse("TypeError", f"{method} does not take {_kind_of(value)}")
+    if not isinstance(name, str):
+        if _is_known(name):
+            machine.refuse("TypeError", f"{method} takes a string as the name")
+        return
+    if not name or "." in name:
+        machine.refuse("KeyError", f"{name!r} cannot be the name of a member")
+    old = module.slots.get(name, MISSING)
+    is_plain = not (isinstance(old, Module | Choice | Symbol | Parameter) or old is MISSING)
+    if is_plain and old is not None:
+        machine.refuse("KeyError", f"the attribute {name} exists already")
+
+
+def position_of(module: Module, name: Hashable) -> int | None:
+    """Where the entry is that a name such as `"0"` stands for."""
+    if isinstance(name, str) and name.isdecimal() and len(name) < 6 and ITEMS in module.slots:
+        items, index = items_of(module), int(name)
+        if index < len(items) and not isinstance(items[index], Named | Sometimes):
+            return index
+    return None

@@ -1,0 +1,163 @@
+"""What torch registers on the modules of a configured model: children, parameters and buffers."""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+from layerdiff.graph.records import Note
+from layerdiff.projection import tensors
+from layerdiff.projection.choices import leaves
+from layerdiff.projection.machine import Machine
+from layerdiff.projection.provenance import stranger_in
+from layerdiff.projection.symbols import attribute_of, describe
+from layerdiff.projection.trace import Site
+from layerdiff.projection.values import (
+    ITEMS,
+    MISSING,
+    Choice,
+    Module,
+    Named,
+    Parameter,
+    Registration,
+    Sometimes,
+    Symbol,
+    Value,
+    items_of,
+)
+
+_TAKE_MODULES = ("torch.nn.modules.transformer.", "torch.nn.modules.loss.")
+"""Torch's layers whose options may be modules."""
+
+
+class Holding(Enum):
+    CHILD = auto()
+    PARAMETER = auto()
+    BUFFER = auto()
+    TRANSIENT = auto()
+    VACANT = auto()
+    """A child that is None."""
+
+
+@dataclass(frozen=True)
+class Registered:
+    name: str
+    holding: Holding
+    value: Value
+
+
+def inherited(module: Module, name: str) -> Value:
+    """A member that torch's own code made. A weight has no card, so it is read as a symbol."""
+    value = module.inherited.slots[name]
+    if isinstance(value, Parameter):
+        return replace(attribute_of(module, name), weight=value, not_none=True)
+    return value
+
+
+def registered(machine: Machine, module: Module) -> list[Registered]:
+    """Everything that the module has registered. What may be but is not known is doubted."""
+    if module.open is not None:
+        name = module.type.rpartition(".")[2]
+        why = module.open and f"{name} may hold more than is known: {module.open}"
+        if why:
+            doubt_at(machine, module.site, why)
+    entries = dict(_entries(machine, module))
+    members: dict[Hashable, Value] = {**module.inherited.slots, **entries, **module.slots}
+    members.pop(ITEMS, None)
+    machine.step(len(members) // 4)
+    return [
+        Registered(name, holding, value)
+        for name, value in members.items()
+        if (holding := _holding(machine, module, name, value, name in entries))
+        if isinstance(name, str)
+    ]
+
+
+def _entries(machine: Machine, module: Module) -> Iterator[tuple[Hashable, Value]]:
+    seen: set[Hashable] = set()
+    for index, entry in enumerate(items_of(module)):
+        name = entry.name if isinstance(entry, Named) else str(index)
+        if isinstance(entry, Sometimes | Choice) or name in seen:
+            doubt_at(machine, module.site, "which entries this container gets is not known")
+        else:
+            seen.add(name)
+            yield name, module.slots.get(name, MISSING) if isinstance(entry, Named) else entry
+
+
+def _holding(
+    machine: Machine, module: Module, name: Hashable, value: Value, is_entry: bool
+) -> Holding | None:
+    role = module.roles.slots.get(name)
+    if value is None:
+        return Holding.VACANT if is_entry or role is Registration.CHILD else None
+    if role is Registration.BYPASSED or value is MISSING:
+        return None
+    if isinstance(name, str) and not isinstance(value, Choice) and not isinstance(role, Choice):
+        if isinstance(value, Module):
+            return Holding.CHILD
+        if role in (Registration.BUFFER, Registration.TRANSIENT):
+            return Holding.BUFFER if role is Registration.BUFFER else Holding.TRANSIENT
+        if (weight := tensors.weight_of(value)) and not weight.is_buffer:
+            return Holding.PARAMETER
+    is_option = name not in module.slots and not is_entry
+    if is_option and not (module.layer and module.layer.type.startswith(_TAKE_MODULES)):
+        return None
+    _doubt_member(machine, module, name, value, is_entry or role is not None)
+    return None
+
+
+def _doubt_member(
+    machine: Machine, module: Module, name: Hashable, value: Value, is_registered: bool
+) -> None:
+    site = site_of(module, name)
+    title = name if isinstance(name, str) else "a member with a computed name"
+    stranger = stranger_in(value)
+    if isinstance(stranger, Symbol) and stranger.origin:
+        why = stranger.origin.why or "its code is not in the repository"
+        doubt_at(
+            machine,
+            site,
+            f"{title} may hold weights: {stranger.origin.callee.text} is not followed, as {why}",
+        )
+    elif stranger is not None:
+        doubt_at(machine, site, f"{title} may hold weights: {describe(stranger).text} is not known")
+    elif is_registered or any(map(_is_registrable, leaves(value))):
+        condition = value.condition.text if isinstance(value, Choice) else ""
+        reason = f"it depends on {condition}" if condition else "it is not known"
+        doubt_at(machine, site, f"what {title} holds is open: {reason}")
+
+
+def _is_registrable(value: Value) -> bool:
+    weight = tensors.weight_of(value)
+    return isinstance(value, Module) or (weight is not None and not weight.is_buffer)
+
+
+def site_of(module: Module, name: Hashable) -> Site:
+    assignments = module.assignments.get(name)
+    return assignments[-1][1] if assignments else module.layer_site or module.site
+
+
+def doubt_at(machine: Machine, site: Site, message: str) -> None:
+    machine.claims.doubt(Note(site.span.file, site.span.line, message))
+
+
+def descendants(
+    machine: Machine, module: Module, prefix: str = "", is_distinct: bool = True
+) -> Iterator[tuple[str, Module]]:
+    """The module and all below it with their paths, as `named_modules` gives them."""
+    pending, seen = [(prefix, module)], set()
+    while pending:
+        path, current = pending.pop()
+        machine.step(4)
+        if is_distinct and current in seen:
+            continue
+        seen.add(current)
+        yield path, current
+        pending += [
+            (joined(path, item.name), item.value)
+            for item in reversed(registered(machine, current))
+            if isinstance(item.value, Module)
+        ]
+
+
+def joined(path: str, name: str) -> str:
+    return f"{path}.{name}" if path else name

@@ -1,0 +1,119 @@
+"""Runs the top-level code that fills a global, wherever in the repository that code is.
+
+Globals are evaluated when they are read, so nothing would run `@register class Block` unless
+something asked for `Block`. A configured target must see the table as it is after all imports.
+"""
+
+import ast
+import re
+from collections.abc import Callable, Collection, Iterator
+
+from layerdiff.projection.machine import Machine, Raised
+from layerdiff.projection.values import Scope, Value
+from layerdiff.source import writes
+from layerdiff.source.files import Definition, SourceFile
+from layerdiff.source.syntax import ImportNode, runs_only_as_script
+
+_FILES = 300
+
+
+def fill(
+    machine: Machine,
+    definition: Definition,
+    names: Collection[str],
+    define: Callable[[Machine, Definition], Value],
+    is_shared: bool,
+) -> None:
+    """Runs what uses one of `names` at import: in the definition's file, or in all if shared."""
+    machine.ran_at_import.update(definition.bindings)
+    files = [definition.file, machine.stack[0].scope.file]
+    if is_shared:
+        machine.claims.may_be_unregistered = True
+        files += _files_with(machine, names)
+    for file in dict.fromkeys(files):
+        own = {*names, *_aliases(file, names)}
+        for statement, is_conditional in _top_level(file.tree.body, False):
+            if statement in machine.ran_at_import or not _uses(statement, own):
+                continue
+            if file is not definition.file:
+                machine.claims.assume(f"Every file that fills {definition.name} is imported.")
+            if isinstance(statement, ast.FunctionDef | ast.ClassDef):
+                define(machine, file.definitions[statement.name])
+            else:
+                _run(machine, file, statement, is_conditional)
+
+
+def _files_with(machine: Machine, names: Collection[str]) -> list[SourceFile]:
+    codebase = machine.codebase
+    wanted = [name.encode() for name in names]
+    word = re.compile(rb"\b(?:%b)\b" % b"|".join(map(re.escape, wanted)))
+    paths = [
+        path
+        for path in sorted(codebase.paths)
+        if any(name in (content := codebase.content(path)) for name in wanted)
+        if word.search(content) or not all(name.isascii() for name in wanted)
+    ]
+    if len(paths) > _FILES:
+        machine.doubt(f"{min(names)} may be filled by more than {_FILES} files")
+        return []
+    return [file for file in map(codebase.load, paths) if isinstance(file, SourceFile)]
+
+
+def _aliases(file: SourceFile, names: Collection[str]) -> Iterator[str]:
+    for definition in file.definitions.values():
+        match definition.bindings[-1:]:
+            case [ast.ImportFrom(names=[alias])] if alias.name in names:
+                yield definition.name
+            case [ast.Assign(value=ast.Name() | ast.Attribute() as other)]:
+                if _mentions(other, names):
+                    yield definition.name
+
+
+def _top_level(body: list[ast.stmt], is_conditional: bool) -> Iterator[tuple[ast.stmt, bool]]:
+    for statement in body:
+        if isinstance(statement, ast.Try):
+            handled = [inner for handler in statement.handlers for inner in handler.body]
+            yield from _top_level([*statement.body, *handled, *statement.orelse], True)
+        elif isinstance(statement, ast.If):
+            if not runs_only_as_script(statement.test):
+                yield from _top_level([*statement.body, *statement.orelse], True)
+        elif not isinstance(statement, ImportNode):
+            yield statement, is_conditional
+
+
+def _uses(statement: ast.stmt, names: Collection[str]) -> bool:
+    """Whether it may write through one of the names. One that only computes a value does not."""
+    match statement:
+        case ast.ClassDef():
+            return any(
+                _mentions(part, names) for part in statement.decorator_list + statement.bases
+            )
+        case ast.FunctionDef():
+            return any(_mentions(part, names) for part in statement.decorator_list)
+        case ast.Expr(ast.Call(callee)):
+            return _mentions(callee, names)
+        case ast.Assign(targets):
+            return any(writes.changed_name(item) and _mentions(item, names) for item in targets)
+        case ast.For(body=body):
+            return any(_uses(inner, names) for inner, _ in _top_level(body, False))
+    return False
+
+
+def _mentions(node: ast.expr, names: Collection[str]) -> bool:
+    return any(
+        (isinstance(part, ast.Name) and part.id in names)
+        or (isinstance(part, ast.Attribute) and part.attr in names)
+        for part in ast.walk(node)
+    )
+
+
+def _run(machine: Machine, file: SourceFile, statement: ast.stmt, is_conditional: bool) -> None:
+    machine.ran_at_import.add(statement)
+    with machine.at_import(Scope(machine.heap.tick(), Definition(file, ""))):
+        machine.node = statement
+        if is_conditional:
+            machine.doubt("this changes a global only under a condition")
+        try:
+            machine.run([statement])
+        except Raised as raised:
+            machine.doubt(f"this raises {raised.error} when its file is imported")
