@@ -8,6 +8,7 @@ from layerdiff.projection import limits, undrawn
 from layerdiff.projection.adapters.adapter import words
 from layerdiff.projection.binding import Binding, bind
 from layerdiff.projection.choices import is_tensor, leaves
+from layerdiff.projection.listener import Listener
 from layerdiff.projection.machine import Machine
 from layerdiff.projection.operands import connect
 from layerdiff.projection.symbols import named
@@ -55,12 +56,16 @@ def add_call(machine: Machine, declaration: Declaration, binding: Binding) -> Ca
     return card
 
 
-def operation(machine: Machine, operator: Operator, arguments: Arguments) -> Value:
+def operation(
+    machine: Machine, operator: Operator, arguments: Arguments, is_infix: bool = False
+) -> Value:
     """A call of a torch function or tensor method. Outside `forward` it is a symbol."""
     if not machine.draws or operator.returns is Returns.SCALAR:
         return undrawn.operation(machine, operator, arguments)
     binding = bind(operator.signatures, arguments)
     card = add(machine, Kind.OPERATION, operator.type, operator.title, operator.family, binding)
+    if isinstance(machine, Listener):
+        machine.drew(card, operator, arguments, is_infix)
     card.yields_several = operator.returns is Returns.TENSORS or (
         operator.returns is Returns.EITHER and len(card.ports) == 1 and len(binding.values) > 1
     )
@@ -78,7 +83,7 @@ def infix(machine: Machine, name: str, arguments: Arguments, in_place: bool = Fa
     """The card for an operator of the language, which is that of the torch function behind it."""
     operator = catalog.operator(f"torch.{name}")
     assert operator, name
-    result = operation(machine, operator, arguments)
+    result = operation(machine, operator, arguments, is_infix=True)
     if in_place and isinstance(result, Tensor):
         result.card.arguments["inplace"] = Argument(named("True"))
         overwrite(machine, arguments.positional[0], result)

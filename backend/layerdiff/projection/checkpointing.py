@@ -6,6 +6,7 @@ effect, so an edit to it is still reported.
 """
 
 from layerdiff.graph.families import Family
+from layerdiff.projection.listener import Listener
 from layerdiff.projection.machine import Machine
 from layerdiff.projection.symbols import call_of, named
 from layerdiff.projection.trace import Card
@@ -17,7 +18,8 @@ _LABEL = "with checkpointing"
 def condition(machine: Machine, arguments: Arguments, options: Arguments) -> Condition:
     machine.effect("checkpoint", *arguments.values)
     test = call_of(named("checkpoint"), options)
-    return Condition(_LABEL, test, role=Role.CONTEXT, statement=machine.statement)
+    label = "" if isinstance(machine, Listener) and machine.is_literal else _LABEL
+    return Condition(label, test, role=Role.CONTEXT, statement=machine.statement)
 
 
 def repeats(arm: list[Card], other: list[Card]) -> bool:

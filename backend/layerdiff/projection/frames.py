@@ -1,7 +1,5 @@
 """Calling a module: a card for a torch layer, a frame for anything that holds more."""
 
-from collections.abc import Callable
-
 from layerdiff.catalog import Returns
 from layerdiff.graph.families import Family
 from layerdiff.graph.nodes import Kind
@@ -10,6 +8,7 @@ from layerdiff.projection.binding import Binding, bind
 from layerdiff.projection.branches import for_each
 from layerdiff.projection.classes import find_forward
 from layerdiff.projection.functions import call_function
+from layerdiff.projection.listener import Listener
 from layerdiff.projection.machine import Flow, Machine, Raised
 from layerdiff.projection.opaque import unknown_call
 from layerdiff.projection.sequences import iterate
@@ -40,18 +39,27 @@ def call_module(machine: Machine, module: Module, arguments: Arguments) -> Value
     with machine.quietly(False):
         if is_slice or module is machine.module:
             return forward(machine, module, arguments)
-        return in_frame(machine, module, lambda: forward(machine, module, arguments))
+        return in_frame(machine, module, None, arguments)
 
 
-def in_frame(machine: Machine, module: Module, body: Callable[[], Value]) -> Value:
+def in_frame(machine: Machine, module: Module, method: Bound | None, arguments: Arguments) -> Value:
+    """Runs a method, or else what calling the module runs, in a new frame."""
     if module.declaration:
         frame = cards.add_call(machine, module.declaration, Binding())
     else:
         title = module.type.rpartition(".")[2]
         own = Binding(arguments=dict(module.arguments))
         frame = cards.add(machine, Kind.MODULE, module.type, title, Family.COMPOSITE, own)
+    if isinstance(machine, Listener):
+        machine.entered(frame, module, method, arguments)
     with machine.inside(module, frame):
-        return body()
+        if method:
+            result = call_function(machine, method, arguments)
+        else:
+            result = forward(machine, module, arguments)
+        if isinstance(machine, Listener):
+            machine.returned(frame, result)
+    return result
 
 
 def call_method_of(machine: Machine, method: Bound, arguments: Arguments) -> Value:
@@ -59,13 +67,21 @@ def call_method_of(machine: Machine, method: Bound, arguments: Arguments) -> Val
     module, outer = method.receiver, machine.frame
     assert isinstance(module, Module) and outer
     module.was_called = True
-    result = in_frame(machine, module, lambda: call_function(machine, method, arguments))
+    result = in_frame(machine, module, method, arguments)
     if not outer.children[-1].children:
         outer.children.pop()
     return result
 
 
 def forward(machine: Machine, module: Module, arguments: Arguments) -> Value:
+    if isinstance(machine, Listener) and machine.frame and not machine.has_started:
+        result = _forward(machine, module, machine.started(module, arguments))
+        machine.returned(machine.frame, result)
+        return result
+    return _forward(machine, module, arguments)
+
+
+def _forward(machine: Machine, module: Module, arguments: Arguments) -> Value:
     method = module.slots.get("forward", MISSING)
     if method is MISSING and module.cls:
         method = find_forward(machine, module.cls)
@@ -120,6 +136,8 @@ def _layer_card(machine: Machine, module: Module, arguments: Arguments) -> Value
         title = layer.type.rpartition(".")[2]
         card = cards.add(machine, Kind.OPERATION, layer.type, title, layer.family, binding)
         card.modifier = layer.modifier
+    if isinstance(machine, Listener):
+        machine.drew(card, module, arguments)
     card.yields_several = layer.returns is Returns.TENSORS
     is_certain = not any(label.role is Role.DEFAULT for label in module.labels)
     if module.options.get("inplace") is True and arguments.positional and is_certain:

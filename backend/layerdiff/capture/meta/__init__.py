@@ -1,0 +1,1 @@
+"""Interprets a program on the meta device. Only the worker process imports this."""

@@ -1,0 +1,66 @@
+"""Runs a request in a process of its own, which sees neither the repository nor its folder."""
+
+import os
+import pickle
+import subprocess
+import sys
+import tempfile
+from importlib.machinery import PathFinder
+from pathlib import Path
+
+import msgspec
+
+import layerdiff
+from layerdiff import catalog
+from layerdiff.capture.messages import NO_TORCH, Answer, Request
+from layerdiff.errors import ShapesUnavailable
+
+DEADLINE_SECONDS = 90
+_START = "import sys; sys.path += sys.argv[1:]; from layerdiff.capture.worker import main; main()"
+_KEPT_VARIABLES = ("PATH", "HOME", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "SYSTEMROOT", "USER")
+
+
+def torch_folder() -> str:
+    """Where torch is installed. The current folder does not count: it is often the repository."""
+    here = Path.cwd()
+    folders = [entry for entry in sys.path if Path(entry).resolve() != here]
+    found = PathFinder.find_spec("torch", folders)
+    if found is None or found.origin is None:
+        raise _without_torch("is not installed")
+    return str(Path(found.origin).parents[1])
+
+
+def _without_torch(why: str) -> ShapesUnavailable:
+    version = catalog.torch_version()
+    return ShapesUnavailable(
+        f"shapes need torch, which {why}: pip install 'layerdiff[shapes]', "
+        f"or pip install torch=={version} beside Layerdiff"
+    )
+
+
+def run(request: Request) -> Answer:
+    # Isolated mode leaves out the user's own packages, so these two places are named.
+    folders = [str(Path(layerdiff.__file__).parents[1]), torch_folder()]
+    environment = {name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ}
+    with tempfile.TemporaryDirectory(prefix="layerdiff-shapes-") as empty:
+        try:
+            finished = subprocess.run(
+                [sys.executable, "-I", "-c", _START, *folders],
+                input=pickle.dumps(request),
+                capture_output=True,
+                cwd=empty,
+                env=environment | {"OMP_NUM_THREADS": "1", "CUDA_VISIBLE_DEVICES": ""},
+                timeout=DEADLINE_SECONDS,
+                check=False,
+            )
+        except subprocess.TimeoutExpired:
+            message = f"inferring shapes was stopped at its deadline of {DEADLINE_SECONDS} seconds"
+            raise ShapesUnavailable(message) from None
+    if finished.returncode == NO_TORCH:
+        raise _without_torch("cannot be imported")
+    try:
+        return msgspec.json.decode(finished.stdout, type=Answer)
+    except msgspec.DecodeError:
+        last = finished.stderr.decode(errors="replace").strip().rpartition("\n")[2][:200]
+        message = f"the process that infers shapes ended with status {finished.returncode}"
+        raise ShapesUnavailable(f"{message}: {last}" if last else message) from None

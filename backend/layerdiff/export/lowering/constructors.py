@@ -1,0 +1,266 @@
+"""Turns the tree of modules into units that build it again."""
+
+from dataclasses import replace
+
+from layerdiff.catalog.members import attribute_names
+from layerdiff.export import allowed, program
+from layerdiff.export.lowering import identities
+from layerdiff.export.lowering.events import note_at
+from layerdiff.export.lowering.members import Member, Tree, is_dictionary
+from layerdiff.export.lowering.operations import layer_term
+from layerdiff.export.lowering.recipes import Recipes, data_of, is_saved
+from layerdiff.export.lowering.terms import Terms
+from layerdiff.export.program import (
+    SELF,
+    Action,
+    Form,
+    Routine,
+    Step,
+    Term,
+    Unit,
+    attribute,
+    call,
+    constant,
+    dotted,
+    keyword,
+)
+from layerdiff.graph.nodes import Kind
+from layerdiff.projection import layers
+from layerdiff.projection.choices import leaves
+from layerdiff.projection.classes import MODULE
+from layerdiff.projection.symbols import is_constant
+from layerdiff.projection.trace import Site
+from layerdiff.projection.values import Choice, Module, Parameter, Sometimes, Symbol, Tensor, Value
+
+_PLACEHOLDER = call(dotted("torch.nn.modules.linear.Identity"))
+
+
+class Builder(Terms):
+    def __init__(self, tree: Tree, recipes: Recipes, routines: dict[Module, list[Routine]]) -> None:
+        self.tree, self.recipes, self.routines = tree, recipes, routines
+        self.constructors: dict[Module, Routine] = {}
+        self.ties: dict[Module, list[Step]] = {}
+        """What each class assigns once all that it holds is built."""
+        self.built: set[Module] = set()
+        self.current = tree.root
+        """The innermost class whose constructor is being written."""
+
+    def known(self, value: Value) -> Term | None:
+        return None
+
+    def dynamic(self, value: Symbol | Tensor | Parameter | Module | Choice) -> Term:
+        """For the arguments of torch's layers, which may be layers themselves."""
+        if not isinstance(value, Module):
+            return self._exact(value, self.site)
+        if value in self.built and self.tree.homes[value].holder is self.current:
+            return self.tree.home_path(self.current, value)
+        if value in self.tree.homes or value.cls or value.assignments or not layers.is_leaf(value):
+            return self.unknown("a torch layer is given a module that cannot be rebuilt in place")
+        return layer_term(self, value)
+
+    def unit(self, module: Module) -> Unit:
+        is_class = self._is_class(module)
+        constructor, outer = Routine("__init__"), self.current
+        if is_class:
+            self.current, self.constructors[module] = module, constructor
+        self.move_to(module.layer_site or module.site)
+        members = self.tree.members[module]
+        if module.open or module.layer is None:
+            base = self.unknown(
+                f"{_title(module)} is not expanded: {module.open or 'it is unknown'}"
+            )
+        elif layers.is_leaf(module):
+            base = layer_term(self, module)
+        elif module.layer.type == MODULE:
+            base = call(dotted(MODULE))
+        else:
+            base, members = self._container(module, members)
+        for member in members:
+            self._assign(member, constructor.body, SELF)
+        constructor.body += self.ties.pop(module, [])
+        self.current = outer
+        arguments = {name: item.value.key for name, item in module.arguments.items()}
+        routines = self.routines.get(module, [])
+        names = {str(m.key) for m in self.tree.members[module] if isinstance(m.value, Module)}
+        names.update(attribute_names(module.layer) if module.layer else ())
+        return Unit(_title(module), base, constructor, routines, not is_class, arguments, names)
+
+    def _is_class(self, module: Module) -> bool:
+        return module.cls is not None or module is self.tree.root
+
+    def _container(self, module: Module, members: list[Member]) -> tuple[Term, list[Member]]:
+        """The call that makes it with its first entries, and the members that remain."""
+        assert module.layer
+        kind = self.outside(module.layer.type)
+        is_sequence = module.layer.type.endswith("Sequential")
+        if module.layer.type.endswith(("List", "Sequential")) and members:
+            if is_sequence and isinstance(members[0].key, str):
+                return self._by_name(kind, module, members)
+            count = next((i for i, m in enumerate(members) if m.key != i), len(members))
+            entries = tuple(map(self._entry, members[:count]))
+            listed = entries if is_sequence else (Term(Form.LIST, parts=entries),)
+            return call(kind, *listed), members[count:]
+        return (
+            self._by_name(kind, module, members) if is_dictionary(module) else (call(kind), members)
+        )
+
+    def _by_name(
+        self, kind: Term, module: Module, members: list[Member]
+    ) -> tuple[Term, list[Member]]:
+        are_entries = all(isinstance(m.key, str) and isinstance(m.value, Module) for m in members)
+        if module.cls or not (members and are_entries):
+            return call(kind), members
+        pairs = (part for member in members for part in (constant(member.key), self._entry(member)))
+        entries = Term(Form.DICT, parts=tuple(pairs))
+        is_ordered = not is_dictionary(module)
+        return call(kind, call(dotted(program.ORDERED), entries) if is_ordered else entries), []
+
+    def _entry(self, member: Member) -> Term:
+        value = member.value
+        if isinstance(value, Module | Parameter) and self.tree.homes.get(value) is not member:
+            self._tie(member)
+            return _PLACEHOLDER if isinstance(value, Module) else constant(None)
+        if isinstance(value, Module):
+            return self._module(value)
+        if isinstance(value, Parameter):
+            return self._parameter(value)
+        return constant(None) if value is None else self._unbuilt(member)
+
+    def _module(self, module: Module) -> Term:
+        if self.tree.is_unit(module):
+            term = Term(Form.BUILD, value=self.unit(module))
+        else:
+            self.move_to(module.site)
+            term = layer_term(self, module)
+            if module.open:
+                term = self.unknown(f"{_title(module)} is not expanded: {module.open}")
+            ties = self.ties.setdefault(self.current, [])
+            for member in self.tree.members[module]:
+                self._assign(member, ties, self.tree.home_path(self.current, module))
+        self.built.add(module)
+        return term
+
+    def _assign(self, member: Member, steps: list[Step], holder: Term) -> None:
+        value, module, key = member.value, member.holder, member.key
+        is_layer = layers.is_leaf(module)
+        read = identities.member_read(value)
+        self.move_to(self._site(member))
+        target = member.term(holder)
+        if not isinstance(key, str | int):
+            steps.append(Step(Action.ASSIGN, self.unknown("the name of this member is symbolic")))
+        elif isinstance(key, int):
+            adding = attribute(holder, "add_module")
+            steps.append(Step(Action.ASSIGN, call(adding, constant(str(key)), self._entry(member))))
+        elif isinstance(value, Module | Parameter) and self.tree.homes.get(value) is not member:
+            if layers.is_container(module):
+                steps.append(Step(Action.ASSIGN, self._entry(member), target))
+            else:
+                self._tie(member)
+        elif read and isinstance(read[0], Module) and layers.is_leaf(read[0]):
+            self._tie(member)
+        elif isinstance(value, Parameter) and value.is_buffer:
+            saved = is_saved(value)
+            data = self._sketch(value) if saved else self._exact(value, value.site, steps)
+            options = () if saved else (keyword("persistent", constant(False)),)
+            registering = attribute(holder, "register_buffer")
+            steps.append(Step(Action.ASSIGN, call(registering, constant(key), data, *options)))
+        elif isinstance(value, Module | Parameter):
+            steps.append(Step(Action.ASSIGN, self._entry(member), target))
+        elif _may_be_module(member):
+            steps.append(Step(Action.ASSIGN, self._unbuilt(member), target))
+        elif (
+            member in self.tree.needed
+            or (is_layer and module.cls is None)
+            or (is_layer and _is_read_by_torch(module, key))
+        ):
+            steps.append(Step(Action.ASSIGN, self._exact(value, self.site, steps), target))
+
+    def _site(self, member: Member) -> Site:
+        history = member.holder.assignments.get(member.key)
+        return history[-1][1] if history else member.holder.site
+
+    def _tie(self, member: Member) -> None:
+        """A second name for a module or weight, given by the innermost class that holds both."""
+        tree, value = self.tree, member.value
+        if value is tree.root:
+            source = Member(tree.root, "", value)
+        elif isinstance(value, Module | Parameter):
+            source = tree.homes[value]
+        else:
+            owner, name = identities.member_read(value) or (None, "")
+            assert isinstance(owner, Module)
+            source = Member(owner, name, value)
+        site = self._site(member)
+        is_stale = isinstance(value, Symbol) and source.key in source.holder.assignments
+        if is_stale or not (source.holder is tree.root or source.holder in tree.homes):
+            message = "this is tied to a weight that the model no longer holds"
+            failure = Term(Form.UNKNOWN, value=note_at(site, message))
+            self.ties.setdefault(self.current, []).append(Step(Action.ASSIGN, failure))
+            return
+        lineages = zip(tree.lineage(member.holder), tree.lineage(source.holder), strict=False)
+        common = [one for one, other in lineages if one is other and self._is_class(one)][-1]
+        shared = SELF if value is tree.root else source.term(tree.home_path(common, source.holder))
+        target = member.term(tree.home_path(common, member.holder))
+        self.ties.setdefault(common, []).append(Step(Action.ASSIGN, shared, target))
+
+    def _parameter(self, parameter: Parameter) -> Term:
+        is_trained = parameter.arguments.get("requires_grad")
+        options = []
+        if is_trained and is_trained.value.key == "False":
+            options.append(keyword("requires_grad", constant(False)))
+        return call(dotted(allowed.PARAMETER), self._sketch(parameter), *options)
+
+    def _sketch(self, parameter: Parameter) -> Term:
+        """A checkpoint brings the values. Until then they should at least be numbers."""
+
+        def filled(term: Term) -> Term | None:
+            is_blank = term.form is Form.GLOBAL and term.name in ("torch.empty", "torch.empty_like")
+            return replace(term, name=term.name.replace("empty", "zeros")) if is_blank else None
+
+        return self.recipes.sketch(data_of(parameter), parameter.site).rewritten(filled)
+
+    def _exact(self, value: Value, site: Site, steps: list[Step] | None = None) -> Term:
+        if is_constant(value):
+            return self.term(value)
+        recipe = self.recipes.exact(value, site)
+        if steps is None:
+            return program.as_one_term(recipe.steps, recipe.value) or self.unknown(
+                "this argument is computed in several steps"
+            )
+        self.constructors[self.current].names |= recipe.names
+        steps += recipe.steps
+        return recipe.value
+
+    def _unbuilt(self, member: Member) -> Term:
+        value = member.value
+        self.move_to(self._site(member))
+        if isinstance(value, Sometimes):
+            condition = value.conditions[0]
+            return self.unknown(
+                f"what is built depends on {condition.test.text}, which is symbolic"
+            )
+        if isinstance(value, Choice):
+            test = value.condition.test.text
+            return self.unknown(f"what is built depends on {test}, which is symbolic")
+        if isinstance(value, Symbol) and value.origin:
+            self.move_to(value.origin.site)
+            return self.unknown(f"{value.origin.callee.text} is not expanded")
+        return self.unknown(f"what {member.key} holds is symbolic")
+
+
+def _title(module: Module) -> str:
+    return module.type.rpartition(".")[2]
+
+
+def _may_be_module(member: Member) -> bool:
+    value = member.value
+    if isinstance(value, Choice):
+        return any(isinstance(leaf, Module | Parameter) for leaf in leaves(value))
+    declaration = value.declaration if isinstance(value, Symbol) else None
+    return declaration is not None and declaration.kind is Kind.OPAQUE
+
+
+def _is_read_by_torch(module: Module, name: str) -> bool:
+    """Whether an attribute that a subclass sets is one of its torch layer's own."""
+    assert module.layer
+    return name in attribute_names(module.layer)

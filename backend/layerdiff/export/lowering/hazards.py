@@ -1,0 +1,218 @@
+"""What a model does beside its cards, sorted into the harmless and the rest.
+
+The evaluator labels each such effect. A label that is not listed here as harmless is a doubt.
+"""
+
+import ast
+import builtins
+from collections.abc import Iterator
+
+from layerdiff.export import allowed
+from layerdiff.export.lowering import identities
+from layerdiff.export.lowering.events import Effect, Journal, note_at
+from layerdiff.export.lowering.members import Tree
+from layerdiff.export.lowering.terms import Terms
+from layerdiff.export.program import Action, Step, constant
+from layerdiff.graph.records import Note
+from layerdiff.projection import adapters, layers
+from layerdiff.projection.adapters.adapter import words
+from layerdiff.projection.choices import parts
+from layerdiff.projection.symbols import describe
+from layerdiff.projection.trace import Card, Trace
+from layerdiff.projection.values import (
+    Class,
+    Condition,
+    Dict,
+    Instance,
+    List,
+    Module,
+    Parameter,
+    Role,
+    Symbol,
+    Value,
+    is_definite,
+)
+from layerdiff.source.codebase import External
+from layerdiff.source.syntax import dotted_parts
+
+_ALWAYS_HARMLESS = words("assert raise with checkpoint forward del reverse match unpack") | {
+    "may be unset"
+}
+_HARMLESS_IN_CONSTRUCTORS = words("""
+    try copy script compile requires_grad_ cpu PreTrainedModel global undefined
+""")
+_HARMLESS_METHODS = words("""
+    parameters named_parameters reset_parameters _reset_parameters flatten_parameters
+    reset_running_stats save_hyperparameters _register_load_state_dict_pre_hook
+    register_load_state_dict_pre_hook register_load_state_dict_post_hook
+""")
+"""Of modules. They set first values, or matter only to checkpoints of other revisions."""
+_TAKEN_OVER = words("__call__ __getattr__ __getattribute__ __setattr__ train eval _call_impl")
+_ACTIVE_DECORATORS = words("""
+    can_return_tuple check_model_inputs capture_outputs merge_with_config_defaults
+    dynamic_rope_update
+""")
+"""A drawing sees through these, but they add to what a function does."""
+_ERRORS = frozenset(name for name in vars(builtins) if name.endswith("Error"))
+_EXPLANATIONS = {
+    "keeps": "forward changes the model's state here",
+    "try": "which errors this catches depends on the inputs",
+}
+
+
+def doubts_about(trace: Trace, journal: Journal, tree: Tree) -> Iterator[Note]:
+    for event in journal.building:
+        if isinstance(event, Effect) and not _is_harmless_when_built(event):
+            yield _doubt(event)
+    for events in journal.frames.values():
+        for event in events:
+            if isinstance(event, Effect) and not _is_harmless_when_run(event, journal):
+                yield _doubt(event)
+    for module in tree.members:
+        for cls in _classes(module):
+            for name in sorted(_TAKEN_OVER.intersection(cls.members)):
+                if name != "__call__" or any("forward" in c.members for c in _classes(module)):
+                    line = cls.members[name][-1].lineno
+                    yield Note(cls.scope.file.path, line, f"{cls.name} overrides {name}")
+        if "forward" in module.slots:
+            yield note_at(module.site, "this module's forward is replaced")
+    yield from _decorated(trace.root)
+
+
+def _classes(module: Module) -> list[Class]:
+    return [base for base in (module.cls.order if module.cls else []) if isinstance(base, Class)]
+
+
+def _decorated(root: Card) -> Iterator[Note]:
+    for function in dict.fromkeys(card.site.function for card in root.walk() if card.is_call):
+        if function and not isinstance(function.node, ast.Lambda):
+            for decorator in function.node.decorator_list:
+                callee = decorator.func if isinstance(decorator, ast.Call) else decorator
+                if (name := (dotted_parts(callee) or ("",))[-1]) in _ACTIVE_DECORATORS:
+                    message = f"what @{name} adds to {function.name} is not followed"
+                    yield Note(function.scope.file.path, decorator.lineno, message)
+
+
+def _doubt(event: Effect) -> Note:
+    subject = describe(event.values[0]).text if event.values else ""
+    if event.label == "call":
+        return note_at(event.site, f"what {subject} does is not known")
+    told = f"this statement does something that the graph does not show ({event.label})"
+    return note_at(event.site, _EXPLANATIONS.get(event.label, told))
+
+
+def _callee(event: Effect) -> Value:
+    match event.label, event.values:
+        case "call", (Symbol(called=(callee, _)),):
+            name = identities.outside_name(callee)
+            return External(name) if name else callee
+    return None
+
+
+def _is_harmless(event: Effect) -> bool:
+    is_message = isinstance(event.site.statement, ast.Raise | ast.Assert) and event.label == "call"
+    return event.label in _ALWAYS_HARMLESS or is_message or adapters.is_bookkeeping(_callee(event))
+
+
+def _is_harmless_when_run(event: Effect, journal: Journal) -> bool:
+    match event.label, event.values:
+        case "call", (Symbol() as result,):
+            name = identities.outside_name(_callee(event))
+            is_pure = identities.is_understood(result) and name not in allowed.CONTEXTS
+            if is_pure or identities.callee_name(result) in ("flatten_parameters", "getLogger"):
+                return True
+        case "changes in place", (target,):
+            made = journal.computed.get(identities.identity(target))
+            return isinstance(target, Parameter) or bool(made and made.frame)
+    return _is_harmless(event)
+
+
+def _is_harmless_when_built(event: Effect) -> bool:
+    """Writes to tensors are among the harmless, as the recipe of each tensor accounts for them."""
+    if _is_harmless(event) or event.label in _HARMLESS_IN_CONSTRUCTORS:
+        return True
+    match event.label, event.values:
+        case "set attribute", (Class(), _):
+            return True
+        case "set attribute", (owner, name, _):
+            return name == "requires_grad" or _is_tensor(owner)
+        case "set item", (owner, _, _):
+            return _is_tensor(owner) or event.site.function is None
+        case "call", (Symbol() as result,):
+            return _is_harmless_call(result, _callee(event))
+    return event.site.function is None
+
+
+def _is_harmless_call(result: Symbol, callee: Value) -> bool:
+    if identities.is_understood(result):
+        return True
+    if isinstance(callee, External) and callee.name.startswith("torch."):
+        return callee.name.startswith("torch.nn.init.")
+    if isinstance(callee, Module):
+        return False
+    if identities.member_read(callee) and identities.callee_name(result) in _HARMLESS_METHODS:
+        return True
+    if isinstance(callee, Symbol) and any(isinstance(read, Module) for read in callee.reads):
+        return False
+    given = parts(tuple(identities.operands(result)))
+    return not any(isinstance(part, List | Dict | Instance) for part in given)
+
+
+def _is_tensor(value: Value) -> bool:
+    if isinstance(value, Symbol):
+        read = identities.member_read(value)
+        if read and isinstance(read[0], Module):
+            return layers.is_leaf(read[0])
+        operands = identities.operands(value)
+        return identities.is_understood(value) if value.called else any(map(_is_tensor, operands))
+    return isinstance(value, Parameter)
+
+
+def inherited_obstacle(module: Module) -> str | None:
+    """Why torch's own `forward` may run code of the repository."""
+    for cls in _classes(module):
+        for name, statements in cls.members.items():
+            is_private = name.startswith("_") and not name.endswith("__") and "init" not in name
+            is_method = isinstance(node := statements[-1], ast.FunctionDef)
+            is_property = isinstance(node, ast.FunctionDef) and bool(node.decorator_list)
+            if "state_dict" not in name and is_method and (is_private or is_property):
+                if name != "forward":
+                    return f"{cls.name}.{name} may take the place of a part of torch's layer"
+    return None
+
+
+def is_checkpoint(condition: Condition) -> bool:
+    match condition:
+        case Condition(role=Role.CONTEXT, test=Symbol(called=(Symbol(key="checkpoint"), _))):
+            return True
+    return False
+
+
+def is_flat(values: tuple[Value, ...]) -> bool:
+    return is_definite(values) and len(set(map(identities.identity, values))) == len(values)
+
+
+def is_check(event: Effect) -> bool:
+    return event.label in ("assert", "raise") or _asserted(event) is not None
+
+
+def _asserted(event: Effect) -> Value:
+    callee = _callee(event)
+    if isinstance(callee, External) and callee.name.endswith("._assert"):
+        assert isinstance(event.values[0], Symbol)
+        return next(iter(identities.operands(event.values[0])), None)
+    return None
+
+
+def check_for(terms: Terms, event: Effect) -> Step | None:
+    """The step for an assertion or a `raise`. One that cannot be reproduced is left out."""
+    if event.label != "raise":
+        truth = event.values[0] if event.label == "assert" else _asserted(event)
+        test = terms.term(truth)
+        return None if truth is True or test.obstacle else Step(Action.ASSERT, test)
+    error = event.values[0]
+    name, message = (identities.outside_name(error) or "").rpartition(".")[2], ""
+    if isinstance(error, Symbol) and error.called:
+        name = identities.callee_name(error)
+        message = next((item for item in error.called[1].positional if isinstance(item, str)), "")
+    return Step(Action.RAISE, constant(message), sign=name if name in _ERRORS else "RuntimeError")

@@ -1,0 +1,177 @@
+"""How a constructor computes a tensor, with every write that may reach it."""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field
+from itertools import count
+
+from layerdiff.export import allowed, program
+from layerdiff.export.lowering import identities
+from layerdiff.export.lowering.events import Computed, Effect, Event, Journal
+from layerdiff.export.lowering.identities import identity, inner_values
+from layerdiff.export.lowering.terms import Terms
+from layerdiff.export.program import Action, Form, Step, Term
+from layerdiff.projection.symbols import describe
+from layerdiff.projection.trace import Site
+from layerdiff.projection.values import Choice, Module, Parameter, Role, Symbol, Tensor, Value
+
+_COPIES = frozenset({"clone", "item", "tolist", "cat", "stack", "sin", "cos", "exp", "log", "sum"})
+
+
+@dataclass
+class Recipe:
+    value: Term
+    steps: list[Step] = field(default_factory=list)
+    names: dict[str, str] = field(default_factory=dict)
+
+
+def data_of(parameter: Parameter) -> Value:
+    return parameter.arguments["data"].value if "data" in parameter.arguments else None
+
+
+def is_saved(parameter: Parameter) -> bool:
+    persistent = parameter.arguments.get("persistent")
+    return persistent is None or persistent.value.key == "True"
+
+
+class Recipes(Terms):
+    def __init__(self, journal: Journal, saved: list[Parameter]) -> None:
+        self.journal = journal
+        self.order = {event: position for position, event in enumerate(journal.building)}
+        self.saved = {key for parameter in saved for key in self._storage(parameter)}
+        self.writes: dict[Hashable, list[Event]] = {}
+        for event in journal.building:
+            for target in _written(event):
+                for key in self._storage(target):
+                    self.writes.setdefault(key, []).append(event)
+        self.bound: dict[Hashable, Term] = {}
+        self.numbers = count()
+        self.is_exact = False
+        self.subject: Value = None
+
+    def sketch(self, value: Value, site: Site) -> Term:
+        """One expression with the right shape and dtype, for what a checkpoint will overwrite."""
+        self.move_to(site)
+        self.bound, self.is_exact = {}, False
+        return self.term(value)
+
+    def exact(self, value: Value, site: Site) -> Recipe:
+        self.move_to(site)
+        self.bound, self.is_exact, self.subject = {}, True, value
+        if self.saved.intersection(self._storage(value)):
+            recipe = Recipe(self.unknown("this tensor shares its memory with one that is saved"))
+        else:
+            recipe = self._replayed(value, site)
+        terms = [term for step in recipe.steps for term in (step.value, step.target) if term]
+        if obstacle := next(filter(None, (t.obstacle for t in (*terms, recipe.value))), None):
+            sketch = self.sketch(value, site)
+            parts = () if sketch.obstacle else (sketch,)
+            return Recipe(Term(Form.UNKNOWN, parts=parts, value=obstacle))
+        return recipe
+
+    def _replayed(self, value: Value, site: Site) -> Recipe:
+        recipe = Recipe(program.constant(None))
+        for event in sorted(self._events_behind(value), key=self.order.__getitem__):
+            self.move_to(event.site)
+            recipe.steps += self._steps(event, recipe)
+        self.move_to(site)
+        recipe.value = self.term(value)
+        return recipe
+
+    def known(self, value: Value) -> Term | None:
+        return self.bound.get(identity(value)) if isinstance(value, Symbol) else None
+
+    def dynamic(self, value: Symbol | Tensor | Parameter | Module | Choice) -> Term:
+        if isinstance(value, Symbol):
+            event = self.journal.computed.get(identity(value))
+            return self.formula(event.symbol if event else value)
+        if isinstance(value, Parameter) and (value is self.subject or not self.is_exact):
+            return self.term(data_of(value))
+        if isinstance(value, Parameter) and not is_saved(value):
+            return self.term(data_of(value))
+        if isinstance(value, Choice):
+            return self.unknown(f"it depends on whether {value.condition.text}, which is symbolic")
+        return self.unknown(f"this tensor is computed from the first values of {_name(value)}")
+
+    def _steps(self, event: Event, recipe: Recipe) -> list[Step]:
+        if undecided := [item for item in event.conditions if item.role is not Role.CONTEXT]:
+            return [Step(Action.ASSIGN, self.unknown(f"{undecided[0].text} is symbolic"))]
+        if isinstance(event, Effect):
+            if event.label != "set item":
+                return [Step(Action.ASSIGN, self.unknown("this may change a tensor in place"))]
+            owner, key, item = map(self.term, event.values)
+            return [Step(Action.ASSIGN, item, program.index(owner, key))]
+        assert isinstance(event, Computed)
+        value, name = self.formula(event.symbol), identities.callee_name(event.symbol)
+        if allowed.is_random(name):
+            value = self.unknown(f"{name} makes a random tensor that no checkpoint holds")
+        variable = self.bound[event.key] = Term(Form.VARIABLE, f"t{next(self.numbers)}")
+        if given := self.journal.names.get((None, event.key)):
+            recipe.names[variable.name] = given
+        if event.is_update and value.form is Form.OPERATOR:
+            return [
+                Step(Action.ASSIGN, value.parts[0], variable),
+                Step(Action.UPDATE, value.parts[1], variable, sign=value.name),
+            ]
+        return [Step(Action.ASSIGN, value, variable, is_pure=not _written(event))]
+
+    def _events_behind(self, value: Value) -> set[Event]:
+        found: set[Event] = set()
+        pending: list[Value] = [value]
+        while pending:
+            for part in inner_values([pending.pop()]):
+                if isinstance(part, Parameter):
+                    pending.append(data_of(part))
+                elif isinstance(part, Symbol):
+                    made = self.journal.computed.get(identity(part))
+                    for event in (made, *self.writes.get(identity(part), ())):
+                        if event and event in self.order and event not in found:
+                            found.add(event)
+                            pending += _used(event)
+        return found
+
+    def _storage(self, value: Value) -> Iterator[Hashable]:
+        """The tensors whose memory a value may share."""
+        pending, seen = [value], set()
+        while pending:
+            for part in inner_values([pending.pop()]):
+                if isinstance(part, Parameter):
+                    pending.append(data_of(part))
+                elif isinstance(part, Symbol) and (key := identity(part)) not in seen:
+                    seen.add(key)
+                    event = self.journal.computed.get(key)
+                    if event and not event.is_fact:
+                        yield key
+                        pending += _viewed(event)
+
+
+def _name(value: Value) -> str:
+    declaration = value.declaration if isinstance(value, Module | Parameter) else None
+    return declaration.path if declaration else describe(value).text
+
+
+def _used(event: Event) -> list[Value]:
+    if isinstance(event, Computed):
+        return identities.operands(event.symbol)
+    return list(event.values) if isinstance(event, Effect) else []
+
+
+def _viewed(event: Computed) -> list[Value]:
+    symbol = event.symbol
+    operands = identities.operands(symbol)
+    if symbol.called:
+        name = identities.callee_name(symbol)
+        return [] if name in _COPIES or name.endswith("_like") or name[:4] == "new_" else operands
+    is_part = symbol.form is not None and symbol.form[0].startswith(("{}.", "{}["))
+    return operands[:1] if is_part or event.is_update else []
+
+
+def _written(event: Event) -> list[Value]:
+    if isinstance(event, Computed):
+        operands = identities.operands(event.symbol)
+        if event.symbol.called and not identities.is_understood(event.symbol):
+            return operands  # Unknown code may do anything with what it is given.
+        return operands[:1] if event.is_update else identities.written_by(event.symbol)
+    if isinstance(event, Effect) and event.label in ("set item", "set attribute"):
+        is_flag = event.label == "set attribute" and event.values[1] != "data"
+        return [] if is_flag else [event.values[0]]
+    return []

@@ -1,0 +1,256 @@
+"""An evaluator that keeps a journal."""
+
+import ast
+import copy
+from collections.abc import Hashable
+from dataclasses import replace
+from typing import TypedDict
+
+from layerdiff.catalog import Operator
+from layerdiff.export import allowed
+from layerdiff.export.lowering import identities
+from layerdiff.export.lowering.entry import Inputs, arguments_for, forward_of, with_names
+from layerdiff.export.lowering.events import (
+    Computed,
+    Drawn,
+    Effect,
+    Entered,
+    Event,
+    Journal,
+    Unpacked,
+)
+from layerdiff.export.lowering.identities import identity, inner_values
+from layerdiff.projection.choices import leaves
+from layerdiff.projection.evaluator import Evaluator
+from layerdiff.projection.listener import Listener
+from layerdiff.projection.trace import Card, Reading, Site
+from layerdiff.projection.values import (
+    MISSING,
+    SCALARS,
+    Arguments,
+    Bound,
+    Choice,
+    Condition,
+    Dict,
+    Instance,
+    List,
+    Module,
+    Parameter,
+    Role,
+    Sometimes,
+    Symbol,
+    Tensor,
+    Value,
+)
+from layerdiff.source.codebase import Codebase, External
+from layerdiff.source.files import Definition
+
+
+class _Place(TypedDict):
+    site: Site
+    conditions: tuple[Condition, ...]
+
+
+class Recorder(Evaluator, Listener):
+    def __init__(
+        self,
+        codebase: Codebase,
+        start: Definition,
+        is_configured: bool,
+        reading: Reading,
+        journal: Journal,
+        inputs: Inputs,
+    ) -> None:
+        super().__init__(codebase, start, is_configured, reading)
+        self.journal, self.inputs, self.is_literal = journal, inputs, inputs.is_literal
+        self.met: dict[int, Value] = {}
+        """Keeps alive what the journal knows by its `id`."""
+
+    def evaluate(self, node: ast.expr) -> Value:
+        value = super().evaluate(node)
+        self._meet([value])
+        return value
+
+    def call(self, callee: Value, arguments: Arguments) -> Value:
+        if self.is_literal and isinstance(callee, External) and callee.name in allowed.EAGER:
+            return False
+        read = identities.member_read(callee)
+        self._meet([read[0] if read else None, *arguments.values])
+        result = super().call(callee, arguments)
+        self._meet([result])
+        return result
+
+    def assign(self, target: ast.expr, value: Value) -> None:
+        is_new = isinstance(value, Symbol) and identity(value) not in self.journal.computed
+        self._meet([value])
+        if is_new and isinstance(self.statement, ast.AugAssign):
+            if event := self.journal.computed.get(identity(value)):
+                event.is_update = target is self.statement.target and not event.is_fact
+        super().assign(target, value)
+        if isinstance(target, ast.Name):
+            self._name(target.id, value)
+        elif isinstance(target, ast.Tuple | ast.List):
+            self._unpacked(target.elts, self.narrow(value))
+
+    def effect(self, label: str, *values: Value) -> None:
+        super().effect(label, *values)
+        if label == "raise" and any(activation.try_depth for activation in self.stack):
+            return
+        self._meet(list(values))
+        self._log(Effect(label=label, values=tuple(map(self._frozen, values)), **self._place()))
+
+    def started(self, module: Module, arguments: Arguments) -> Arguments:
+        assert self.frame
+        self.has_started, self.journal.constructed = True, self.constructed
+        for built in self.modules:
+            _recall_attributes(built)
+        self.journal.calls[self.frame] = Entered(
+            card=self.frame, module=module, method="forward", arguments=[], **self._place()
+        )
+        return arguments_for(self, module, self.inputs, self.journal)
+
+    def drew(
+        self, card: Card, callee: Operator | Module, arguments: Arguments, is_infix: bool = False
+    ) -> None:
+        self._meet(arguments.values)
+        given = self._frozen_arguments(arguments)
+        self._log(
+            Drawn(card=card, callee=callee, arguments=given, is_infix=is_infix, **self._place())
+        )
+
+    def entered(
+        self, frame: Card, module: Module, method: Bound | None, arguments: Arguments
+    ) -> None:
+        self._meet(arguments.values)
+        function = method.function if method else forward_of(self, module)
+        event = self.journal.calls[frame] = Entered(
+            card=frame,
+            module=module,
+            method=method.function.name if method else "forward",
+            arguments=with_names(function, self._frozen_arguments(arguments)),
+            **self._place(),
+        )
+        self._log(event)
+
+    def returned(self, frame: Card, result: Value) -> None:
+        self._meet([result])
+        self.journal.calls[frame].result = self._frozen(result)
+
+    def _log(self, event: Event) -> None:
+        journal = self.journal
+        (journal.frames.setdefault(self.frame, []) if self.frame else journal.building).append(
+            event
+        )
+
+    def _place(self) -> _Place:
+        guards = self.guards[self.first_guard if self.frame else 0 :]
+        conditions = (guard.condition for guard in guards)
+        kept = tuple(item for item in conditions if item.role is not Role.DECIDED)
+        return {"site": self.site(), "conditions": kept}
+
+    def _name(self, name: str, value: Value) -> None:
+        if self.frame or isinstance(value, Symbol):
+            self.journal.names.setdefault((self.frame, identity(self.narrow(value))), name)
+
+    def _unpacked(self, targets: list[ast.expr], whole: Value) -> None:
+        names = [target.id for target in targets if isinstance(target, ast.Name)]
+        items = [
+            (name, self.scope.find(name) if names.count(name) == 1 else MISSING) for name in names
+        ]
+        is_plain = len(names) == len(targets) and not any(isinstance(v, Choice) for _, v in items)
+        if self.frame and is_plain and isinstance(whole, Tensor | Symbol):
+            self._log(Unpacked(whole=whole, items=items, **self._place()))
+        for name, item in items:
+            self._meet([item])
+            self._name(name, item)
+
+    def _meet(self, values: list[Value]) -> None:
+        """Logs each symbol when it is first seen, after those that it is computed from."""
+        for value in inner_values(values):
+            if isinstance(value, Symbol):
+                self._meet_symbol(value)
+            elif isinstance(value, Choice) and id(value) not in self.met:
+                self.met[id(value)] = value
+                self._meet([value.condition.test])
+                condition = value.condition
+                for arm, taken in ((value.yes, condition), (value.no, condition.opposite())):
+                    with self.assuming(taken):
+                        self._meet([arm])
+
+    def _meet_symbol(self, symbol: Symbol) -> None:
+        key = identity(symbol)
+        if key in self.journal.computed or not (symbol.form or symbol.called):
+            return
+        operands = identities.operands(symbol)
+        self._meet(operands)
+        self.met[id(symbol)] = symbol
+        if symbol.called:
+            callee, arguments = symbol.called
+            frozen = replace(symbol, called=(callee, self._frozen_arguments(arguments)))
+        else:
+            assert symbol.form
+            frozen = replace(symbol, form=(symbol.form[0], (*map(self._frozen, symbol.form[1]),)))
+        event = self.journal.computed[key] = Computed(
+            symbol=frozen,
+            key=key,
+            frame=self.frame,
+            is_fact=identities.reads_only_facts(symbol) or self._is_arithmetic(symbol, operands),
+            **self._place(),
+        )
+        self._log(event)
+
+    def _is_arithmetic(self, symbol: Symbol, operands: list[Value]) -> bool:
+        callee = identities.outside_name(symbol.called[0]) if symbol.called else "math."
+        if not (callee or "").startswith(("builtins.", "math.", "torch.Size", "torch.finfo")):
+            return False
+        return all(map(self._is_fact, inner_values(operands)))
+
+    def _is_fact(self, value: Value) -> bool:
+        if isinstance(value, Symbol):
+            event = self.journal.computed.get(identity(value))
+            return event.is_fact if event else not (value.reads or value.conjuncts)
+        return not isinstance(value, Tensor | Parameter | Module | Choice)
+
+    def _frozen_arguments(self, arguments: Arguments) -> Arguments:
+        keywords = {name: self._frozen(value) for name, value in arguments.keywords.items()}
+        return Arguments(list(map(self._frozen, arguments.positional)), keywords)
+
+    def _frozen(self, value: Value, done: dict[int, Value] | None = None) -> Value:
+        """A value as it is now, whatever is later done to the containers in it."""
+        value = self.narrow(value)
+        if isinstance(value, (*SCALARS, Symbol, Tensor, Module)):
+            return value
+        done = {} if done is None else done
+        if id(value) in done:
+            return done[id(value)]
+        self.step()
+        done[id(value)] = frozen = value
+        match value:
+            case tuple():
+                frozen = tuple(self._frozen(item, done) for item in value)
+            case Sometimes():
+                frozen = replace(value, value=self._frozen(value.value, done))
+            case Choice() if any(isinstance(leaf, List | Dict) for leaf in leaves(value)):
+                yes, no = self._frozen(value.yes, done), self._frozen(value.no, done)
+                frozen = Choice(value.condition, yes, no)
+                self.met[id(frozen)] = frozen
+            case List() | Dict() | Instance():
+                frozen = copy.copy(value)
+                slots: dict[Hashable, Value] = value.slots
+                frozen.slots = {key: self._frozen(item, done) for key, item in slots.items()}
+        done[id(value)] = frozen
+        return frozen
+
+
+def _recall_attributes(module: Module) -> None:
+    """A drawing allows for setters that may be called later. A replay is of the model as built."""
+    for name, value in list(module.slots.items()):
+        if isinstance(value, Symbol) and identities.member_read(value) == (module, name):
+            history = module.assignments.get(name, [])
+            if value.receiver or (
+                history and any(item.role is not Role.DECIDED for item in history[-1][1].conditions)
+            ):
+                continue
+            del module.slots[name]
+            if history:
+                module.slots[name] = history[-1][0]
