@@ -22,6 +22,7 @@ from layerdiff.review.findings import Finding, statement_change
 from layerdiff.review.pairing import Pairing
 from layerdiff.review.sides import Both, Side
 from layerdiff.review.unseen import (
+    call_lines,
     doubted_lines,
     feeding_lines,
     hidden_lines,
@@ -94,6 +95,9 @@ def unresolved_edits(
         )
         for index, ledger in enumerate(ledgers)
     ]
+    # No declaration shows the arguments of the root, so any part of its call may feed an effect.
+    for suspect, ledger in zip(suspects, ledgers, strict=True) if altered else ():
+        suspect |= call_lines(ledger.side)
     # Order matters beside state that the graph does not hold, even if neither line changed.
     for moved, passed in edits.moves:
         if passed and any(map(Ledger.touches_state, cycle(ledgers), chain(moved, *passed))):

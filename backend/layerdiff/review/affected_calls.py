@@ -80,7 +80,7 @@ class AffectedCalls:
         for key, definition in self.impact.affected.items():
             if key in listed or not function_of(definition):
                 continue
-            models = self._up_to_models(definition)[1]
+            models = self._up_to_models(definition, is_near=True)[1]
             if not any(map(self._edits_behind, models)):
                 continue
             for model in models:
@@ -108,8 +108,13 @@ class AffectedCalls:
             self._models[definition] = is_model(self.head.index, definition)
         return self._models[definition]
 
-    def _up_to_models(self, start: Definition) -> tuple[list[Definition], list[Definition]]:
-        """The affected helpers that a function uses, itself included, and the models they name."""
+    def _up_to_models(
+        self, start: Definition, is_near: bool = False
+    ) -> tuple[list[Definition], list[Definition]]:
+        """The affected helpers that a function uses, itself included, and the models they name.
+
+        `is_near` keeps to the helpers of its own file.
+        """
         helpers, seen, models = [start], {start}, []
         for helper in helpers:
             for item in self.head.dependencies.direct(helper):
@@ -117,7 +122,9 @@ class AffectedCalls:
                     seen.add(item)
                     if self._is_model(item):
                         models.append(item)
-                    elif item.key in self.impact.affected or item.file is start.file:
+                    elif item.file is start.file or (
+                        not is_near and item.key in self.impact.affected
+                    ):
                         helpers.append(item)
         return helpers, models
 

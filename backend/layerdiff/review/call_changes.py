@@ -18,8 +18,9 @@ from layerdiff.review.checkpoints import weights_differ
 from layerdiff.review.choice import Built
 from layerdiff.review.comparison import Comparison, compare, read_side
 from layerdiff.review.findings import statement_change
+from layerdiff.review.idle_changes import without_idle
 from layerdiff.review.sides import Both, Side
-from layerdiff.source.discovery import is_model
+from layerdiff.review.wording import overlap
 from layerdiff.source.files import Definition
 
 
@@ -44,8 +45,11 @@ def add_call_changes(
     found = [
         change
         for change in configured.changes
-        if not written.changes or _comes_from_call(change, configured, keys)
+        if _comes_from_call(change, configured, keys)
+        if not (written.changes and change.status is Status.INPUTS)
     ]
+    if built.origin is CallOrigin.CONFIG and built.is_complete:
+        found = without_idle(found, configured.sides, edited)
     if found and built.origin is CallOrigin.CONFIG:
         # Every default was used, so the configured comparison accounts for the config's edits.
         written.changes = [
@@ -80,22 +84,12 @@ def _setup(call: Side, model: Side) -> Iterator[Definition]:
         for key, definition in call.reach.definitions.items()
         if key not in model.reach.definitions
     )
-    pending = [item for item in revision.named_by(call.target) if item.key != model.definition.key]
-    seen = set(pending)
-    for definition in pending:
-        if not is_model(revision.index, definition):
-            # The class as written evaluates the helpers that it shares with a factory.
-            if definition.classes:
-                yield definition
-            fresh = revision.dependencies.direct(definition)
-            pending += (item for item in fresh if isinstance(item, Definition) and item not in seen)
-            seen.update(pending)
+    # The class as written evaluates the helpers that it shares with a factory, but no config.
+    yield from (item for item in revision.up_to_models(call.target) if item.classes)
 
 
 def _comes_from_call(change: Change, configured: Comparison, keys: set[str]) -> bool:
     """False for what can only repeat the comparison of the class as written."""
-    if change.status is Status.INPUTS:
-        return False
     return change.kind is not Kind.STATEMENT or _lies_in(change, configured, keys)
 
 
@@ -104,16 +98,9 @@ def _lies_in(change: Change, comparison: Comparison, keys: set[str]) -> bool:
         for key in keys & side.reach.definitions.keys():
             definition = side.revision.whole(side.reach.definitions[key])
             spans = map(definition.file.span, definition.statements)
-            if any(_overlap(span, other) for other in spans):
+            if any(overlap(span, other) for other in spans):
                 return True
     return False
-
-
-def _overlap(first: Span | None, second: Span | None) -> bool:
-    if first is None or second is None or first.file != second.file:
-        return False
-    start = max((span.line, span.column) for span in (first, second))
-    return start < min((span.end_line, span.end_column) for span in (first, second))
 
 
 def _merge(written: Comparison, found: list[Change]) -> None:
@@ -127,7 +114,7 @@ def _merge(written: Comparison, found: list[Change]) -> None:
             index
             for index, other in enumerate(written.changes[:own])
             if other.status is not Status.INPUTS
-            if _overlap(change.before, other.before) or _overlap(change.after, other.after)
+            if overlap(change.before, other.before) or overlap(change.after, other.after)
         )
         if (index := next(twins, None)) is not None:
             written.changes[index] = _with_fields(written.changes[index], change)

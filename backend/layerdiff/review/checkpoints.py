@@ -104,7 +104,8 @@ def _judge(change: WeightsChange, built: Built) -> tuple[Verdict, str]:
         )
     if change.failure_after:
         again = ", and neither did the old one" if change.failure_before else ""
-        cause = change.failure_after.message.rstrip(".")
+        note = change.failure_after
+        cause = f"{note.file}:{note.line} {note.message.removeprefix('this ').rstrip('.')}"
         return Verdict.UNKNOWN, f"This revision does not construct{again}: {cause}."
     if before is None:
         return Verdict.LOADS, "The model is new, so no old checkpoint exists."

@@ -22,13 +22,20 @@ _ATTRIBUTE = re.compile(r"(?<=\.)\w+")
 def moved_keys(traces: Both[Trace]) -> dict[str, str]:
     """From an old key to its new one."""
     pairs = _pairs(traces)
-    new_keys = {holder: key for key, holder in traces.after.holders.items()}
+    new_keys = {holder: key for key, holder in _own_keys(traces.after)}
     moved = {}
-    for key, (declaration, rest) in traces.before.holders.items():
+    for key, (declaration, rest) in _own_keys(traces.before):
         new_key = new_keys.get((pairs[declaration], rest)) if declaration in pairs else None
         if new_key is not None and new_key != key:
             moved[key] = new_key
     return moved
+
+
+def _own_keys(trace: Trace) -> Iterator[tuple[str, tuple[Declaration, str]]]:
+    """A shared module is declared once, so the keys under its other names say nothing of it."""
+    for key, (declaration, rest) in trace.holders.items():
+        if key == ".".join(filter(None, (declaration.path, rest))):
+            yield key, (declaration, rest)
 
 
 def _pairs(traces: Both[Trace]) -> dict[Declaration, Declaration]:

@@ -117,6 +117,11 @@ class _Place:
         start, end = (span.line, span.column), (span.end_line, span.end_column)
         pending: list[ast.AST] = list(file.tree.body)
         for node in pending:
+            if isinstance(node, ast.arg):
+                # A parameter is in use when its function is.
+                if self.function and file.span(node) == span:
+                    self.nodes.append(self.function)
+                continue
             if isinstance(node, ast.stmt | ast.expr):
                 if node.lineno > span.end_line or (node.end_lineno or 0) < span.line:
                     continue

@@ -12,6 +12,7 @@ from layerdiff.review.factories import Factories
 from layerdiff.review.settings import Settings, read_settings
 from layerdiff.snapshots.snapshot import Snapshot
 from layerdiff.source.codebase import Codebase, Meaning
+from layerdiff.source.discovery import is_model
 from layerdiff.source.files import Definition, SourceFile
 from layerdiff.source.impact import definition_at
 from layerdiff.source.index import Index, Indexing
@@ -44,6 +45,18 @@ class Revision:
         """The definitions of the index that a target mentions."""
         found = (item for meanings in self._meanings(target) for item in meanings)
         return [item for item in found if isinstance(item, Definition)]
+
+    def up_to_models(self, target: Target) -> list[Definition]:
+        """What a target refers to at any distance, but for model classes and what lies behind."""
+        pending = list(dict.fromkeys(self.named_by(target)))
+        seen, found = set(pending), []
+        for definition in (item for item in pending if not is_model(self.index, item)):
+            found.append(definition)
+            for item in self.dependencies.direct(definition):
+                if isinstance(item, Definition) and item not in seen:
+                    seen.add(item)
+                    pending.append(item)
+        return found
 
     def defines(self, target: Target) -> bool:
         """Whether every name in a target stands for something."""

@@ -76,6 +76,15 @@ def feeding_lines(side: Side, statements: set[ast.stmt]) -> set[Line]:
     return _Walk(side, definitions, enters_classes=False).run(start) | {line for _, line in start}
 
 
+def call_lines(side: Side) -> set[Line]:
+    """The factories, configs and helpers by which a configured target comes to its model."""
+    return {
+        line
+        for definition in side.revision.up_to_models(side.target)
+        for line in lines_of(side.revision.as_evaluated(definition))
+    }
+
+
 def _may_call(side: Side, caller: Definition, body: Unit, owner: Definition, unit: Unit) -> bool:
     name = unit.function.name if unit.function else ""
     if owner.classes and name not in ("", *_ENTRY_POINTS):
@@ -168,12 +177,12 @@ class _Walk:
         for definition in (item for item in self.classes if item.classes):
             for unit in outline(definition).values():
                 for line in unit.lines:
-                    for name in _member_names(unit, line) - _ENTRY_POINTS:
+                    for name in member_names(unit, line) - _ENTRY_POINTS:
                         members.setdefault(name, []).append((definition, line))
         return members
 
 
-def _member_names(unit: Unit, line: Line) -> set[str]:
+def member_names(unit: Unit, line: Line) -> set[str]:
     if unit.function:
         return {unit.function.name}
     is_assignment = isinstance(line.statement, ast.Assign | ast.AnnAssign)

@@ -23,6 +23,13 @@ def cover(spans: Iterable[Span]) -> Span | None:
     return Span(listed[0].file, *start, *end)
 
 
+def overlap(first: Span | None, second: Span | None) -> bool:
+    if first is None or second is None or first.file != second.file:
+        return False
+    start = max((span.line, span.column) for span in (first, second))
+    return start < min((span.end_line, span.end_column) for span in (first, second))
+
+
 def extent(sites: list[Site]) -> Span | None:
     """Where some sites are. If they lie in several functions, those of the first."""
     return cover(

@@ -110,7 +110,8 @@ def _edits(node: ast.AST, names: list[str]) -> Iterator[Edit]:
             yield put("condition", test=ast.UnaryOp(ast.Not(), node.test))
         case ast.Tuple(elts=[first, second, *rest]) | ast.List(elts=[first, second, *rest]):
             yield put("swap", elts=[second, first, *rest])
-            yield put("entry", elts=[ast.parse("nn.Dropout()").body[0].value, *node.elts])
+            if isinstance(node, ast.List):
+                yield put("entry", elts=[ast.parse("nn.Dropout()").body[0].value, *node.elts])
         case ast.Call():
             if len(node.args) > 1:
                 yield put("swap", args=[node.args[1], node.args[0], *node.args[2:]])
