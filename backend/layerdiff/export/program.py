@@ -101,7 +101,10 @@ class Action(Enum):
 
 @dataclass(eq=False)
 class Step:
-    """A statement. A variable is assigned once on each path, and then at most updated."""
+    """A statement. A variable is assigned once on each path, and then at most updated.
+
+    Until it is tidied, nothing follows a branch that returns.
+    """
 
     action: Action
     value: Term

@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Iterator
 
+from layerdiff.catalog import Passing
 from layerdiff.errors import NotExportable
 from layerdiff.export.lowering.entry import Inputs
 from layerdiff.export.lowering.lower import lower
@@ -46,12 +47,14 @@ def _lowered(codebase: Codebase, target: Target, keeps_optional: bool) -> tuple[
         for routine in unit.routines:
             _drop_shown(routine.body)
             prune(routine.body)
-    return program, program.entry is not None and any(slot.default for slot in program.entry.slots)
+    slots = program.entry.slots if program.entry else []
+    return program, any(slot.default or slot.passing is Passing.VARIADIC for slot in slots)
 
 
 def _drop_shown(body: list[Step]) -> None:
     body[:] = [step for step in body if step.action is not Action.SHOW]
     for step in body:
+        step.is_pure |= bool(step.assigned) and step.value.form is Form.INDEX and not step.sign
         for inner in step.bodies:
             _drop_shown(inner)
 

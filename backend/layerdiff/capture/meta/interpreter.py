@@ -17,6 +17,8 @@ from layerdiff.graph.shapes import Mismatch, Port
 
 _UNKNOWN = object()
 """The value of whatever follows from something that is not known."""
+_GOES_ON = object()
+"""What steps give that do not return."""
 _NEEDS_CONTENTS = re.compile(r"meta tensor|'Meta' backend|data.dependent|meta device", re.I)
 _PORTS = 256
 _REASON_LENGTH = 300
@@ -75,7 +77,7 @@ class _Interpreter:
         self.frame = _Frame({"self": module, **dict(zip(names, arguments, strict=True))}, card)
         result = self._run(routine.body)
         self.frame, self.step, self.span = saved
-        return result
+        return _UNKNOWN if result is _GOES_ON else result
 
     def _run(self, body: list[Step]) -> Any:
         for step in body:
@@ -87,7 +89,9 @@ class _Interpreter:
                     self._run(step.body)
                 case Action.IF:
                     if (truth := self._truth(step.value)) is not _UNKNOWN:
-                        self._run(step.body if truth else step.otherwise)
+                        result = self._run(step.body if truth else step.otherwise)
+                        if result is not _GOES_ON:
+                            return result
                 case Action.ASSERT:
                     notes = len(self.answer.notes)
                     if self._truth(step.value) is False:
@@ -98,7 +102,7 @@ class _Interpreter:
                     raise _Rejected(f"the model raises {step.sign}{self._given()}{reason}")
                 case _:
                     self._compute(step)
-        return None
+        return _GOES_ON
 
     def _given(self) -> str:
         shapes = _shapes(list(self.frame.variables.values())[:2])

@@ -8,7 +8,7 @@ from layerdiff.export.lowering import identities
 from layerdiff.export.lowering.events import note_at
 from layerdiff.export.lowering.members import Member, Tree, is_dictionary
 from layerdiff.export.lowering.operations import layer_term
-from layerdiff.export.lowering.recipes import Recipes, data_of, is_saved
+from layerdiff.export.lowering.recipes import Recipes, data_of
 from layerdiff.export.lowering.terms import Terms
 from layerdiff.export.program import (
     SELF,
@@ -29,9 +29,13 @@ from layerdiff.projection import layers
 from layerdiff.projection.choices import leaves
 from layerdiff.projection.classes import MODULE
 from layerdiff.projection.symbols import is_constant
+from layerdiff.projection.tensors import array_of
 from layerdiff.projection.trace import Site
 from layerdiff.projection.values import Choice, Module, Parameter, Sometimes, Symbol, Tensor, Value
 
+_PLAIN = 24
+"""The number of parts up to which a first value is spelled as the source has it."""
+_LONG_RECIPE = 30
 _PLACEHOLDER = call(dotted("torch.nn.modules.linear.Identity"))
 
 
@@ -52,9 +56,11 @@ class Builder(Terms):
         """For the arguments of torch's layers, which may be layers themselves."""
         if not isinstance(value, Module):
             return self._exact(value, self.site)
-        if value in self.built and self.tree.homes[value].holder is self.current:
+        home = self.tree.homes.get(value)
+        if home and value in self.built and home.holder is self.current and not home.entry:
             return self.tree.home_path(self.current, value)
-        if value in self.tree.homes or value.cls or value.assignments or not layers.is_leaf(value):
+        is_elsewhere = home is not None and not home.is_inherited
+        if is_elsewhere or value.cls or value.assignments or not layers.is_leaf(value):
             return self.unknown("a torch layer is given a module that cannot be rebuilt in place")
         return layer_term(self, value)
 
@@ -83,7 +89,10 @@ class Builder(Terms):
         routines = self.routines.get(module, [])
         names = {str(m.key) for m in self.tree.members[module] if isinstance(m.value, Module)}
         names.update(attribute_names(module.layer) if module.layer else ())
-        return Unit(_title(module), base, constructor, routines, not is_class, arguments, names)
+        name = _title(module)
+        if not is_class and str(key := self.tree.homes[module].key).isidentifier():
+            name = str(key).title().replace("_", "")
+        return Unit(name, base, constructor, routines, not is_class, arguments, names)
 
     def _is_class(self, module: Module) -> bool:
         return module.cls is not None or module is self.tree.root
@@ -107,7 +116,7 @@ class Builder(Terms):
     def _by_name(
         self, kind: Term, module: Module, members: list[Member]
     ) -> tuple[Term, list[Member]]:
-        are_entries = all(isinstance(m.key, str) and isinstance(m.value, Module) for m in members)
+        are_entries = all(isinstance(m.key, str) and m.entry for m in members)
         if module.cls or not (members and are_entries):
             return call(kind), members
         pairs = (part for member in members for part in (constant(member.key), self._entry(member)))
@@ -142,38 +151,56 @@ class Builder(Terms):
 
     def _assign(self, member: Member, steps: list[Step], holder: Term) -> None:
         value, module, key = member.value, member.holder, member.key
-        is_layer = layers.is_leaf(module)
-        read = identities.member_read(value)
         self.move_to(self._site(member))
-        target = member.term(holder)
+        is_shared = (
+            isinstance(value, Module | Parameter) and self.tree.homes.get(value) is not member
+        )
+        read = identities.member_read(value)
+        if member.is_inherited:
+            self._alter(member, is_shared)
+            return
         if not isinstance(key, str | int):
-            steps.append(Step(Action.ASSIGN, self.unknown("the name of this member is symbolic")))
+            term = self.unknown("the name of this member is symbolic")
         elif isinstance(key, int):
-            adding = attribute(holder, "add_module")
-            steps.append(Step(Action.ASSIGN, call(adding, constant(str(key)), self._entry(member))))
-        elif isinstance(value, Module | Parameter) and self.tree.homes.get(value) is not member:
-            if layers.is_container(module):
-                steps.append(Step(Action.ASSIGN, self._entry(member), target))
-            else:
-                self._tie(member)
-        elif read and isinstance(read[0], Module) and layers.is_leaf(read[0]):
+            term = call(attribute(holder, "add_module"), constant(str(key)), self._entry(member))
+            steps.append(Step(Action.ASSIGN, term))
+            return
+        elif (is_shared and not member.entry) or (read and _is_layer(read[0])):
             self._tie(member)
-        elif isinstance(value, Parameter) and value.is_buffer:
-            saved = is_saved(value)
-            data = self._sketch(value) if saved else self._exact(value, value.site, steps)
-            options = () if saved else (keyword("persistent", constant(False)),)
-            registering = attribute(holder, "register_buffer")
-            steps.append(Step(Action.ASSIGN, call(registering, constant(key), data, *options)))
-        elif isinstance(value, Module | Parameter):
-            steps.append(Step(Action.ASSIGN, self._entry(member), target))
+            return
+        elif member.registration:
+            term = self._buffer(member, steps)
+            steps.append(Step(Action.ASSIGN, _registering(member, holder, term)))
+            return
+        elif isinstance(value, Module) or member.is_saved:
+            term = self._entry(member)
         elif _may_be_module(member):
-            steps.append(Step(Action.ASSIGN, self._unbuilt(member), target))
+            term = self._unbuilt(member)
         elif (
             member in self.tree.needed
-            or (is_layer and module.cls is None)
-            or (is_layer and _is_read_by_torch(module, key))
+            or isinstance(value, Parameter)
+            or _is_read_by_torch(module, key)
         ):
-            steps.append(Step(Action.ASSIGN, self._exact(value, self.site, steps), target))
+            term = self._exact(value, self.site, steps)
+        else:
+            return
+        steps.append(Step(Action.ASSIGN, term, member.term(holder)))
+
+    def _alter(self, member: Member, is_shared: bool) -> None:
+        """Repeats what the repository's code does to a module that a torch layer has made."""
+        if isinstance(member.value, Module) and not is_shared:
+            path = self.tree.home_path(self.current, member.value)
+            for inner in self.tree.members[member.value]:
+                self._assign(inner, self.ties.setdefault(self.current, []), path)
+
+    def _buffer(self, member: Member, steps: list[Step]) -> Term:
+        value = member.value
+        site = value.site if isinstance(value, Parameter) else self.site
+        if member.is_saved:
+            recipe = self.recipes.exact(value, site)
+            if recipe.value.obstacle or len(recipe.steps) > _LONG_RECIPE:
+                return self._sketch(value, site)
+        return self._exact(value, site, steps)
 
     def _site(self, member: Member) -> Site:
         history = member.holder.assignments.get(member.key)
@@ -201,23 +228,33 @@ class Builder(Terms):
         common = [one for one, other in lineages if one is other and self._is_class(one)][-1]
         shared = SELF if value is tree.root else source.term(tree.home_path(common, source.holder))
         target = member.term(tree.home_path(common, member.holder))
-        self.ties.setdefault(common, []).append(Step(Action.ASSIGN, shared, target))
+        step = Step(Action.ASSIGN, shared, target)
+        if member.registration:
+            step = Step(Action.ASSIGN, _registering(member, target.parts[0], shared))
+        self.ties.setdefault(common, []).append(step)
 
     def _parameter(self, parameter: Parameter) -> Term:
         is_trained = parameter.arguments.get("requires_grad")
         options = []
         if is_trained and is_trained.value.key == "False":
             options.append(keyword("requires_grad", constant(False)))
-        return call(dotted(allowed.PARAMETER), self._sketch(parameter), *options)
+        return call(dotted(allowed.PARAMETER), self._sketch(parameter, parameter.site), *options)
 
-    def _sketch(self, parameter: Parameter) -> Term:
+    def _sketch(self, tensor: Value, site: Site) -> Term:
         """A checkpoint brings the values. Until then they should at least be numbers."""
 
         def filled(term: Term) -> Term | None:
             is_blank = term.form is Form.GLOBAL and term.name in ("torch.empty", "torch.empty_like")
             return replace(term, name=term.name.replace("empty", "zeros")) if is_blank else None
 
-        return self.recipes.sketch(data_of(parameter), parameter.site).rewritten(filled)
+        sketch, array = self.recipes.sketch(tensor, site).rewritten(filled), array_of(tensor)
+        is_replaced = isinstance(tensor, Parameter) and tensor.data is not data_of(tensor)
+        is_plain = not (sketch.obstacle or is_replaced) and len(list(sketch.walk())) <= _PLAIN
+        if is_plain or array is None or array.dtype is None:
+            return self.unknown("this weight's data is replaced") if is_replaced else sketch
+        dtype = keyword("dtype", self.outside(f"torch.{array.dtype}"))
+        sizes = [*map(constant, array.shape)] or [constant(())]
+        return call(dotted("torch.zeros"), *sizes, *([] if array.dtype == "float32" else [dtype]))
 
     def _exact(self, value: Value, site: Site, steps: list[Step] | None = None) -> Term:
         if is_constant(value):
@@ -248,6 +285,10 @@ class Builder(Terms):
         return self.unknown(f"what {member.key} holds is symbolic")
 
 
+def _is_layer(value: Value) -> bool:
+    return isinstance(value, Module) and layers.is_leaf(value)
+
+
 def _title(module: Module) -> str:
     return module.type.rpartition(".")[2]
 
@@ -260,7 +301,13 @@ def _may_be_module(member: Member) -> bool:
     return declaration is not None and declaration.kind is Kind.OPAQUE
 
 
+def _registering(member: Member, holder: Term, tensor: Term) -> Term:
+    options = () if member.is_saved else (keyword("persistent", constant(False)),)
+    return call(attribute(holder, "register_buffer"), constant(member.key), tensor, *options)
+
+
 def _is_read_by_torch(module: Module, name: str) -> bool:
-    """Whether an attribute that a subclass sets is one of its torch layer's own."""
+    """Whether an attribute that the repository sets is one of a torch layer's own."""
     assert module.layer
-    return name in attribute_names(module.layer)
+    own = {*attribute_names(module.layer), *module.inherited.slots, *module.options}
+    return layers.is_leaf(module) and (name in own or module.cls is None) and name[:1] != "_"

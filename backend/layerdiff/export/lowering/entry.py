@@ -40,7 +40,10 @@ class Inputs:
     is_literal: bool = False
     """Whether the result is code, for a call in eager mode, rather than the usual graph."""
     keeps_optional: bool = False
-    """Without `given`: whether parameters that have a default are left open too."""
+    """Without `given`: whether parameters that have a default are left open too.
+
+    If not, `*args` is one tensor where it is the first parameter, and else empty.
+    """
     given: tuple[list[Value], dict[str, Value]] | None = None
     """One call's positional and keyword arguments: constants and placeholders."""
     bound: list[Placeholder] = field(default_factory=list)
@@ -78,6 +81,11 @@ def arguments_for(machine: Machine, module: Module, inputs: Inputs, journal: Jou
         if source and not (inputs.keeps_optional and function):
             journal.fixed.append(name)
             continue
+        if passing is Passing.VARIADIC and not inputs.keeps_optional:
+            passing, name = Passing.POSITIONAL, "x"
+            if journal.inputs:
+                journal.fixed.append(f"*{parameter.arg}")
+                continue
         default = default_of(machine, function, name) if function and source else MISSING
         value: Value = Symbol(name, f"⟨option {name}⟩")
         if default is MISSING or default is None:

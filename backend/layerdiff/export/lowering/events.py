@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from layerdiff.catalog import Operator, Passing
 from layerdiff.graph.records import Note
 from layerdiff.projection.trace import Card, Site
-from layerdiff.projection.values import Arguments, Condition, Module, Symbol, Value
+from layerdiff.projection.values import MISSING, Arguments, Condition, Module, Symbol, Value
 
 
 @dataclass(eq=False, kw_only=True)
@@ -31,14 +31,15 @@ class Entered(Event):
     method: str
     arguments: list[tuple[str, Value]]
     """Each with the name of its parameter."""
-    result: Value = None
+    result: Value = MISSING
+    """`MISSING` if it raises."""
 
 
 @dataclass(eq=False, kw_only=True)
 class Computed(Event):
     symbol: Symbol
     """With its containers as they were at the time."""
-    key: Hashable
+    original: Symbol
     frame: Card | None
     """None in a constructor."""
     is_fact: bool
@@ -80,6 +81,8 @@ class Journal:
     """The variable that a value was first put in, in each frame."""
     inputs: list[Input] = field(default_factory=list)
     fixed: list[str] = field(default_factory=list)
+    refilled: dict[Module, Site] = field(default_factory=dict)
+    """The containers whose entries the repository's code has set."""
     constructed: int = 0
     """The time at which construction ended."""
 

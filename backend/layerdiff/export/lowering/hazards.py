@@ -16,17 +16,22 @@ from layerdiff.export.program import Action, Step, constant
 from layerdiff.graph.records import Note
 from layerdiff.projection import adapters, layers
 from layerdiff.projection.adapters.adapter import words
+from layerdiff.projection.adapters.summaries import is_summary
 from layerdiff.projection.choices import parts
 from layerdiff.projection.symbols import describe
+from layerdiff.projection.tensors import is_array
 from layerdiff.projection.trace import Card, Trace
 from layerdiff.projection.values import (
+    MISSING,
     Class,
     Condition,
     Dict,
+    Function,
     Instance,
     List,
     Module,
     Parameter,
+    Partial,
     Role,
     Symbol,
     Value,
@@ -39,15 +44,18 @@ _ALWAYS_HARMLESS = words("assert raise with checkpoint forward del reverse match
     "may be unset"
 }
 _HARMLESS_IN_CONSTRUCTORS = words("""
-    try copy script compile requires_grad_ cpu PreTrainedModel global undefined
+    try copy script compile requires_grad_ cpu PreTrainedModel global undefined update
 """)
+_FOLLOWED = words("apply getattr pop insert slice zero_grad load_state_dict")
+"""For a configured model, the evaluator does these exactly, or doubts its weights."""
+_ATTRIBUTE_HOOKS = words("__getattr__ __getattribute__ __setattr__")
 _HARMLESS_METHODS = words("""
     parameters named_parameters reset_parameters _reset_parameters flatten_parameters
     reset_running_stats save_hyperparameters _register_load_state_dict_pre_hook
     register_load_state_dict_pre_hook register_load_state_dict_post_hook
 """)
 """Of modules. They set first values, or matter only to checkpoints of other revisions."""
-_TAKEN_OVER = words("__call__ __getattr__ __getattribute__ __setattr__ train eval _call_impl")
+_TAKEN_OVER = words("__call__ _call_impl train eval")
 _ACTIVE_DECORATORS = words("""
     can_return_tuple check_model_inputs capture_outputs merge_with_config_defaults
     dynamic_rope_update
@@ -56,31 +64,50 @@ _ACTIVE_DECORATORS = words("""
 _ERRORS = frozenset(name for name in vars(builtins) if name.endswith("Error"))
 _EXPLANATIONS = {
     "keeps": "forward changes the model's state here",
+    "wrap": "a parametrization or wrapper changes how this module computes",
     "try": "which errors this catches depends on the inputs",
 }
 
 
 def doubts_about(trace: Trace, journal: Journal, tree: Tree) -> Iterator[Note]:
+    is_configured = trace.weights is not None
     for event in journal.building:
         if isinstance(event, Effect) and not _is_harmless_when_built(event):
-            yield _doubt(event)
+            if not (is_configured and _is_followed(event)):
+                yield _doubt(event)
     for events in journal.frames.values():
         for event in events:
             if isinstance(event, Effect) and not _is_harmless_when_run(event, journal):
                 yield _doubt(event)
     for module in tree.members:
         for cls in _classes(module):
-            for name in sorted(_TAKEN_OVER.intersection(cls.members)):
+            hooks = _TAKEN_OVER if is_configured else _TAKEN_OVER | _ATTRIBUTE_HOOKS
+            for name in sorted(hooks.intersection(cls.members)):
                 if name != "__call__" or any("forward" in c.members for c in _classes(module)):
                     line = cls.members[name][-1].lineno
                     yield Note(cls.scope.file.path, line, f"{cls.name} overrides {name}")
         if "forward" in module.slots:
             yield note_at(module.site, "this module's forward is replaced")
+        yield from _altered_layer(module, journal, tree)
     yield from _decorated(trace.root)
 
 
+def _altered_layer(module: Module, journal: Journal, tree: Tree) -> Iterator[Note]:
+    if module in journal.refilled and module in tree.homes and tree.homes[module].is_inherited:
+        yield note_at(journal.refilled[module], "this changes the entries inside a torch layer")
+    for name, history in module.assignments.items() if layers.is_leaf(module) else ():
+        if history and history[-1][0] is MISSING:
+            yield note_at(history[-1][1], f"{name} is deleted from a torch layer")
+
+
+def _is_followed(event: Effect) -> bool:
+    is_global = event.label.startswith("global ")
+    return event.label in _FOLLOWED or is_global or isinstance(_callee(event), Module)
+
+
 def _classes(module: Module) -> list[Class]:
-    return [base for base in (module.cls.order if module.cls else []) if isinstance(base, Class)]
+    classes = (base for base in (module.cls.order if module.cls else []) if isinstance(base, Class))
+    return [cls for cls in classes if not is_summary(cls.scope.file)]
 
 
 def _decorated(root: Card) -> Iterator[Note]:
@@ -97,6 +124,8 @@ def _doubt(event: Effect) -> Note:
     subject = describe(event.values[0]).text if event.values else ""
     if event.label == "call":
         return note_at(event.site, f"what {subject} does is not known")
+    if "hook" in event.label:
+        return note_at(event.site, f"{event.label} adds code that the graph does not show")
     told = f"this statement does something that the graph does not show ({event.label})"
     return note_at(event.site, _EXPLANATIONS.get(event.label, told))
 
@@ -123,16 +152,16 @@ def _is_harmless_when_run(event: Effect, journal: Journal) -> bool:
                 return True
         case "changes in place", (target,):
             made = journal.computed.get(identities.identity(target))
-            return isinstance(target, Parameter) or bool(made and made.frame)
+            return isinstance(identities.resolved(target), Parameter) or bool(made and made.frame)
     return _is_harmless(event)
 
 
 def _is_harmless_when_built(event: Effect) -> bool:
     """Writes to tensors are among the harmless, as the recipe of each tensor accounts for them."""
-    if _is_harmless(event) or event.label in _HARMLESS_IN_CONSTRUCTORS:
+    if _is_harmless(event) or event.label in _HARMLESS_IN_CONSTRUCTORS | _HARMLESS_METHODS:
         return True
     match event.label, event.values:
-        case "set attribute", (Class(), _):
+        case "set attribute", (Class() | Function() | Partial(), *_):
             return True
         case "set attribute", (owner, name, _):
             return name == "requires_grad" or _is_tensor(owner)
@@ -159,6 +188,8 @@ def _is_harmless_call(result: Symbol, callee: Value) -> bool:
 
 
 def _is_tensor(value: Value) -> bool:
+    if is_array(value):
+        return True
     if isinstance(value, Symbol):
         read = identities.member_read(value)
         if read and isinstance(read[0], Module):

@@ -29,6 +29,8 @@ def identity(value: Value, depth: int = _DEPTH) -> Hashable:
     A container is what it holds, as a program never changes one.
     """
     match value:
+        case Symbol(weight=Parameter() as weight):
+            return id(weight)
         case Symbol():
             return id(value.called or value.form) if value.called or value.form else value
         case Tensor():
@@ -39,6 +41,11 @@ def identity(value: Value, depth: int = _DEPTH) -> Hashable:
             held = ((key, identity(item, depth - 1)) for key, item in entries(value))
             return value.type if isinstance(value, Instance) else type(value), *held
     return repr(value) if isinstance(value, SCALARS) else id(value)
+
+
+def resolved(value: Value) -> Value:
+    """A weight of a torch layer as itself, rather than as the attribute that it was read from."""
+    return value.weight if isinstance(value, Symbol) and value.weight else value
 
 
 def entries(value: Value) -> list[tuple[Hashable, Value]]:
@@ -113,7 +120,7 @@ def inner_values(values: list[Value]) -> Iterator[Value]:
     """Like `parts`, but from left to right and without looking into choices."""
     pending, seen = values[::-1], set()
     while pending:
-        value = pending.pop()
+        value = resolved(pending.pop())
         if id(value) not in seen:
             seen.add(id(value))
             yield value

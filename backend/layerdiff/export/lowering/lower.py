@@ -9,18 +9,17 @@ from layerdiff.export.lowering.entry import Inputs
 from layerdiff.export.lowering.events import Drawn, Journal, note_at
 from layerdiff.export.lowering.members import Tree
 from layerdiff.export.lowering.pruning import prune
-from layerdiff.export.lowering.recipes import Recipes, is_saved
+from layerdiff.export.lowering.recipes import Recipes
 from layerdiff.export.lowering.recording import Recorder
 from layerdiff.export.lowering.routines import Attempt, Writer
 from layerdiff.export.lowering.scopes import Pass
 from layerdiff.export.program import Action, Program, Routine, Step, all_units
 from layerdiff.graph.nodes import Kind
 from layerdiff.graph.records import Note
-from layerdiff.projection import layers
 from layerdiff.projection.root import trace_target
 from layerdiff.projection.targets import Target
 from layerdiff.projection.trace import Card, Trace
-from layerdiff.projection.values import Module, Parameter
+from layerdiff.projection.values import MISSING, Module, Parameter
 from layerdiff.source.codebase import Codebase
 
 
@@ -30,7 +29,7 @@ def lower(codebase: Codebase, target: Target, inputs: Inputs) -> tuple[Trace, Pr
     trace = trace_target(codebase, target, evaluator=recorder)
     assert trace.declaration.module
     tree = Tree(trace.declaration.module)
-    saved = [item for item in tree.homes if isinstance(item, Parameter) and is_saved(item)]
+    saved = [item.value for listed in tree.members.values() for item in listed if item.is_saved]
     recipes = Recipes(journal, saved)
     unseen = _unseen(trace, journal)
     entry: Routine | None = None
@@ -73,7 +72,11 @@ def _routines(
         for condition in card.site.conditions
         if card.is_call and card.frame and condition not in card.conditions
     }
-    inlined = {frame for frame in journal.calls if frame not in cards}
+    inlined = {
+        frame
+        for frame, call in journal.calls.items()
+        if frame not in cards or (call.result is MISSING and frame.frame)
+    }
     while True:
         shared = Pass(journal, tree, recipes, unseen, inlined)
         attempt = Attempt(shared, trace, cards, waived)
@@ -102,20 +105,15 @@ def _unlike_weights(trace: Trace, tree: Tree) -> Iterator[Note]:
         yield from failure or weights.notes or [note_at(site, "its weights are not known")]
         return
     own: set[str] = set()
-    of_layers: set[str] = set()
 
     def visit(module: Module, prefix: str, around: tuple[Module, ...]) -> None:
-        if layers.is_leaf(module):
-            of_layers.add(prefix)
         for member in tree.members[module]:
             value, key = member.value, f"{prefix}{member.key}"
             if isinstance(value, Module) and value not in around:
                 visit(value, f"{key}.", (*around, value))
-            elif (isinstance(value, Parameter) and is_saved(value)) or key in weights.state:
+            elif member.is_saved:
                 own.add(key)
 
     visit(tree.root, "", (tree.root,))
     for key in sorted(own ^ weights.state.keys()):
-        prefixes = ("", *(key[: end + 1] for end, letter in enumerate(key) if letter == "."))
-        if key in own or of_layers.isdisjoint(prefixes):
-            yield note_at(site, f"the state_dict key {key} cannot be reproduced")
+        yield note_at(site, f"the state_dict key {key} cannot be reproduced")

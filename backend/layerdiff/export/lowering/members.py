@@ -4,10 +4,19 @@ from collections import deque
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
 
-from layerdiff.export.lowering.identities import identity
+from layerdiff.export.lowering.identities import identity, resolved
 from layerdiff.export.program import SELF, Entry, Term, attribute, constant, index
 from layerdiff.projection import layers
-from layerdiff.projection.values import ITEMS, Module, Named, Parameter, Symbol, Value, items_of
+from layerdiff.projection.values import (
+    ITEMS,
+    Module,
+    Named,
+    Parameter,
+    Registration,
+    Symbol,
+    Value,
+    items_of,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,6 +26,27 @@ class Member:
     """A name, or a position in a container."""
     value: Value
     entry: Entry | None = None
+    is_inherited: bool = False
+    """Whether torch's own code makes it, as a part of a layer."""
+
+    @property
+    def registration(self) -> Registration | None:
+        """`BUFFER` or `TRANSIENT` if it is a buffer."""
+        value, role = self.value, self.holder.roles.slots.get(self.key)
+        if value is not None and role in (Registration.BUFFER, Registration.TRANSIENT):
+            return role
+        if isinstance(value, Parameter) and value.is_buffer and value.array is None:
+            # Only a configured model has roles.
+            persistent = value.arguments.get("persistent")
+            is_saved = persistent is None or persistent.value.key == "True"
+            return Registration.BUFFER if is_saved else Registration.TRANSIENT
+        return None
+
+    @property
+    def is_saved(self) -> bool:
+        """Whether it is a key of the `state_dict`."""
+        is_parameter = isinstance(self.value, Parameter) and not self.value.is_buffer
+        return is_parameter or self.registration is Registration.BUFFER
 
     def term(self, holder: Term) -> Term:
         is_item = self.entry and self.entry.is_named and not str(self.key).isidentifier()
@@ -29,7 +59,7 @@ def is_dictionary(module: Module) -> bool:
     return module.layer is not None and module.layer.type.endswith("Dict")
 
 
-def members_of(module: Module) -> list[Member]:
+def members_of(module: Module, is_inner: bool) -> list[Member]:
     """A container's entries in their order, then the other attributes."""
     found: dict[Hashable, Value] = {}
     for position, item in enumerate(items_of(module)):
@@ -39,11 +69,22 @@ def members_of(module: Module) -> list[Member]:
             found[position] = item
     is_named = is_dictionary(module)
     members = [
-        Member(module, key, value, Entry(position, len(found), is_named, module.cls is None))
+        Member(
+            module,
+            key,
+            resolved(value),
+            Entry(position, len(found), is_named, module.cls is None),
+            is_inner,
+        )
         for position, (key, value) in enumerate(found.items())
     ]
     others = (key for key in module.slots if key is not ITEMS and key not in found)
-    return [*members, *(Member(module, key, module.slots[key]) for key in others)]
+    members += [Member(module, key, resolved(module.slots[key])) for key in others]
+    return members + [
+        Member(module, key, value, is_inherited=True)
+        for key, value in module.inherited.slots.items()
+        if key not in module.slots and isinstance(value, Module | Parameter)
+    ]
 
 
 class Tree:
@@ -55,15 +96,18 @@ class Tree:
         self.needed: set[Member] = set()
         """The plain attributes that `forward` reads."""
         self._routes: dict[Module, dict[Hashable, tuple[Term, Member]]] = {}
-        self._visit(root)
+        self._visit(root, False)
 
-    def _visit(self, module: Module) -> None:
-        self.members[module] = members_of(module)
+    def _visit(self, module: Module, is_inner: bool) -> None:
+        self.members[module] = members_of(module, is_inner)
         for member in self.members[module]:
             value = member.value
             if isinstance(value, Module | Parameter) and value is not self.root:
-                if self.homes.setdefault(value, member) is member and isinstance(value, Module):
-                    self._visit(value)
+                first = self.homes.setdefault(value, member)
+                if first is member and isinstance(value, Module):
+                    self._visit(value, member.is_inherited)
+                elif isinstance(value, Parameter) and member.is_inherited > first.is_inherited:
+                    self.homes[value] = member  # Its layer makes it, whoever names it first.
 
     def lineage(self, module: Module) -> list[Module]:
         """From the root down to the module."""

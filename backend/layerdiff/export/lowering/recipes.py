@@ -10,7 +10,6 @@ from layerdiff.export.lowering.events import Computed, Effect, Event, Journal
 from layerdiff.export.lowering.identities import identity, inner_values
 from layerdiff.export.lowering.terms import Terms
 from layerdiff.export.program import Action, Form, Step, Term
-from layerdiff.projection.symbols import describe
 from layerdiff.projection.trace import Site
 from layerdiff.projection.values import Choice, Module, Parameter, Role, Symbol, Tensor, Value
 
@@ -28,16 +27,17 @@ def data_of(parameter: Parameter) -> Value:
     return parameter.arguments["data"].value if "data" in parameter.arguments else None
 
 
-def is_saved(parameter: Parameter) -> bool:
-    persistent = parameter.arguments.get("persistent")
-    return persistent is None or persistent.value.key == "True"
-
-
 class Recipes(Terms):
-    def __init__(self, journal: Journal, saved: list[Parameter]) -> None:
+    def __init__(self, journal: Journal, saved: list[Value]) -> None:
         self.journal = journal
         self.order = {event: position for position, event in enumerate(journal.building)}
-        self.saved = {key for parameter in saved for key in self._storage(parameter)}
+        self.saved = set(map(identity, saved))
+        self.saved_storage = {key for tensor in saved for key in self._storage(tensor)}
+        self.copies = [
+            position
+            for event, position in self.order.items()
+            if isinstance(event, Effect) and event.label == "copy"
+        ]
         self.writes: dict[Hashable, list[Event]] = {}
         for event in journal.building:
             for target in _written(event):
@@ -57,7 +57,7 @@ class Recipes(Terms):
     def exact(self, value: Value, site: Site) -> Recipe:
         self.move_to(site)
         self.bound, self.is_exact, self.subject = {}, True, value
-        if self.saved.intersection(self._storage(value)):
+        if identity(value) not in self.saved and self.saved_storage & set(self._storage(value)):
             recipe = Recipe(self.unknown("this tensor shares its memory with one that is saved"))
         else:
             recipe = self._replayed(value, site)
@@ -70,8 +70,13 @@ class Recipes(Terms):
 
     def _replayed(self, value: Value, site: Site) -> Recipe:
         recipe = Recipe(program.constant(None))
-        for event in sorted(self._events_behind(value), key=self.order.__getitem__):
+        events = sorted(self._events_behind(value), key=self.order.__getitem__)
+        for event in events:
             self.move_to(event.site)
+            # A copied module's tensors have the history of their originals.
+            span = range(self.order[events[0]], self.order[event])
+            if _written(event) and any(position in span for position in self.copies):
+                return Recipe(self.unknown("this may change a tensor or only a copy of it"))
             recipe.steps += self._steps(event, recipe)
         self.move_to(site)
         recipe.value = self.term(value)
@@ -84,10 +89,9 @@ class Recipes(Terms):
         if isinstance(value, Symbol):
             event = self.journal.computed.get(identity(value))
             return self.formula(event.symbol if event else value)
-        if isinstance(value, Parameter) and (value is self.subject or not self.is_exact):
-            return self.term(data_of(value))
-        if isinstance(value, Parameter) and not is_saved(value):
-            return self.term(data_of(value))
+        if isinstance(value, Parameter) and data_of(value) is not None:
+            if value is self.subject or not self.is_exact or id(value) not in self.saved:
+                return self.term(data_of(value))
         if isinstance(value, Choice):
             return self.unknown(f"it depends on whether {value.condition.text}, which is symbolic")
         return self.unknown(f"this tensor is computed from the first values of {_name(value)}")
@@ -104,8 +108,10 @@ class Recipes(Terms):
         value, name = self.formula(event.symbol), identities.callee_name(event.symbol)
         if allowed.is_random(name):
             value = self.unknown(f"{name} makes a random tensor that no checkpoint holds")
-        variable = self.bound[event.key] = Term(Form.VARIABLE, f"t{next(self.numbers)}")
-        if given := self.journal.names.get((None, event.key)):
+        variable = self.bound[identity(event.original)] = Term(
+            Form.VARIABLE, f"t{next(self.numbers)}"
+        )
+        if given := self.journal.names.get((None, identity(event.original))):
             recipe.names[variable.name] = given
         if event.is_update and value.form is Form.OPERATOR:
             return [
@@ -131,10 +137,12 @@ class Recipes(Terms):
 
     def _storage(self, value: Value) -> Iterator[Hashable]:
         """The tensors whose memory a value may share."""
-        pending, seen = [value], set()
+        pending, seen = [value], set[Hashable]()
         while pending:
             for part in inner_values([pending.pop()]):
-                if isinstance(part, Parameter):
+                if isinstance(part, Parameter) and id(part) not in seen:
+                    seen.add(id(part))
+                    yield id(part)
                     pending.append(data_of(part))
                 elif isinstance(part, Symbol) and (key := identity(part)) not in seen:
                     seen.add(key)
@@ -146,7 +154,7 @@ class Recipes(Terms):
 
 def _name(value: Value) -> str:
     declaration = value.declaration if isinstance(value, Module | Parameter) else None
-    return declaration.path if declaration else describe(value).text
+    return declaration.path if declaration else "a weight"
 
 
 def _used(event: Event) -> list[Value]:
@@ -171,7 +179,7 @@ def _written(event: Event) -> list[Value]:
         if event.symbol.called and not identities.is_understood(event.symbol):
             return operands  # Unknown code may do anything with what it is given.
         return operands[:1] if event.is_update else identities.written_by(event.symbol)
-    if isinstance(event, Effect) and event.label in ("set item", "set attribute"):
+    if isinstance(event, Effect) and event.label in ("set item", "set attribute", "update"):
         is_flag = event.label == "set attribute" and event.values[1] != "data"
         return [] if is_flag else [event.values[0]]
     return []

@@ -2,7 +2,8 @@
 
 import ast
 import copy
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import TypedDict
 
@@ -19,19 +20,25 @@ from layerdiff.export.lowering.events import (
     Journal,
     Unpacked,
 )
-from layerdiff.export.lowering.identities import identity, inner_values
+from layerdiff.export.lowering.identities import identity, inner_values, resolved
+from layerdiff.projection.adapters.summaries import is_summary
 from layerdiff.projection.choices import leaves
 from layerdiff.projection.evaluator import Evaluator
 from layerdiff.projection.listener import Listener
+from layerdiff.projection.machine import Activation
+from layerdiff.projection.tensors import is_array
 from layerdiff.projection.trace import Card, Reading, Site
 from layerdiff.projection.values import (
+    ITEMS,
     MISSING,
     SCALARS,
     Arguments,
     Bound,
+    Cell,
     Choice,
     Condition,
     Dict,
+    Function,
     Instance,
     List,
     Module,
@@ -81,11 +88,15 @@ class Recorder(Evaluator, Listener):
         return result
 
     def assign(self, target: ast.expr, value: Value) -> None:
-        is_new = isinstance(value, Symbol) and identity(value) not in self.journal.computed
+        is_new = (
+            isinstance(resolved(value), Symbol) and identity(value) not in self.journal.computed
+        )
         self._meet([value])
         if is_new and isinstance(self.statement, ast.AugAssign):
             if event := self.journal.computed.get(identity(value)):
                 event.is_update = target is self.statement.target and not event.is_fact
+        elif isinstance(self.statement, ast.AugAssign) and not self.frame and is_array(value):
+            self._log(Effect(label="update", values=(value,), **self._place()))
         super().assign(target, value)
         if isinstance(target, ast.Name):
             self._name(target.id, value)
@@ -98,6 +109,21 @@ class Recorder(Evaluator, Listener):
             return
         self._meet(list(values))
         self._log(Effect(label=label, values=tuple(map(self._frozen, values)), **self._place()))
+
+    def store(self, cell: Cell, key: Hashable, value: Value) -> None:
+        if key is ITEMS and isinstance(cell, Module) and cell not in self.journal.refilled:
+            self.journal.refilled[cell] = self.site()
+        super().store(cell, key, value)
+
+    @contextmanager
+    def entering(self, activation: Activation) -> Iterator[None]:
+        # The call of a summary is an effect only to a review, which cannot see into it.
+        events = self.journal.frames.get(self.frame, []) if self.frame else self.journal.building
+        match activation.function, events[-1:]:
+            case Function() as function, [Effect(label=label)] if label == function.name:
+                del events[len(events) - is_summary(function.scope.file) :]
+        with super().entering(activation):
+            yield
 
     def started(self, module: Module, arguments: Arguments) -> Arguments:
         assert self.frame
@@ -183,7 +209,6 @@ class Recorder(Evaluator, Listener):
             return
         operands = identities.operands(symbol)
         self._meet(operands)
-        self.met[id(symbol)] = symbol
         if symbol.called:
             callee, arguments = symbol.called
             frozen = replace(symbol, called=(callee, self._frozen_arguments(arguments)))
@@ -192,7 +217,7 @@ class Recorder(Evaluator, Listener):
             frozen = replace(symbol, form=(symbol.form[0], (*map(self._frozen, symbol.form[1]),)))
         event = self.journal.computed[key] = Computed(
             symbol=frozen,
-            key=key,
+            original=symbol,
             frame=self.frame,
             is_fact=identities.reads_only_facts(symbol) or self._is_arithmetic(symbol, operands),
             **self._place(),

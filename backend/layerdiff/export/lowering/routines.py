@@ -8,22 +8,25 @@ from layerdiff.export.lowering import hazards, identities
 from layerdiff.export.lowering.events import Computed, Drawn, Effect, Entered, Event, Unpacked
 from layerdiff.export.lowering.identities import identity, is_dynamic
 from layerdiff.export.lowering.operations import given_arguments, layer_term, operation_term
-from layerdiff.export.lowering.scopes import Block, Facts, Fork, Pass, Scope
-from layerdiff.export.program import Action, Form, Routine, Slot, Step, Term, call, constant
+from layerdiff.export.lowering.scopes import Block, Facts, Fork, Pass, Scope, arms_of
+from layerdiff.export.program import Action, Form, Routine, Slot, Step, Term, call
 from layerdiff.graph.nodes import Kind
 from layerdiff.projection.trace import Card, Trace
 from layerdiff.projection.values import (
     MISSING,
+    Choice,
     Condition,
     Instance,
     List,
     Module,
     Role,
-    Symbol,
     Tensor,
     Value,
     items_of,
 )
+
+_EXITS = 4
+"""How many branches deep a routine has returns of its own."""
 
 
 @dataclass
@@ -43,7 +46,7 @@ class Writer(Scope):
         super().__init__(attempt.shared, frame, attempt.shared.journal.calls[frame].method, facts)
         self.attempt, self.journal = attempt, attempt.shared.journal
         self.contexts: dict[Step, tuple[Condition, Block]] = {}
-        attempt.routines.setdefault(self.module, [])
+        attempt.routines.setdefault(self.module, []).append(self.routine)
 
     def write_entry(self) -> Routine:
         for item in self.journal.inputs:
@@ -57,14 +60,25 @@ class Writer(Scope):
         self._write_events(self.frame)
         self.move_to((output or self.frame).site)
         result = self.journal.calls[self.frame].result
-        for card in filter(None, (output, self.frame)):
-            self._add(Step(Action.SHOW, self._shown(result), card=card.id))
-        return self._finish(self.term(result))
-
-    def _finish(self, result: Term) -> Routine:
-        self._add(Step(Action.RETURN, result))
-        self.attempt.routines[self.module].append(self.routine)
+        self._return(result, [output, self.frame] if output else [self.frame])
         return self.routine
+
+    def _return(self, result: Value, shown: list[Card], depth: int = 0) -> None:
+        """A result that depends on a branch is returned from its arms."""
+        if isinstance(result, Choice) and result.condition.role is Role.BRANCH and depth < _EXITS:
+            if MISSING not in (result.yes, result.no):
+                holds = self.block.facts.get(result.condition.test)
+                for value, condition in arms_of(result):
+                    if holds in (None, condition.holds):
+                        with self.within(self._arm(condition)):
+                            self._return(value, shown, depth + 1)
+                return
+        for card in shown:
+            self._add(Step(Action.SHOW, self._shown(result), card=card.id))
+        term = self.term(result)
+        if term.obstacle and self.frame.frame:
+            self.attempt.unreturnable.add(self.frame)
+        self._add(Step(Action.RETURN, term))
 
     def _add(self, step: Step) -> None:
         step.span = self.site.span
@@ -210,17 +224,18 @@ class Writer(Scope):
         shared.writes_before[event] = shared.writes
         is_write = event.is_update or bool(identities.written_by(symbol))
         shared.writes += is_write
-        if event.key in self.block.bindings:
+        key = identity(event.original)
+        if key in self.block.bindings:
             return
         value = self.formula(symbol)
         if value.obstacle and not is_write:
-            shared.failed[event.key] = value
+            shared.failed[key] = value
             return
-        variable = self._named(event.frame, symbol, "size" if event.is_fact else "value")
+        variable = self._named(event.frame, event.original, "size" if event.is_fact else "value")
         self._assign(variable, value, event.is_update)
         step = self.block.steps[-1]
         step.is_pure, step.is_fact = not is_write, event.is_fact
-        self.bind(symbol, variable)
+        self.bind(event.original, variable)
 
     def _unpack(self, items: list[tuple[str | None, Value]], step: Step) -> None:
         if step.value.obstacle:
@@ -243,10 +258,8 @@ class Writer(Scope):
                 inner.routine.slots.append(Slot(inner.variable(name, "")))
                 inner.bind(value, inner.routine.slots[-1].variable)
         inner._write_events(frame)
-        returned = inner.term(result) if is_dynamic(result) else constant(None)
-        if returned.obstacle:
-            self.attempt.unreturnable.add(frame)
-        invocation = Term(Form.INVOKE, parts=(receiver, *arguments), value=inner._finish(returned))
+        inner._return(result if is_dynamic(result) else None, [])
+        invocation = Term(Form.INVOKE, parts=(receiver, *arguments), value=inner.routine)
         step = Step(Action.ASSIGN, invocation, card=frame.id)
         if isinstance(result, tuple) and len(result) > 1 and hazards.is_flat(result):
             names = [self.journal.names.get((frame.frame, identity(item))) for item in result]
@@ -258,8 +271,10 @@ class Writer(Scope):
 
     def _shown(self, value: Value) -> Term:
         """For the shapes of a result, the class of an object does not matter."""
+        if value is MISSING:
+            return constant(None)
         if isinstance(value, Instance) and not isinstance(value, Module):
             fields = [(str(key), item) for key, item in value.slots.items()]
             listed = (program.keyword(key, self.term(item)) for key, item in fields)
             return Term(Form.RECORD, "Result", tuple(listed))
-        return constant(None) if isinstance(value, Symbol) else self.term(value)
+        return self.term(value)

@@ -106,7 +106,7 @@ class Scope(Terms):
             self.block.bindings[key] = term
             self.anywhere.setdefault(key, term)
         if isinstance(value, Choice):
-            for arm, taken in _arms(value):
+            for arm, taken in arms_of(value):
                 self.bind(arm, term, (under or {}) | Guard(taken).facts, depth + 1)
         for place, item in identities.entries(value):
             if isinstance(item, Sometimes):
@@ -189,6 +189,8 @@ class Scope(Terms):
         name = identities.callee_name(event.symbol)
         if event.is_update or allowed.is_random(name) or identities.written_by(event.symbol):
             return False
+        if any(condition.role is Role.CONTEXT for condition in event.conditions):
+            return event.is_fact
         writes = self.shared.writes
         return event.is_fact or self.shared.writes_before.get(event, writes) == writes
 
@@ -242,7 +244,7 @@ class Scope(Terms):
         if fork := _fork_for(choice, self.block):
             return self._merged(choice, fork)
         values = []
-        for arm, taken in _arms(choice):
+        for arm, taken in arms_of(choice):
             with self.within(self.block.arm(self.block.steps, taken)):
                 values.append(self.term(arm))
         if values[0] == values[1] and not values[0].obstacle:
@@ -255,7 +257,7 @@ class Scope(Terms):
             return fork.merged[id(choice)]
         given = self.shared.journal.names.get((self.frame, id(choice)))
         variable = fork.merged[id(choice)] = self.variable(given, "out")
-        for arm, taken in _arms(choice):
+        for arm, taken in arms_of(choice):
             with self.within(fork.arms[taken.holds]):
                 value = self.term(arm)
                 self.block.steps.append(Step(Action.ASSIGN, value, variable, is_pure=True))
@@ -264,7 +266,7 @@ class Scope(Terms):
         return variable
 
 
-def _arms(choice: Choice) -> list[tuple[Value, Condition]]:
+def arms_of(choice: Choice) -> list[tuple[Value, Condition]]:
     return [(choice.yes, choice.condition), (choice.no, choice.condition.opposite())]
 
 
@@ -272,7 +274,7 @@ def _fork_for(choice: Choice, block: Block) -> Fork | None:
     """The latest branch on the same test, if each of its arms has its value at hand."""
     for fork in reversed(block.forks):
         if identity(fork.test) == identity(choice.condition.test):
-            arms = [(arm, fork.arms[taken.holds]) for arm, taken in _arms(choice)]
+            arms = [(arm, fork.arms[taken.holds]) for arm, taken in arms_of(choice)]
             if id(choice) in fork.merged:
                 return fork
             is_new = any(not _is_at_hand(arm, block, False) for arm, _ in arms)

@@ -4,6 +4,7 @@ import ast
 import keyword
 import re
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Iterable
 
 from layerdiff.export import allowed, program
@@ -12,7 +13,8 @@ from layerdiff.export.lowering.events import note_at
 from layerdiff.export.program import Form, Term, attribute, call, constant, dotted, operation
 from layerdiff.projection import layers
 from layerdiff.projection.classes import has_base
-from layerdiff.projection.symbols import TENSOR, describe
+from layerdiff.projection.sequences import loop_over
+from layerdiff.projection.symbols import TENSOR, combine, describe
 from layerdiff.projection.trace import Card, Site
 from layerdiff.projection.values import (
     SCALARS,
@@ -65,6 +67,7 @@ class Terms(ABC):
             return self.unknown("this value is too large to write out")
         if isinstance(value, SCALARS):
             return constant(value)
+        value = identities.resolved(value)
         if found := self.known(value):
             return found
         match value:
@@ -80,7 +83,9 @@ class Terms(ABC):
             case slice():
                 return Term(Form.SLICE, parts=self.items((value.start, value.stop, value.step)))
             case Instance() if _is_plain_record(value):
-                fields = self.arguments(Arguments([], {str(k): v for k, v in value.slots.items()}))
+                fields = tuple(
+                    program.keyword(str(k), self.term(v)) for k, v in value.slots.items()
+                )
                 return Term(Form.RECORD, value.type.rpartition(".")[2], fields, not value.is_record)
             case External(name):
                 return self.outside(name)
@@ -92,9 +97,13 @@ class Terms(ABC):
         return self.unknown(f"{name.removeprefix('builtins.')} is not one of torch's operations")
 
     def items(self, values: Iterable[Value]) -> tuple[Term, ...]:
+        items = list(values)
+        loops = Counter(item.conditions for item in items if isinstance(item, Sometimes))
         return tuple(
-            self._sometimes(item) if isinstance(item, Sometimes) else self.term(item)
-            for item in values
+            self._sometimes(item, loops[item.conditions] == 1)
+            if isinstance(item, Sometimes)
+            else self.term(item)
+            for item in items
         )
 
     def arguments(self, arguments: Arguments) -> tuple[Term, ...]:
@@ -103,6 +112,7 @@ class Terms(ABC):
             if isinstance(name, str)
             else self.unknown(f"the arguments in **{name.symbol.text} are not known")
             for name, value in arguments.keywords.items()
+            if not (value is None and name in ("device", "dtype"))
         )
         return *self.items(arguments.positional), *keywords
 
@@ -110,15 +120,15 @@ class Terms(ABC):
         test = self.term(condition.test)
         return test if condition.holds else program.negated(test)
 
-    def optional(self, item: Sometimes) -> Term:
+    def _optional(self, item: Sometimes) -> Term:
         """A list of an item, or an empty one."""
         first, *rest = item.conditions
         inner = Sometimes(item.value, tuple(rest)) if rest else item.value
         return self.term(Choice(first, List(0, (inner,)), List(0, ())))
 
-    def _sometimes(self, item: Sometimes) -> Term:
+    def _sometimes(self, item: Sometimes, is_alone: bool) -> Term:
         if all(condition.role is Role.BRANCH for condition in item.conditions):
-            return Term(Form.STARRED, parts=(self.optional(item),))
+            return Term(Form.STARRED, parts=(self._optional(item),))
         # A loop that no statement runs is the unpacking of something whose length is not known.
         match item.value, item.conditions:
             case Symbol(form=("each({!s})", (whole,))), [
@@ -129,6 +139,13 @@ class Terms(ABC):
                 Condition(statement=None, test=Symbol(form=("len({!s})", (counted,))))
             ] if port.endswith("[*]") and describe(Tensor(card, port[:-3])) == counted:
                 return Term(Form.STARRED, parts=(self.term(Tensor(card, port[:-3])),))
+            case value, [Condition(statement=None, test=count) as loop] if is_alone and (
+                loop.text == loop_over(combine("range({!s})", count, atomic=True)).text
+            ):
+                copies = operation(
+                    "*", Term(Form.LIST, parts=(self.term(value),)), self.term(count)
+                )
+                return Term(Form.STARRED, parts=(copies,))
         return self.unknown(f"the length of this sequence is not known ({item.conditions[0].text})")
 
     def formula(self, symbol: Symbol) -> Term:

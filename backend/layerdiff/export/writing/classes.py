@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import count
+from typing import NamedTuple
 
 from layerdiff import catalog
 from layerdiff.export import program
@@ -11,6 +12,7 @@ from layerdiff.export.writing.inlining import inline
 from layerdiff.export.writing.loops import roll_copies
 from layerdiff.export.writing.methods import Methods
 from layerdiff.export.writing.naming import name_variables, unused_name
+from layerdiff.graph.families import Family
 
 _HOLE = Term(Form.UNKNOWN)
 Column = tuple[Term, ...]
@@ -79,7 +81,11 @@ def classes_for(root: Unit, reserved: set[str]) -> list[Class]:
             taken.add(merged.name)
             classes.append(merged)
             for row, unit in enumerate(group):
-                given = (program.keyword(name, column[row]) for name, column in columns.items())
+                given = [
+                    Term(Form.KEYWORD, name, (columns[name][row], *filter(None, [slot.default])))
+                    for slot in merged.constructor.slots
+                    for name in slot.variable.variables
+                ]
                 calls[unit] = program.call(Term(Form.GLOBAL, merged.name), *given)
     return classes
 
@@ -88,14 +94,17 @@ def _draft(unit: Unit, methods: list[Routine]) -> Class:
     return Class(unit.name, unit.base, unit.constructor, methods)
 
 
-def _is_number(term: Term) -> bool:
+def _may_vary(term: Term) -> bool:
+    """Numbers, and the class of an activation."""
+    if term.form is Form.GLOBAL and (layer := catalog.layer(term.name)):
+        return layer.family is Family.ACTIVATION
     items = term.value if isinstance(term.value, tuple) else (term.value,)
     return term.form is Form.CONSTANT and all(isinstance(item, int | float) for item in items)
 
 
 def _look(draft: Class) -> object:
     def blank(term: Term) -> Term | None:
-        return _HOLE if _is_number(term) else None
+        return _HOLE if _may_vary(term) else None
 
     routines = (
         (routine.name, tuple(slot.variable for slot in routine.slots), outline(routine.body, blank))
@@ -104,23 +113,32 @@ def _look(draft: Class) -> object:
     return draft.name, draft.base.rewritten(blank), *routines
 
 
-def _numbers(draft: Class) -> list[tuple[Term, str]]:
-    """Each with what its place calls it."""
-    found: list[tuple[Term, str]] = []
+class _Place(NamedTuple):
+    """A constant, and what the call that it is in knows of it."""
 
-    def visit(term: Term, label: str) -> None:
-        if _is_number(term):
-            found.append((term, label))
+    term: Term
+    label: str
+    default: Term | None
+
+
+def _places(draft: Class) -> list[_Place]:
+    found: list[_Place] = []
+
+    def visit(term: Term, label: str, default: Term | None) -> None:
+        if _may_vary(term):
+            found.append(_Place(term, "activation" if term.form is Form.GLOBAL else label, default))
         layer = catalog.layer(term.parts[0].name) if term.form is Form.CALL else None
         labels = ["", *(parameter.name for parameter in layer.signature)] if layer else []
         if term.form is Form.REPEAT:
             labels = ["", "depth"]
         for position, part in enumerate(term.parts):
-            own = labels[position] if position < len(labels) else label
-            visit(part, term.name if term.form is Form.KEYWORD else own)
+            if term.form is Form.KEYWORD:
+                visit(part, term.name, term.parts[1] if len(term.parts) > 1 else None)
+            else:
+                visit(part, labels[position] if position < len(labels) else label, None)
 
     def rule(term: Term, _: Routine) -> Term:
-        visit(term, "")
+        visit(term, "", None)
         return term
 
     draft.rewrite(rule)
@@ -132,12 +150,15 @@ def _merged(group: dict[Unit, Class], reserved: set[str]) -> tuple[Class, dict[s
     merged = next(iter(group.values()))
     if len(group) == 1:
         return merged, {}
-    rows = [_numbers(draft) for draft in group.values()]
-    columns = [tuple(term for term, _ in place) for place in zip(*rows, strict=True)]
+    rows = [_places(draft) for draft in group.values()]
+    columns = [tuple(place.term for place in same) for same in zip(*rows, strict=True)]
     labels: dict[Column, str] = {}
-    for column, (_, label) in zip(columns, rows[0], strict=True):
+    defaults: dict[Column, Term | None] = {}
+    for column, place in zip(columns, rows[0], strict=True):
         if len(set(column)) > 1:
-            labels[column] = labels.get(column) or label
+            labels[column] = labels.get(column) or place.label
+            is_usual = place.default in column and place.term.form is Form.CONSTANT
+            defaults[column] = defaults.get(column) or (place.default if is_usual else None)
     taken = reserved | {t.name for t in merged.terms if t.form in (Form.VARIABLE, Form.ATTRIBUTE)}
     taken |= {name for unit in group for name in unit.members}
     taken |= {method.name for method in merged.methods}
@@ -159,7 +180,7 @@ def _merged(group: dict[Unit, Class], reserved: set[str]) -> tuple[Class, dict[s
         return program.attribute(SELF, term.name)
 
     def rule(term: Term, routine: Routine) -> Term | None:
-        if not _is_number(term):
+        if not _may_vary(term):
             return None
         value = terms.get(columns[next(places)], term)
         return value if routine is merged.constructor else value.rewritten(stored)
@@ -169,7 +190,10 @@ def _merged(group: dict[Unit, Class], reserved: set[str]) -> tuple[Class, dict[s
         Step(Action.ASSIGN, Term(Form.VARIABLE, name), program.attribute(SELF, name))
         for name in kept
     )
-    slots = [Slot(Term(Form.VARIABLE, name)) for name in parameters]
+    slots = [
+        Slot(Term(Form.VARIABLE, name), default=defaults[parameters[name]]) for name in parameters
+    ]
+    slots.sort(key=lambda slot: slot.default is not None)
     body = [*stores, *merged.constructor.body]
     merged.constructor = replace(merged.constructor, slots=slots, body=body)
     return merged, parameters

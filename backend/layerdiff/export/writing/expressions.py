@@ -75,21 +75,43 @@ def expression(term: Term, room: int, level: int, depth: int = 0) -> cst.BaseExp
         return node
     inner = WIDTH - 4 * (level + depth + 1)
     term = _spelled_out(term)
-    if term.form in _DISPLAYS and _items(term):
+    is_long_chain = isinstance(node, cst.Call) and width_of(node.func) > max(room, inner // 2)
+    if term.form in _DISPLAYS and _items(term) and (_is_chain(term) or not is_long_chain):
         return _opened(term, room, level, depth)
     if term.form is Form.STARRED or (term.form in (Form.CONSTANT, Form.GLOBAL, Form.VARIABLE)):
         return node
     if term.form is Form.REPEAT:
         item = expression(term.parts[0], inner, level, depth + 1)
         return _comprehension(term, item, depth)
-    if isinstance(node, cst.BinaryOperation) and width_of(node) > inner:
-        node = node.with_deep_changes(node.operator, whitespace_before=line_break(depth + 1))
-    if isinstance(node, cst.IfExp) and width_of(node) > inner:
-        breaks = line_break(depth + 1)
-        node = node.with_changes(whitespace_before_if=breaks, whitespace_before_else=breaks)
+    if width_of(node) > inner:
+        node = _split(node, line_break(depth + 1))
     return node.with_changes(
         lpar=[cst.LeftParen(line_break(depth + 1))], rpar=[cst.RightParen(line_break(depth))]
     )
+
+
+def _split(node: cst.BaseExpression, space: cst.ParenthesizedWhitespace) -> cst.BaseExpression:
+    """With a new line before each of its outermost operators or methods."""
+    match node:
+        case cst.BinaryOperation(left=left) | cst.BooleanOperation(left=left):
+            is_run = isinstance(left, type(node)) and type(left.operator) is type(node.operator)
+            operator = node.operator.with_changes(whitespace_before=space)
+            first = _split(left, space) if is_run and not left.lpar else left
+            return node.with_changes(left=first, operator=operator)
+        case cst.IfExp():
+            otherwise = node.orelse
+            return node.with_changes(
+                orelse=_split(otherwise, space) if isinstance(otherwise, cst.IfExp) else otherwise,
+                whitespace_before_if=space,
+                whitespace_before_else=space,
+            )
+        case cst.Call(func=cst.Attribute(value=owner) as method) if (
+            isinstance(owner, cst.Call) or owner.lpar
+        ):
+            dot = cst.Dot(whitespace_before=space)
+            first = owner if owner.lpar else _split(owner, space)
+            return node.with_changes(func=method.with_changes(value=first, dot=dot))
+    return node
 
 
 def _opened(term: Term, room: int, level: int, depth: int) -> cst.BaseExpression:
@@ -291,7 +313,9 @@ def _subscripts(key: Term) -> list[cst.SubscriptElement]:
         if part.form is not Form.SLICE:
             return cst.Index(flat(part))
         bounds = [None if item.name == "None" else flat(item, _OR) for item in part.parts]
-        return cst.Slice(bounds[0], bounds[1], bounds[2])
+        is_compound = any(isinstance(bound, cst.BinaryOperation) for bound in bounds)
+        spaces = [cst.SimpleWhitespace(" " * bool(is_compound and bound)) for bound in bounds]
+        return cst.Slice(bounds[0], bounds[1], bounds[2], cst.Colon(spaces[0], spaces[1]))
 
     return [cst.SubscriptElement(element(part)) for part in (listed.parts if is_several else [key])]
 

@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from layerdiff.export import program
 from layerdiff.export.program import SELF, Action, Form, Routine, Step, Term, all_steps
 
-_SMALL = 12
-"""The number of parts up to which a term is repeated rather than named."""
-_LINE = 36
-"""About as many parts as fit in a line."""
+_SMALL = 30
+"""The width up to which a term is repeated rather than named."""
+_LINE = 88
 _RESHAPING = frozenset(
     {"squeeze_", "unsqueeze_", "transpose_", "swapaxes_", "t_", "as_strided_", "requires_grad_"}
 )
@@ -17,6 +17,16 @@ _RESHAPING = frozenset(
 def inline(routine: Routine) -> None:
     _Inliner(routine).substitute_facts()
     _Inliner(routine).nest(routine.body)
+    program.rewrite(routine.body, _plainer)
+
+
+def _plainer(term: Term) -> Term | None:
+    """`not a is None` as `a is not None`, now that the two have come together."""
+    if term.form is Form.OPERATOR and term.name == "not":
+        inner = term.parts[0]
+        if inner.form is Form.OPERATOR and inner.name in ("is", "in", "and"):
+            return program.negated(inner.rewritten(_plainer))
+    return None
 
 
 class _Inliner:
@@ -25,6 +35,11 @@ class _Inliner:
         steps = list(all_steps(routine.body))
         self.reads = Counter(name for step in steps for name in step.read)
         self.writes = Counter(name for step in steps for name in step.assigned)
+
+    def _size(self, term: Term) -> int:
+        """About how wide it is printed."""
+        words = (self.routine.names.get(part.name, part.name) for part in term.walk())
+        return sum(2 * len(word.rpartition(".")[2]) + 3 for word in words) // 2
 
     def _sole_variable(self, step: Step) -> str | None:
         if step.action is Action.ASSIGN and step.target and step.target.form is Form.VARIABLE:
@@ -47,7 +62,9 @@ class _Inliner:
                 step.target = step.target and step.target.rewritten(rule)
                 name = self._sole_variable(step)
                 is_free = (step.is_fact and are_stable) or _is_member(step.value)
-                is_short = _size(step.value) <= (_LINE if self.reads[name or ""] == 1 else _SMALL)
+                is_short = self._size(step.value) <= (
+                    _LINE if self.reads[name or ""] == 1 else _SMALL
+                )
                 if name and name not in self.routine.names and is_free and is_short:
                     values[name] = step.value
                     continue
@@ -89,16 +106,14 @@ class _Inliner:
         if step.value.form is Form.VARIABLE and step.action is Action.RETURN:
             return True
         is_argument = self.routine.name == "__init__" and step.value.form is Form.CALL
-        fits = _size(value) + _size(step.value) <= _LINE or step.value.form is Form.VARIABLE
+        fits = (
+            self._size(value) + self._size(step.value) <= _LINE or step.value.form is Form.VARIABLE
+        )
         return fits and (name not in self.routine.names or (is_argument and not step.assigned))
 
 
 def _replaced(term: Term, name: str, value: Term) -> Term:
     return term.rewritten(lambda part: value if part == Term(Form.VARIABLE, name) else None)
-
-
-def _size(term: Term) -> int:
-    return sum(1 for _ in term.walk())
 
 
 def _is_member(term: Term) -> bool:
@@ -107,8 +122,8 @@ def _is_member(term: Term) -> bool:
 
 
 def _calls_entry(term: Term) -> bool:
-    callee = term.parts[0] if term.form is Form.CALL else None
-    return callee is not None and callee.form is Form.INDEX
+    callee = term.parts[0].walk() if term.form is Form.CALL and _is_member(term.parts[0]) else ()
+    return any(part.form is Form.INDEX for part in callee)
 
 
 def _certain_reads(term: Term) -> Iterator[str]:

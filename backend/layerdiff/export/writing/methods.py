@@ -17,7 +17,8 @@ class Methods:
 
     def of(self, unit: Unit) -> list[Routine]:
         """The methods that its class must define."""
-        for routine in unit.routines:
+        # The plainest call keeps the method's name.
+        for routine in sorted(unit.routines, key=lambda routine: len(routine.slots)):
             self._finish(routine)
         return [routine for routine in self.kept[unit].values() if routine not in self.inherited]
 
@@ -35,6 +36,9 @@ class Methods:
         look = routine.name, tuple(slot.variable for slot in routine.slots), outline(routine.body)
         if look not in kept:
             wish = routine.name if is_plain_name(routine.name) else "run"
+            usual = next((other for other in kept.values() if other.name == wish), None)
+            if usual and len(routine.slots) > len(usual.slots):
+                wish += f"_with_{routine.slots[len(usual.slots)].variable.name}"
             routine.name = unused_name(wish, {other.name for other in kept.values()})
             kept[look] = routine
             if is_inherited and routine.name == "forward":

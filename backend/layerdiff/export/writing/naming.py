@@ -82,6 +82,17 @@ def _clash(assigned: list[str], live: set[str], clashes: dict[str, set[str]]) ->
             clashes[other].add(name)
 
 
+def _leaves(body: list[Step]) -> bool:
+    return bool(body) and body[-1].action in (Action.RETURN, Action.RAISE)
+
+
+def _without_else(step: Step) -> list[Step]:
+    if step.action is Action.IF and _leaves(step.body):
+        rest, step.otherwise = step.otherwise, []
+        return [step, *rest]
+    return [step]
+
+
 def _drop_idle(body: list[Step]) -> None:
     """Without `x = x`, an arm or a whole branch may have nothing left to do."""
     for step in body:
@@ -89,6 +100,11 @@ def _drop_idle(body: list[Step]) -> None:
             _drop_idle(inner)
         if step.action is Action.IF and not step.body:
             step.value, step.body, step.otherwise = negated(step.value), step.otherwise, []
+        if step.action is Action.IF and _leaves(step.otherwise):
+            if not _leaves(step.body) or len(step.otherwise) < len(step.body) - 1:
+                step.value = negated(step.value)
+                step.body, step.otherwise = step.otherwise, step.body
+    body[:] = [item for step in body for item in _without_else(step)]
     body[:] = [
         step
         for step in body

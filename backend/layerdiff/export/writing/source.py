@@ -8,8 +8,14 @@ from layerdiff.catalog import Passing
 from layerdiff.export import program
 from layerdiff.export.program import Action, Form, Routine, Step, Term
 from layerdiff.export.writing.classes import Class
-from layerdiff.export.writing.expressions import WIDTH, expression, flat, spelling, width_of
-from layerdiff.export.writing.expressions import line_break as _line_break
+from layerdiff.export.writing.expressions import (
+    WIDTH,
+    expression,
+    flat,
+    line_break,
+    spelling,
+    width_of,
+)
 from layerdiff.export.writing.naming import is_plain_name
 
 _TIGHT = cst.AssignEqual(cst.SimpleWhitespace(""), cst.SimpleWhitespace(""))
@@ -85,7 +91,10 @@ def _class(item: Class) -> cst.ClassDef:
     inherited = program.attribute(program.call(program.dotted("builtins.super")), "__init__")
     first = Step(Action.ASSIGN, program.call(inherited, *arguments))
     methods = [_method(item.constructor, [first, *item.constructor.body])]
-    methods += [_spaced(_method(method, method.body), 1) for method in item.methods]
+    if item.methods and not (arguments or item.constructor.body):
+        methods = []
+    for method in item.methods:
+        methods.append(_spaced(_method(method, method.body), 1 if methods else 0))
     return cst.ClassDef(cst.Name(item.name), cst.IndentedBlock(methods), [cst.Arg(flat(base))])
 
 
@@ -108,9 +117,9 @@ def _method(routine: Routine, body: list[Step]) -> Statement:
     every = [parameter for group in listed.values() for parameter in group]
     last = [*listed[Passing.POSITIONAL], *listed[Passing.VARIADIC], *listed[Passing.KEYWORD]][-1]
     for parameter in every:
-        comma = cst.Comma(whitespace_after=_line_break(parameter is not last))
+        comma = cst.Comma(whitespace_after=line_break(parameter is not last))
         parameters = _with_comma(parameters, parameter.name.value, comma)
-    return method.with_changes(params=parameters, whitespace_before_params=_line_break(1))
+    return method.with_changes(params=parameters, whitespace_before_params=line_break(1))
 
 
 def _with_comma(parameters: cst.Parameters, name: str, comma: cst.Comma) -> cst.Parameters:
