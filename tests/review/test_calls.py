@@ -4,7 +4,7 @@ import pytest
 
 from layerdiff.errors import UnknownTarget
 from layerdiff.graph.changes import ModelStatus
-from layerdiff.review import choice, diff_model, review, suggest_calls
+from layerdiff.review import choice, diff_model, review, reviewer, suggest_calls
 from tests.support.sources import HEADER, TARGET, model_file, snapshot_of
 
 SOURCE = """\
@@ -89,3 +89,19 @@ def test_a_call_that_constructs_with_no_edit_is_built_once(monkeypatch: pytest.M
     model = diff_model(base, head, TARGET, "tiny()").model
     assert (len(built), model.weights.verdict, model.weights.parameters_before) == (1, "loads", 10)
     assert [change.reached for change in model.changes] == [True]
+
+
+def test_a_large_review_says_what_it_left_unbuilt(monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setattr(reviewer, "_ALLOWANCE", -1)
+    head = model_file(SOURCE.format(features=3) + "def large():\n    return Net(Config())\n")
+    _, large, net = review(BASE, head).models
+    assert (large.target, large.status) == ("model.py:large()", "affected")
+    assert (net.status, net.weights.built, net.weights.verdict) == ("changed", False, "unknown")
+    assert review(BASE, head, [TARGET]).models[0].weights.verdict == "fails"
+
+
+def test_an_edited_call_is_built_however_large_the_review(monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setattr(reviewer, "_ALLOWANCE", -1)
+    source = SOURCE.format(features=2).replace("config=None", "config")
+    [net] = review(model_file(source), model_file(source.replace("= 4", "= 5"))).models
+    assert (net.status, net.weights.verdict) == ("changed", "fails")

@@ -77,6 +77,8 @@ class WeightsChange(Record, frozen=True, kw_only=True):
     """The file in whose namespace the call is read."""
     origin: CallOrigin
     complete: bool
+    built: bool = True
+    """False if a large review left the call unbuilt. Its counts are then 0 and mean nothing."""
     verdict: Verdict
     explanation: str
     """The reason for the verdict, in one sentence."""

@@ -9,7 +9,7 @@ from layerdiff.graph.diagram import Diagram, ModelDiff
 from layerdiff.projection.targets import Target
 from layerdiff.review.choice import suggestions
 from layerdiff.review.diagram import draw
-from layerdiff.review.reviewer import Reviewer
+from layerdiff.review.reviewer import Reviewer, waiting
 from layerdiff.review.sides import Both, Revision
 from layerdiff.snapshots.snapshot import Snapshot
 from layerdiff.source.index import Indexing
@@ -58,19 +58,10 @@ def review(
         if outcome:
             models.append(outcome.model)
             holders[outcome.model.target] = outcome.holds
-            if drawn:
+            if drawn and outcome.model.status is not ModelStatus.AFFECTED:
                 drawn(outcome.model, outcome.draw)
     models = [_with_holders(model, holders) for model in models]
-    models += [
-        ModelReview(
-            target=item.target,
-            status=ModelStatus.AFFECTED,
-            renamed_from=item.renamed_from,
-            edited=item.is_edited,
-            complete=False,
-        )
-        for item in candidates[total:]
-    ]
+    models += map(waiting, candidates[total:])
     files = [
         ChangedFile(path, base.files.get(path), head.files.get(path))
         for path in sorted(reviewer.changed)

@@ -10,6 +10,8 @@ from layerdiff.projection.values import Class, Module
 from layerdiff.review.comparison import read_side
 from layerdiff.review.sides import Revision, Side
 
+_CUT_OFF = 1_000
+
 
 @dataclass(eq=False)
 class Build:
@@ -26,6 +28,14 @@ class Build:
     @classmethod
     def refused(cls, target: Target, why: str) -> "Build":
         return cls(target, _unknown([Note(target.path, 1, why)]))
+
+    @property
+    def cost(self) -> int:
+        """A measure of the work that is the same on every machine: the modules that were made."""
+        is_cut_off = (
+            self.side and self.side.trace.coverage.is_truncated and not self.weights.failure
+        )
+        return len(self.weights.modules) + (_CUT_OFF if is_cut_off else 0)
 
     @property
     def classes(self) -> list[str]:

@@ -13,6 +13,7 @@ from layerdiff.graph.nodes import Kind
 from layerdiff.graph.records import Span
 from layerdiff.graph.weights import CallOrigin, WeightsChange
 from layerdiff.projection.publish import placed_nodes
+from layerdiff.projection.targets import Target
 from layerdiff.review.affected import Affected
 from layerdiff.review.checkpoints import weights_differ
 from layerdiff.review.choice import Built
@@ -22,6 +23,7 @@ from layerdiff.review.idle_changes import without_idle
 from layerdiff.review.sides import Both, Side
 from layerdiff.review.wording import overlap
 from layerdiff.source.files import Definition
+from layerdiff.source.reach import Reach
 
 
 def add_call_changes(
@@ -34,7 +36,7 @@ def add_call_changes(
     edited = [
         definition
         for side, model in zip((before, after), written.sides, strict=True)
-        for definition in _setup(side, model)
+        for definition in _setup(side.target, side.reach, model)
         if affected.differs(definition.key)
     ]
     if not (edited or (not written.changes and _must_show(weights))):
@@ -76,16 +78,26 @@ def _must_show(weights: WeightsChange) -> bool:
     return weights_differ(weights) or is_failure_new_or_gone
 
 
-def _setup(call: Side, model: Side) -> Iterator[Definition]:
+def is_call_edited(call: Target, sides: Both[Side | None], affected: Affected) -> bool:
+    """Whether an edit may reach a model through a call, as far as can be told without building."""
+    return any(
+        affected.differs(definition.key)
+        for side in filter(None, sides)
+        for reach in [side.revision.dependencies.reach(side.revision.named_by(call))]
+        for definition in _setup(call, reach, side)
+    )
+
+
+def _setup(call: Target, reach: Reach, model: Side) -> Iterator[Definition]:
     """What a call uses beyond the class, and its arguments even where the class names them."""
-    revision = call.revision
+    revision = model.revision
     yield from (
         definition
-        for key, definition in call.reach.definitions.items()
+        for key, definition in reach.definitions.items()
         if key not in model.reach.definitions
     )
     # The class as written evaluates the helpers that it shares with a factory, but no config.
-    yield from (item for item in revision.up_to_models(call.target) if item.classes)
+    yield from (item for item in revision.up_to_models(call) if item.classes)
 
 
 def _comes_from_call(change: Change, configured: Comparison, keys: set[str]) -> bool:

@@ -9,6 +9,7 @@ from layerdiff.graph.records import Note
 from layerdiff.graph.weights import KeyShapes, Verdict, Weights, WeightsChange
 from layerdiff.projection.trace import Trace
 from layerdiff.review.builds import Build
+from layerdiff.review.calls import Call
 from layerdiff.review.choice import Built
 from layerdiff.review.moved_keys import moved_keys
 from layerdiff.review.sides import Both
@@ -41,6 +42,21 @@ def weights_change(built: Built) -> WeightsChange:
     if verdict is Verdict.UNKNOWN and change.complete:
         change = replace(change, notes=new.load_hooks)
     return replace(change, verdict=verdict, explanation=explanation)
+
+
+def not_built(call: Call) -> WeightsChange:
+    """For a model that a large review has no time left to build."""
+    return WeightsChange(
+        call=ast.unparse(call.target.expression),
+        file=call.target.path,
+        origin=call.origin,
+        complete=False,
+        verdict=Verdict.UNKNOWN,
+        explanation="Not built, as too many models came first; review it by name to build it.",
+        parameters_before=0,
+        parameters_after=0,
+        built=False,
+    )
 
 
 def weights_differ(change: WeightsChange) -> bool:

@@ -17,6 +17,8 @@ from layerdiff.review.sides import Both, Revision, Side
 
 _TRIED_GUESSES = 3
 _SUGGESTIONS = 8
+_CHEAP = 200
+"""The most that an incomplete guess may cost for another to be tried. Most share its cause."""
 
 
 @dataclass
@@ -42,6 +44,8 @@ class Built:
 class Chooser:
     def __init__(self, revisions: Both[Revision], affected: Affected) -> None:
         self.revisions, self.affected = revisions, affected
+        self.spent = 0
+        """The cost of all builds so far."""
         self._classes: dict[str, set[str]] = {}
         """What each call that was tried builds, so that the next model need not try it again."""
 
@@ -81,7 +85,13 @@ class Chooser:
                 return built
             if not built.present[-1].weights.failure:
                 fallback = fallback or built
+                if built.present[-1].cost > _CHEAP and not built.present[0].weights.failure:
+                    break
         return fallback
+
+    def first(self, sides: Both[Side | None]) -> Call | None:
+        """The call that would be tried first."""
+        return next(self._calls(sides), None)
 
     def _calls(self, sides: Both[Side | None]) -> Iterator[Call]:
         """The old revision's come first, so an edit cannot pick the call that judges it."""
@@ -117,14 +127,19 @@ class Chooser:
 
     def _build(self, sides: Both[Side | None], call: Call, must_be_complete: bool = False) -> Built:
         old, new = (_spelled(call.target, side, sides) if side else None for side in sides)
-        after = _attempt(self.revisions.after, new) if new else None
+        after = self._attempt(self.revisions.after, new) if new else None
         if old and after and after.side and str(old) == str(new):
             if builds_the_same(after.side, self.affected):
                 return Built(call.origin, Both(after, after))
         if must_be_complete and after and not (after.weights.complete or after.weights.failure):
             return Built(call.origin, Both(None, after))
-        before = _attempt(self.revisions.before, old) if old else None
+        before = self._attempt(self.revisions.before, old) if old else None
         return Built(call.origin, Both(before, after))
+
+    def _attempt(self, revision: Revision, target: Target) -> Build:
+        made = _attempt(revision, target)
+        self.spent += made.cost
+        return made
 
 
 def suggestions(revision: Revision, target: Target) -> list[str]:

@@ -12,9 +12,9 @@ from layerdiff.projection.publish import publish
 from layerdiff.projection.targets import Target
 from layerdiff.review.affected import Affected, Candidate
 from layerdiff.review.builds import Build, classes_within
-from layerdiff.review.call_changes import add_call_changes, unexplained_change
+from layerdiff.review.call_changes import add_call_changes, is_call_edited, unexplained_change
 from layerdiff.review.calls import typed_call
-from layerdiff.review.checkpoints import weights_change
+from layerdiff.review.checkpoints import not_built, weights_change
 from layerdiff.review.choice import Built, Chooser
 from layerdiff.review.comparison import Comparison, compare, read_side
 from layerdiff.review.diagram import draw, draw_lone, overlay
@@ -23,6 +23,9 @@ from layerdiff.review.sides import Both, Revision, Side
 from layerdiff.snapshots.snapshot import Snapshot
 from layerdiff.source.impact import changed_paths, definition_at
 from layerdiff.source.index import Indexing
+
+_ALLOWANCE = 5_000
+"""The modules that a review builds unasked. Edited classes and listed targets are always built."""
 
 
 @dataclass
@@ -55,14 +58,19 @@ class Reviewer:
 
     def listed(self, candidate: Candidate, call: str | None) -> Outcome | None:
         """A model that the review found itself. None for a call that turns out to build none."""
+        is_spent = self.chooser.spent > _ALLOWANCE
+        if is_spent and candidate.origin is CallOrigin.FACTORY:
+            return Outcome(waiting(candidate), _no_picture, Both(set(), set()))
         try:
-            return self.review(candidate, call)
+            return self.review(candidate, call, is_spent and not (candidate.is_edited or call))
         except (UnknownTarget, UnreadableFile):
             if candidate.origin is CallOrigin.GIVEN:
                 raise
             return None
 
-    def review(self, candidate: Candidate, call: str | None = None) -> Outcome:
+    def review(
+        self, candidate: Candidate, call: str | None = None, is_spent: bool = False
+    ) -> Outcome:
         targets = Both(
             *map(Target.parse, (candidate.renamed_from or candidate.target, candidate.target))
         )
@@ -105,11 +113,16 @@ class Reviewer:
         if errors or (len(sides) == 2 and any(note.file in self.changed for note in unreadable)):
             return outcome(
                 ModelStatus.INCOMPLETE,
-                lambda: draw(publish(sides[0].trace)) if sides else Diagram(tiles=[], links=[]),
+                lambda: draw(publish(sides[0].trace)) if sides else _no_picture(),
             )
         present = Both(*(side if isinstance(side, Side) else None for side in read))
-        built = self._built(candidate, present, call)
-        weights = weights_change(built) if built else None
+        first = (
+            self.chooser.first(present) if is_spent and not targets.after.is_configured else None
+        )
+        if first and not is_call_edited(first.target, present, self.affected):
+            weights = not_built(first)
+        elif built := self._built(candidate, present, call):
+            weights = weights_change(built)
         if len(sides) == 1:
             fate = Status.ADDED if present.after else Status.REMOVED
             return outcome(ModelStatus(fate), lambda: draw_lone(publish(sides[0].trace), fate))
@@ -128,7 +141,9 @@ class Reviewer:
         target = Target.parse(candidate.target)
         if target.is_configured:
             builds = (Build.of(side) if side else None for side in sides)
-            return Built(candidate.origin, Both(*builds))
+            built = Built(candidate.origin, Both(*builds))
+            self.chooser.spent += 2 * sum(item.cost for item in built.present)  # With `forward`.
+            return built
         if call and call.strip():
             return self.chooser.given(sides, typed_call(target, call.strip()))
         return self.chooser.found(sides)
@@ -175,6 +190,21 @@ class Reviewer:
             if (note.file, note.message) not in said
         )
         return sorted(notes, key=lambda note: (note.file not in self.changed, note))
+
+
+def waiting(candidate: Candidate) -> ModelReview:
+    """A model that is listed and not compared."""
+    return ModelReview(
+        target=candidate.target,
+        status=ModelStatus.AFFECTED,
+        renamed_from=candidate.renamed_from,
+        edited=candidate.is_edited,
+        complete=False,
+    )
+
+
+def _no_picture() -> Diagram:
+    return Diagram(tiles=[], links=[])
 
 
 def _held_classes(built: Built | None) -> Both[set[str]]:
