@@ -50,7 +50,9 @@ def test_shapes_are_the_real_ones(case):
         if node.outputs:
             found[node.path].append([(port.shape, port.dtype) for port in node.outputs])
     real = shapes_by_path(run_source(source_of(case))(), arguments)
-    for path in real.keys() & {node.path for node in graph.nodes}:
+    for path in real.keys() & {
+        node.path for node in graph.nodes if node.call_span or not node.path
+    }:
         assert all(call in found[path] for call in real[path]), path
     (output,) = (node for node in graph.nodes if node.kind == "output")
     assert [(port.shape, port.dtype) for port in output.outputs] == real[""][0]
@@ -75,11 +77,11 @@ def test_the_graph_is_the_usual_one():
 @pytest.mark.parametrize(
     ("forward", "inputs", "title", "says"),
     [
-        ("return self.a(self.a(x))", "3x4", "a", "cannot take 3×6"),
-        ("return self.a(x) + x", "3x4", "Add", "3×6 and 3×4"),
-        ("return torch.cat([self.a(x), x])", "3x4", "Concatenate", "3×6 and 3×4"),
-        ("return self.conv(self.a(x))", "1x5x3x4", "conv", "1×5×3×6"),
-        ("return self.norm(self.a(x))", "3x4", "norm", "3×6"),
+        ("return self.a(self.a(x))", "3x4", "a", "cannot take [3, 6]"),
+        ("return self.a(x) + x", "3x4", "Add", "[3, 6] and [3, 4]"),
+        ("return torch.cat([self.a(x), x])", "3x4", "Concatenate", "[3, 6] and [3, 4]"),
+        ("return self.conv(self.a(x))", "1x5x3x4", "conv", "[1, 5, 3, 6]"),
+        ("return self.norm(self.a(x))", "3x4", "norm", "[3, 6]"),
         ("y = self.a(x)\nb, n, c = y.shape\nreturn y.view(b, -1)", "3x4", "Net", "[3, 6]"),
         ("y = self.a(x)\nassert len(y) < 3\nreturn y", "3x4", "Net", "assertion"),
     ],

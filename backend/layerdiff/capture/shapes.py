@@ -36,7 +36,7 @@ def infer_shapes(snapshot: Snapshot, target: str, inputs: str) -> Graph:
         origin=ShapeOrigin.INFERRED,
         inputs=inputs,
         mismatch=answer.mismatch,
-        notes=sorted({*program.doubts, *answer.notes}),
+        notes=sorted({*program.stops, *program.doubts, *answer.notes}),
     )
     nodes = [replace(node, outputs=answer.outputs.get(node.id, [])) for node in graph.nodes]
     return replace(graph, nodes=nodes, shapes=shapes)

@@ -180,6 +180,8 @@ class Program:
     unit: Unit
     entry: Routine | None
     """None if the model has no `forward` that could be followed."""
+    stops: list[Note]
+    """Why evaluation ended early, if it did."""
     doubts: list[Note]
     """What the model does beside its steps, as far as that may change a result."""
     fixed: list[str]

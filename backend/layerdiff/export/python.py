@@ -72,6 +72,7 @@ def _terms(program: Program, in_constructors: bool = False) -> Iterator[Term]:
 
 def _obstacles(program: Program) -> Iterator[Note]:
     """Causes come before what follows from them."""
+    yield from program.stops
     yield from (term.value for term in _terms(program, True) if term.form is Form.UNKNOWN)
     yield from program.doubts
     yield from (term.value for term in _terms(program) if term.form is Form.UNKNOWN)

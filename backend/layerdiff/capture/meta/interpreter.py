@@ -11,6 +11,7 @@ from torch import nn
 from layerdiff.capture.messages import Answer, Request
 from layerdiff.capture.meta import primitives
 from layerdiff.capture.meta.primitives import NotAllowed, leaves
+from layerdiff.export.phrases import shape_text
 from layerdiff.export.program import Action, Form, Routine, Step, Term, Unit
 from layerdiff.graph.records import Note, Span
 from layerdiff.graph.shapes import Mismatch, Port
@@ -291,7 +292,7 @@ def _shapes(values: object) -> str:
     tensors = [leaf for _, leaf in leaves(values) if isinstance(leaf, torch.Tensor)][:8]
     has_dtypes = any(tensor.dtype != torch.float32 for tensor in tensors)
     texts = [
-        ("×".join(map(str, tensor.shape)) or "a scalar")
+        shape_text(list(tensor.shape))
         + (f" ({str(tensor.dtype).removeprefix('torch.')})" if has_dtypes else "")
         for tensor in tensors
     ]

@@ -87,8 +87,9 @@ class Builder(Terms):
         self.current = outer
         arguments = {name: item.value.key for name, item in module.arguments.items()}
         routines = self.routines.get(module, [])
-        names = {str(m.key) for m in self.tree.members[module] if isinstance(m.value, Module)}
+        names = {str(m.key) for m in self.tree.members[module] if _is_registered(m)}
         names.update(attribute_names(module.layer) if module.layer else ())
+        names.update(map(str, module.inherited.slots), module.options)
         name = _title(module)
         if not is_class and str(key := self.tree.homes[module].key).isidentifier():
             name = str(key).title().replace("_", "")
@@ -283,6 +284,10 @@ class Builder(Terms):
             self.move_to(value.origin.site)
             return self.unknown(f"{value.origin.callee.text} is not expanded")
         return self.unknown(f"what {member.key} holds is symbolic")
+
+
+def _is_registered(member: Member) -> bool:
+    return isinstance(member.value, Module | Parameter) or member.registration is not None
 
 
 def _is_layer(value: Value) -> bool:

@@ -7,6 +7,7 @@ import ast
 import builtins
 from collections.abc import Iterator
 
+from layerdiff import catalog
 from layerdiff.export import allowed
 from layerdiff.export.lowering import identities
 from layerdiff.export.lowering.events import Effect, Journal, note_at
@@ -65,6 +66,7 @@ _ERRORS = frozenset(name for name in vars(builtins) if name.endswith("Error"))
 _EXPLANATIONS = {
     "keeps": "forward changes the model's state here",
     "wrap": "a parametrization or wrapper changes how this module computes",
+    "tests again": "this repeats a test of a tensor that may have changed in place",
     "try": "which errors this catches depends on the inputs",
 }
 
@@ -86,8 +88,9 @@ def doubts_about(trace: Trace, journal: Journal, tree: Tree) -> Iterator[Note]:
                 if name != "__call__" or any("forward" in c.members for c in _classes(module)):
                     line = cls.members[name][-1].lineno
                     yield Note(cls.scope.file.path, line, f"{cls.name} overrides {name}")
-        if "forward" in module.slots:
-            yield note_at(module.site, "this module's forward is replaced")
+        for name in ("forward", "training"):
+            if history := module.assignments.get(name):
+                yield note_at(history[-1][1], f"this module's {name} is replaced")
         yield from _altered_layer(module, journal, tree)
     yield from _decorated(trace.root)
 
@@ -176,7 +179,9 @@ def _is_harmless_call(result: Symbol, callee: Value) -> bool:
     if identities.is_understood(result):
         return True
     if isinstance(callee, External) and callee.name.startswith("torch."):
-        return callee.name.startswith("torch.nn.init.")
+        is_setting = identities.callee_name(result).startswith(("set_", "use_"))
+        is_listed = catalog.operator(callee.name) is not None or callee.name == "torch.load"
+        return callee.name.startswith("torch.nn.init.") or (is_listed and not is_setting)
     if isinstance(callee, Module):
         return False
     if identities.member_read(callee) and identities.callee_name(result) in _HARMLESS_METHODS:

@@ -39,7 +39,7 @@ def identity(value: Value, depth: int = _DEPTH) -> Hashable:
             return identity(value.value, depth - 1), *map(id, value.conditions)
         case tuple() | List() | Dict() | Instance() if depth and not isinstance(value, Module):
             held = ((key, identity(item, depth - 1)) for key, item in entries(value))
-            return value.type if isinstance(value, Instance) else type(value), *held
+            return value.type if isinstance(value, Instance) else type(value).__name__, *held
     return repr(value) if isinstance(value, SCALARS) else id(value)
 
 

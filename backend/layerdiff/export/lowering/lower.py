@@ -34,7 +34,9 @@ def lower(codebase: Codebase, target: Target, inputs: Inputs) -> tuple[Trace, Pr
     unseen = _unseen(trace, journal)
     entry: Routine | None = None
     routines: dict[Module, list[Routine]] = {}
-    doubts = list(trace.notes) if trace.coverage.is_truncated else []
+    failure = trace.weights and trace.weights.failure
+    stops = [failure] if failure else trace.notes if trace.coverage.is_truncated else []
+    doubts: list[Note] = []
     if trace.root in journal.calls:
         entry, routines = _routines(trace, journal, tree, recipes, unseen)
         entry.body[:0] = _held_tensors(trace, tree)
@@ -47,7 +49,7 @@ def lower(codebase: Codebase, target: Target, inputs: Inputs) -> tuple[Trace, Pr
     doubts += unseen.values()
     doubts += hazards.doubts_about(trace, journal, tree)
     doubts += _unlike_weights(trace, tree)
-    return trace, Program(unit, entry, list(dict.fromkeys(doubts)), journal.fixed)
+    return trace, Program(unit, entry, stops, list(dict.fromkeys(doubts)), journal.fixed)
 
 
 def _unseen(trace: Trace, journal: Journal) -> dict[Card, Note]:
@@ -101,8 +103,7 @@ def _unlike_weights(trace: Trace, tree: Tree) -> Iterator[Note]:
     if weights is None:
         return
     if not weights.complete:
-        failure = [weights.failure] if weights.failure else []
-        yield from failure or weights.notes or [note_at(site, "its weights are not known")]
+        yield from weights.notes or [note_at(site, "its weights are not known")]
         return
     own: set[str] = set()
 

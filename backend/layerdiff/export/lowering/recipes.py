@@ -10,6 +10,8 @@ from layerdiff.export.lowering.events import Computed, Effect, Event, Journal
 from layerdiff.export.lowering.identities import identity, inner_values
 from layerdiff.export.lowering.terms import Terms
 from layerdiff.export.program import Action, Form, Step, Term
+from layerdiff.projection.choices import leaves
+from layerdiff.projection.tensors import array_of
 from layerdiff.projection.trace import Site
 from layerdiff.projection.values import Choice, Module, Parameter, Role, Symbol, Tensor, Value
 
@@ -87,17 +89,44 @@ class Recipes(Terms):
 
     def dynamic(self, value: Symbol | Tensor | Parameter | Module | Choice) -> Term:
         if isinstance(value, Symbol):
+            if value.conjuncts:
+                return program.operation("and", *map(self.term, value.conjuncts))
             event = self.journal.computed.get(identity(value))
+            if self.is_exact and event and not self._is_timeless(event):
+                return self.unknown("whether this tensor is computed is symbolic")
             return self.formula(event.symbol if event else value)
         if isinstance(value, Parameter) and data_of(value) is not None:
             if value is self.subject or not self.is_exact or id(value) not in self.saved:
                 return self.term(data_of(value))
         if isinstance(value, Choice):
-            return self.unknown(f"it depends on whether {value.condition.text}, which is symbolic")
+            test = self.test(value.condition)
+            if test.obstacle or value.condition.role is not Role.BRANCH:
+                return self.unknown(f"it depends on {value.condition.text}, which is symbolic")
+            return Term(Form.CONDITIONAL, parts=(test, self.term(value.yes), self.term(value.no)))
         return self.unknown(f"this tensor is computed from the first values of {_name(value)}")
 
+    def formula(self, symbol: Symbol) -> Term:
+        # A model is built on the processor, and one that changes its precision is not exported.
+        owner, name = identities.member_read(symbol) or (None, "")
+        if array := array_of(owner):
+            if name == "device":
+                return program.call(program.dotted("torch.device"), program.constant("cpu"))
+            if name == "dtype" and array.dtype and not array.is_numpy:
+                return self.outside(f"torch.{array.dtype}")
+        return super().formula(symbol)
+
+    def _is_timeless(self, event: Computed) -> bool:
+        """Whether it gives the same wherever it is computed, given the same operands."""
+        used = [event.original, *identities.operands(event.symbol)]
+        is_written = any(key in self.writes for key in self._storage(tuple(used)))
+        is_random = allowed.is_random(identities.callee_name(event.symbol))
+        return event.is_fact or not (is_written or is_random)
+
     def _steps(self, event: Event, recipe: Recipe) -> list[Step]:
-        if undecided := [item for item in event.conditions if item.role is not Role.CONTEXT]:
+        undecided = [item for item in event.conditions if item.role is not Role.CONTEXT]
+        if isinstance(event, Computed) and (event.is_fact or undecided) and not _written(event):
+            return []  # It is written into the expression that uses it.
+        if undecided:
             return [Step(Action.ASSIGN, self.unknown(f"{undecided[0].text} is symbolic"))]
         if isinstance(event, Effect):
             if event.label != "set item":
@@ -127,7 +156,10 @@ class Recipes(Terms):
             for part in inner_values([pending.pop()]):
                 if isinstance(part, Parameter):
                     pending.append(data_of(part))
+                elif isinstance(part, Choice):
+                    pending += [part.condition.test, *leaves(part)]
                 elif isinstance(part, Symbol):
+                    pending += part.conjuncts
                     made = self.journal.computed.get(identity(part))
                     for event in (made, *self.writes.get(identity(part), ())):
                         if event and event in self.order and event not in found:
@@ -144,6 +176,8 @@ class Recipes(Terms):
                     seen.add(id(part))
                     yield id(part)
                     pending.append(data_of(part))
+                elif isinstance(part, Choice):
+                    pending += leaves(part)
                 elif isinstance(part, Symbol) and (key := identity(part)) not in seen:
                     seen.add(key)
                     event = self.journal.computed.get(key)
@@ -159,7 +193,9 @@ def _name(value: Value) -> str:
 
 def _used(event: Event) -> list[Value]:
     if isinstance(event, Computed):
-        return identities.operands(event.symbol)
+        owner, name = identities.member_read(event.symbol) or (None, "")
+        is_settled = name in ("device", "dtype") and array_of(owner)
+        return [] if is_settled else identities.operands(event.symbol)
     return list(event.values) if isinstance(event, Effect) else []
 
 

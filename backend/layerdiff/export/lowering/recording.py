@@ -110,6 +110,15 @@ class Recorder(Evaluator, Listener):
         self._meet(list(values))
         self._log(Effect(label=label, values=tuple(map(self._frozen, values)), **self._place()))
 
+    def known(self, test: Symbol) -> bool | None:
+        # To the evaluator equal tests have one answer, even if their tensor changed in between.
+        event = self.journal.computed.get(identity(test))
+        if event and event.frame and not event.is_fact and self.coverage.mutations:
+            earlier = (other for guard in self.guards for other in guard.facts if other == test)
+            if any(identity(other) != identity(test) for other in earlier):
+                self._log(Effect(label="tests again", values=(), **self._place()))
+        return super().known(test)
+
     def store(self, cell: Cell, key: Hashable, value: Value) -> None:
         if key is ITEMS and isinstance(cell, Module) and cell not in self.journal.refilled:
             self.journal.refilled[cell] = self.site()

@@ -1,5 +1,6 @@
 """Turns the events of a frame into the steps of a routine."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from layerdiff.catalog import Operator
@@ -100,6 +101,8 @@ class Writer(Scope):
             case Drawn():
                 self._card(event)
             case Entered() if event.card in self.shared.inlined:
+                if event.module not in self.shared.tree.members:
+                    self._add(Step(Action.ASSIGN, self.term(event.module)))
                 self._write_events(event.card)
                 self._add(Step(Action.SHOW, self._shown(event.result), card=event.card.id))
             case Entered():
@@ -181,6 +184,7 @@ class Writer(Scope):
 
     def _card(self, event: Drawn) -> None:
         card, callee = event.card, event.callee
+        self.shared.writes += card.site.statement in self.attempt.trace.coverage.mutations
         self._keep_lists(event.arguments.values, card.frame)
         if isinstance(callee, Operator):
             value = operation_term(self, event, callee)
@@ -194,7 +198,6 @@ class Writer(Scope):
             self._assign(variable, value, event.is_infix and "inplace" in card.arguments)
             self.block.steps[-1].card = card.id
             self.bind(Tensor(card), variable)
-        self.shared.writes += card.site.statement in self.attempt.trace.coverage.mutations
 
     def _assign(self, variable: Term, value: Term, is_update: bool) -> None:
         if is_update and value.form is Form.OPERATOR:
@@ -237,7 +240,7 @@ class Writer(Scope):
         step.is_pure, step.is_fact = not is_write, event.is_fact
         self.bind(event.original, variable)
 
-    def _unpack(self, items: list[tuple[str | None, Value]], step: Step) -> None:
+    def _unpack(self, items: Sequence[tuple[str | None, Value]], step: Step) -> None:
         if step.value.obstacle:
             return
         variables = [self.variable(name, "out") for name, _ in items]
@@ -272,7 +275,7 @@ class Writer(Scope):
     def _shown(self, value: Value) -> Term:
         """For the shapes of a result, the class of an object does not matter."""
         if value is MISSING:
-            return constant(None)
+            return program.constant(None)
         if isinstance(value, Instance) and not isinstance(value, Module):
             fields = [(str(key), item) for key, item in value.slots.items()]
             listed = (program.keyword(key, self.term(item)) for key, item in fields)

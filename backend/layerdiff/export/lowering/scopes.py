@@ -211,7 +211,9 @@ class Scope(Terms):
             return shared.failed[key]
         if self._is_stable(event):
             return self.formula(event.symbol)
-        return self.anywhere.get(key) or self._crossing(event.frame)
+        if self._owner(event.frame) is self.frame:
+            return self.unknown("this is computed in a branch, and may be changed in place")
+        return self._crossing(event.frame)
 
     def _from_constructor(self, symbol: Symbol) -> Term:
         tree = self.shared.tree

@@ -136,12 +136,12 @@ def _opened(term: Term, room: int, level: int, depth: int) -> cst.BaseExpression
     opening, closing = line_break(depth + 1), line_break(depth)
 
     def broken(elements: Sequence[Item]) -> list[Item]:
-        comma = cst.Comma(whitespace_after=cst.SimpleWhitespace(" ") if is_one_line else opening)
+        between = cst.Comma(whitespace_after=cst.SimpleWhitespace(" ") if is_one_line else opening)
         *first, last = elements
         ending = last.with_changes(comma=cst.Comma(whitespace_after=closing))
         if is_one_line:
             ending = last.with_changes(whitespace_after_arg=closing)
-        return [*(element.with_changes(comma=comma) for element in first), ending]
+        return [*(element.with_changes(comma=between) for element in first), ending]
 
     match node:
         case cst.Call():
