@@ -158,3 +158,9 @@ def test_the_interpreter_checks_attributes_itself(owner, name):
     for reach in (primitives.read, primitives.method):
         with pytest.raises(primitives.NotAllowed):
             reach(owner, name)
+
+
+def test_shapes_pass_through_the_attention_kernels_of_transformers():
+    above = "from transformers.modeling_utils import ALL_ATTENTION_FUNCTIONS"
+    forward = 'return ALL_ATTENTION_FUNCTIONS["sdpa"](self, x, x, x[..., :3], None)[0]'
+    assert shapes_of(infer("1x2x5x8", above=above, forward=forward), "output") == [[1, 5, 2, 3]]

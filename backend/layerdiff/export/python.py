@@ -10,8 +10,8 @@ from layerdiff.export.lowering.lower import lower
 from layerdiff.export.lowering.pruning import prune
 from layerdiff.export.program import Action, Form, Program, Step, Term, all_steps, all_units
 from layerdiff.export.writing.classes import classes_for
-from layerdiff.export.writing.expressions import WIDTH
 from layerdiff.export.writing.source import module_source
+from layerdiff.export.writing.wrapping import WIDTH
 from layerdiff.graph.records import Note
 from layerdiff.projection.targets import Target
 from layerdiff.snapshots.snapshot import Snapshot

@@ -50,10 +50,11 @@ class _Interpreter:
         self.frame = _Frame({}, "")
         self.step = Step(Action.SHOW, Term(Form.UNKNOWN))
         self.span: Span | None = None
+        self.root = ""
         self.is_building = True
 
     def run(self, request: Request) -> None:
-        self.span = request.span
+        self.span, self.root = request.span, request.root
         model = self._build(request.unit)
         inputs = list(map(self._evaluate, request.inputs))
         self.is_building = False
@@ -85,7 +86,8 @@ class _Interpreter:
             self.step, self.span = step, step.span or self.span
             match step.action:
                 case Action.RETURN:
-                    return self._evaluate(step.value)
+                    # The model's own result has been shown, whatever class holds it.
+                    return None if self.frame.card == self.root else self._evaluate(step.value)
                 case Action.WITH:
                     self._run(step.body)
                 case Action.IF:

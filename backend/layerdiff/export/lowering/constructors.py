@@ -1,14 +1,12 @@
 """Turns the tree of modules into units that build it again."""
 
-from dataclasses import replace
-
 from layerdiff.catalog.members import attribute_names
 from layerdiff.export import allowed, program
 from layerdiff.export.lowering import identities
 from layerdiff.export.lowering.events import note_at
 from layerdiff.export.lowering.members import Member, Tree, is_dictionary
 from layerdiff.export.lowering.operations import layer_term
-from layerdiff.export.lowering.recipes import Recipes, data_of
+from layerdiff.export.lowering.recipes import Recipes
 from layerdiff.export.lowering.terms import Terms
 from layerdiff.export.program import (
     SELF,
@@ -29,12 +27,9 @@ from layerdiff.projection import layers
 from layerdiff.projection.choices import leaves
 from layerdiff.projection.classes import MODULE
 from layerdiff.projection.symbols import is_constant
-from layerdiff.projection.tensors import array_of
 from layerdiff.projection.trace import Site
 from layerdiff.projection.values import Choice, Module, Parameter, Sometimes, Symbol, Tensor, Value
 
-_PLAIN = 24
-"""The number of parts up to which a first value is spelled as the source has it."""
 _LONG_RECIPE = 30
 _PLACEHOLDER = call(dotted("torch.nn.modules.linear.Identity"))
 
@@ -200,7 +195,7 @@ class Builder(Terms):
         if member.is_saved:
             recipe = self.recipes.exact(value, site)
             if recipe.value.obstacle or len(recipe.steps) > _LONG_RECIPE:
-                return self._sketch(value, site)
+                return self.recipes.first_value(value, site)
         return self._exact(value, site, steps)
 
     def _site(self, member: Member) -> Site:
@@ -239,23 +234,9 @@ class Builder(Terms):
         options = []
         if is_trained and is_trained.value.key == "False":
             options.append(keyword("requires_grad", constant(False)))
-        return call(dotted(allowed.PARAMETER), self._sketch(parameter, parameter.site), *options)
-
-    def _sketch(self, tensor: Value, site: Site) -> Term:
-        """A checkpoint brings the values. Until then they should at least be numbers."""
-
-        def filled(term: Term) -> Term | None:
-            is_blank = term.form is Form.GLOBAL and term.name in ("torch.empty", "torch.empty_like")
-            return replace(term, name=term.name.replace("empty", "zeros")) if is_blank else None
-
-        sketch, array = self.recipes.sketch(tensor, site).rewritten(filled), array_of(tensor)
-        is_replaced = isinstance(tensor, Parameter) and tensor.data is not data_of(tensor)
-        is_plain = not (sketch.obstacle or is_replaced) and len(list(sketch.walk())) <= _PLAIN
-        if is_plain or array is None or array.dtype is None:
-            return self.unknown("this weight's data is replaced") if is_replaced else sketch
-        dtype = keyword("dtype", self.outside(f"torch.{array.dtype}"))
-        sizes = [*map(constant, array.shape)] or [constant(())]
-        return call(dotted("torch.zeros"), *sizes, *([] if array.dtype == "float32" else [dtype]))
+        return call(
+            dotted(allowed.PARAMETER), self.recipes.first_value(parameter, parameter.site), *options
+        )
 
     def _exact(self, value: Value, site: Site, steps: list[Step] | None = None) -> Term:
         if is_constant(value):

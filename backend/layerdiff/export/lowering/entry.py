@@ -79,8 +79,10 @@ def arguments_for(machine: Machine, module: Module, inputs: Inputs, journal: Jou
         if passing is Passing.KEYWORDS:
             continue
         if source and not (inputs.keeps_optional and function):
-            journal.fixed.append(name)
-            continue
+            if journal.inputs or journal.fixed or ast.unparse(source) != "None":
+                journal.fixed.append(name)
+                continue
+            source = None  # A model whose inputs are all optional still needs one.
         if passing is Passing.VARIADIC and not inputs.keeps_optional:
             passing, name = Passing.POSITIONAL, "x"
             if journal.inputs:

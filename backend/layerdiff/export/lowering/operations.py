@@ -1,12 +1,14 @@
 """The term for a card: a call as it was written, or the operator that it stands for."""
 
 import ast
+from dataclasses import replace
 
 from layerdiff.catalog import Operator, Passing
 from layerdiff.export import allowed, program
 from layerdiff.export.lowering.events import Drawn
 from layerdiff.export.lowering.terms import Terms
 from layerdiff.export.program import Form, Term, attribute, call, constant, dotted
+from layerdiff.projection import adapters
 from layerdiff.projection.values import Module
 
 _SIGNS = {
@@ -59,7 +61,19 @@ def operation_term(terms: Terms, event: Drawn, operator: Operator) -> Term:
     is_method = operator.type.startswith("torch.Tensor.") and allowed.is_method(name)
     if is_method and arguments and arguments[0].form not in (Form.KEYWORD, Form.STARRED):
         return call(attribute(arguments[0], name), *arguments[1:])
+    if operator.type == adapters.ATTENTION_KERNEL.name and len(event.arguments.positional) > 3:
+        query, _, value = arguments[1:4]
+        return replace(terms.outside(operator.type), parts=(_attended(query, value),))
     return call(terms.outside(operator.type), *arguments)
+
+
+def _attended(query: Term, value: Term) -> Term:
+    """What has the shapes of any attention kernel's result: heads after tokens, and no weights."""
+    sizes = [
+        program.index(attribute(tensor, "shape"), constant(dimension))
+        for tensor, dimension in ((query, 0), (query, 2), (query, 1), (value, 3))
+    ]
+    return program.tuple_of([call(attribute(query, "new_empty"), *sizes), constant(None)])
 
 
 def layer_term(terms: Terms, module: Module) -> Term:

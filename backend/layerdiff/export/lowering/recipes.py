@@ -1,7 +1,7 @@
 """How a constructor computes a tensor, with every write that may reach it."""
 
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 
 from layerdiff.export import allowed, program
@@ -9,12 +9,14 @@ from layerdiff.export.lowering import identities
 from layerdiff.export.lowering.events import Computed, Effect, Event, Journal
 from layerdiff.export.lowering.identities import identity, inner_values
 from layerdiff.export.lowering.terms import Terms
-from layerdiff.export.program import Action, Form, Step, Term
+from layerdiff.export.program import Action, Form, Step, Term, call, constant, dotted, keyword
 from layerdiff.projection.choices import leaves
 from layerdiff.projection.tensors import array_of
 from layerdiff.projection.trace import Site
 from layerdiff.projection.values import Choice, Module, Parameter, Role, Symbol, Tensor, Value
 
+_PLAIN = 24
+"""The number of parts up to which a first value is spelled as the source has it."""
 _COPIES = frozenset({"clone", "item", "tolist", "cat", "stack", "sin", "cos", "exp", "log", "sum"})
 
 
@@ -50,8 +52,24 @@ class Recipes(Terms):
         self.is_exact = False
         self.subject: Value = None
 
-    def sketch(self, value: Value, site: Site) -> Term:
-        """One expression with the right shape and dtype, for what a checkpoint will overwrite."""
+    def first_value(self, tensor: Value, site: Site) -> Term:
+        """A checkpoint brings the values. Until then they should at least be numbers."""
+
+        def filled(term: Term) -> Term | None:
+            is_blank = term.form is Form.GLOBAL and term.name in ("torch.empty", "torch.empty_like")
+            return replace(term, name=term.name.replace("empty", "zeros")) if is_blank else None
+
+        sketch, array = self._sketch(tensor, site).rewritten(filled), array_of(tensor)
+        is_replaced = isinstance(tensor, Parameter) and tensor.data is not data_of(tensor)
+        is_plain = not (sketch.obstacle or is_replaced) and len(list(sketch.walk())) <= _PLAIN
+        if is_plain or array is None or array.dtype is None:
+            return self.unknown("this weight's data is replaced") if is_replaced else sketch
+        dtype = keyword("dtype", self.outside(f"torch.{array.dtype}"))
+        sizes = [*map(constant, array.shape)] or [constant(())]
+        return call(dotted("torch.zeros"), *sizes, *([] if array.dtype == "float32" else [dtype]))
+
+    def _sketch(self, value: Value, site: Site) -> Term:
+        """One expression with the right shape and dtype, whatever is written to it later."""
         self.move_to(site)
         self.bound, self.is_exact = {}, False
         return self.term(value)
@@ -65,7 +83,7 @@ class Recipes(Terms):
             recipe = self._replayed(value, site)
         terms = [term for step in recipe.steps for term in (step.value, step.target) if term]
         if obstacle := next(filter(None, (t.obstacle for t in (*terms, recipe.value))), None):
-            sketch = self.sketch(value, site)
+            sketch = self.first_value(value, site)
             parts = () if sketch.obstacle else (sketch,)
             return Recipe(Term(Form.UNKNOWN, parts=parts, value=obstacle))
         return recipe

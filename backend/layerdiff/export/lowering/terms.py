@@ -36,7 +36,7 @@ from layerdiff.projection.values import (
 )
 from layerdiff.source.codebase import External
 
-_BINARY = re.compile(r"\{\} ([-+*/%@&|^<>]|//|\*\*|<<|>>|<=|>=|==|is|in) \{\}")
+_BINARY = re.compile(r"\{\} ([-+*/%@&|^<>]|//|\*\*|<<|>>|<=|>=|==|!=|is|in) \{\}")
 _UNARY = re.compile(r"([-+~]|not) ?\{\}")
 _BUILTIN = re.compile(r"(len|bool|isinstance)\(\{!s\}(, \{!s\})?\)")
 _PARTS = 10_000
@@ -94,6 +94,9 @@ class Terms(ABC):
     def outside(self, name: str) -> Term:
         if allowed.is_global(name):
             return dotted(name)
+        owner, _, field = name.rpartition(".")
+        if owner.removeprefix("torch.") in allowed.DTYPES and field in allowed.FIELDS:
+            return attribute(self.outside(owner), field)
         return self.unknown(f"{name.removeprefix('builtins.')} is not one of torch's operations")
 
     def items(self, values: Iterable[Value]) -> tuple[Term, ...]:

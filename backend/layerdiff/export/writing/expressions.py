@@ -1,8 +1,6 @@
-"""Terms as libcst expressions, wrapped where they would not fit in a line."""
+"""Terms as libcst expressions, each on one line."""
 
 import math
-from collections.abc import Sequence
-from typing import TypeVar
 
 import libcst as cst
 
@@ -11,11 +9,9 @@ from layerdiff.export import program
 from layerdiff.export.program import Form, Term
 from layerdiff.export.writing.naming import is_plain_name
 
-WIDTH = 100
-_EMPTY = cst.Module([])
 _TIGHT = cst.AssignEqual(cst.SimpleWhitespace(""), cst.SimpleWhitespace(""))
 _CONDITIONAL, _OR, _AND, _NOT, _COMPARISON = range(5)
-_UNARY, _POWER, _ATOM = 11, 12, 13
+_UNARY, _POWER, ATOM = 11, 12, 13
 _BINARY: dict[str, tuple[int, type[cst.BaseBinaryOp]]] = {
     "|": (5, cst.BitOr),
     "^": (6, cst.BitXor),
@@ -44,9 +40,7 @@ _COMPARISONS: dict[str, type[cst.BaseCompOp]] = {
     "not in": cst.NotIn,
 }
 _SIGNS: dict[str, type[cst.BaseUnaryOp]] = {"-": cst.Minus, "+": cst.Plus, "~": cst.BitInvert}
-_DISPLAYS = (Form.CALL, Form.RECORD, Form.TUPLE, Form.LIST, Form.DICT)
-
-Item = TypeVar("Item", cst.Arg, cst.BaseElement, cst.DictElement)
+DISPLAYS = (Form.CALL, Form.RECORD, Form.TUPLE, Form.LIST, Form.DICT)
 
 
 def spelling(name: str) -> str:
@@ -59,115 +53,7 @@ def spelling(name: str) -> str:
     return last if name.startswith(("builtins.", "collections.")) else name
 
 
-def width_of(node: cst.CSTNode) -> int:
-    return len(_EMPTY.code_for_node(node))
-
-
-def line_break(depth: int) -> cst.ParenthesizedWhitespace:
-    """A new line, `depth` levels further in than the statement."""
-    return cst.ParenthesizedWhitespace(indent=True, last_line=cst.SimpleWhitespace("    " * depth))
-
-
-def expression(term: Term, room: int, level: int, depth: int = 0) -> cst.BaseExpression:
-    """`room` is what is left of the first line, of a statement that is `level` blocks deep."""
-    node = flat(term)
-    if width_of(node) <= room:
-        return node
-    inner = WIDTH - 4 * (level + depth + 1)
-    term = _spelled_out(term)
-    is_long_chain = isinstance(node, cst.Call) and width_of(node.func) > max(room, inner // 2)
-    if term.form in _DISPLAYS and _items(term) and (_is_chain(term) or not is_long_chain):
-        return _opened(term, room, level, depth)
-    if term.form is Form.STARRED or (term.form in (Form.CONSTANT, Form.GLOBAL, Form.VARIABLE)):
-        return node
-    if term.form is Form.REPEAT:
-        item = expression(term.parts[0], inner, level, depth + 1)
-        return _comprehension(term, item, depth)
-    if width_of(node) > inner:
-        node = _split(node, line_break(depth + 1))
-    return node.with_changes(
-        lpar=[cst.LeftParen(line_break(depth + 1))], rpar=[cst.RightParen(line_break(depth))]
-    )
-
-
-def _split(node: cst.BaseExpression, space: cst.ParenthesizedWhitespace) -> cst.BaseExpression:
-    """With a new line before each of its outermost operators or methods."""
-    match node:
-        case cst.BinaryOperation(left=left) | cst.BooleanOperation(left=left):
-            is_run = isinstance(left, type(node)) and type(left.operator) is type(node.operator)
-            operator = node.operator.with_changes(whitespace_before=space)
-            first = _split(left, space) if is_run and not left.lpar else left
-            return node.with_changes(left=first, operator=operator)
-        case cst.IfExp():
-            otherwise = node.orelse
-            return node.with_changes(
-                orelse=_split(otherwise, space) if isinstance(otherwise, cst.IfExp) else otherwise,
-                whitespace_before_if=space,
-                whitespace_before_else=space,
-            )
-        case cst.Call(func=cst.Attribute(value=owner) as method) if (
-            isinstance(owner, cst.Call) or owner.lpar
-        ):
-            dot = cst.Dot(whitespace_before=space)
-            first = owner if owner.lpar else _split(owner, space)
-            return node.with_changes(func=method.with_changes(value=first, dot=dot))
-    return node
-
-
-def _opened(term: Term, room: int, level: int, depth: int) -> cst.BaseExpression:
-    """With its items on the next line if they fit there, else each on its own."""
-    inner = WIDTH - 4 * (level + depth + 1)
-    items = _items(term)
-    if term.form is Form.CALL and len(items) == 1 and _hugs(items[0]):
-        callee = flat(term.parts[0], _ATOM)
-        return cst.Call(callee, [cst.Arg(expression(items[0], 0, level, depth))])
-    labels = [width_of(_argument(item, cst.Name("_"))) - 1 for item in items]
-    if term.form is Form.DICT:
-        labels = [width_of(flat(key)) + 2 for key in term.parts[::2]]
-    values = [_value_of(item) for item in items]
-    is_one_line = term.form is Form.CALL and inner + 2 >= sum(
-        width_of(flat(value)) + label + 2 for value, label in zip(values, labels, strict=True)
-    )
-    nodes = [
-        flat(value) if is_one_line else expression(value, inner - label - 1, level, depth + 1)
-        for value, label in zip(values, labels, strict=True)
-    ]
-    node = _display(term, nodes)
-    opening, closing = line_break(depth + 1), line_break(depth)
-
-    def broken(elements: Sequence[Item]) -> list[Item]:
-        between = cst.Comma(whitespace_after=cst.SimpleWhitespace(" ") if is_one_line else opening)
-        *first, last = elements
-        ending = last.with_changes(comma=cst.Comma(whitespace_after=closing))
-        if is_one_line:
-            ending = last.with_changes(whitespace_after_arg=closing)
-        return [*(element.with_changes(comma=between) for element in first), ending]
-
-    match node:
-        case cst.Call():
-            callee = (
-                expression(term.parts[0], room - 1, level, depth) if _is_chain(term) else node.func
-            )
-            return cst.Call(callee, broken(node.args), whitespace_before_args=opening)
-        case cst.List():
-            return cst.List(broken(node.elements), cst.LeftSquareBracket(opening))
-        case cst.Dict():
-            elements = [item for item in node.elements if isinstance(item, cst.DictElement)]
-            return cst.Dict(broken(elements), cst.LeftCurlyBrace(opening))
-    assert isinstance(node, cst.Tuple)
-    return cst.Tuple(broken(node.elements), [cst.LeftParen(opening)])
-
-
-def _is_chain(term: Term) -> bool:
-    return term.form is Form.CALL and term.parts[0].form is Form.CALL
-
-
-def _hugs(item: Term) -> bool:
-    is_ordered = item.form is Form.CALL and item.parts[0].name == program.ORDERED
-    return is_ordered or item.form in (Form.LIST, Form.DICT, Form.REPEAT)
-
-
-def _items(term: Term) -> list[Term]:
+def items_of(term: Term) -> list[Term]:
     if term.form is Form.DICT:
         return list(term.parts[1::2])
     parts = term.parts[1:] if term.form is Form.CALL else term.parts
@@ -178,13 +64,13 @@ def _is_default(item: Term) -> bool:
     return item.form is Form.KEYWORD and len(item.parts) == 2 and item.parts[0] == item.parts[1]
 
 
-def _value_of(item: Term) -> Term:
+def value_of(item: Term) -> Term:
     if item.form is Form.KEYWORD and not is_plain_name(item.name):
         return Term(Form.DICT, parts=(program.constant(item.name), item.parts[0]))
     return item.parts[0] if item.form in (Form.KEYWORD, Form.STARRED) else item
 
 
-def _argument(item: Term, value: cst.BaseExpression) -> cst.Arg:
+def argument(item: Term, value: cst.BaseExpression) -> cst.Arg:
     if item.form is not Form.KEYWORD:
         return cst.Arg(value, star="*" if item.form is Form.STARRED else "")
     if is_plain_name(item.name):
@@ -192,15 +78,15 @@ def _argument(item: Term, value: cst.BaseExpression) -> cst.Arg:
     return cst.Arg(value, star="**")
 
 
-def _display(term: Term, nodes: list[cst.BaseExpression]) -> cst.BaseExpression:
-    pairs = list(zip(_items(term), nodes, strict=True))
+def display(term: Term, nodes: list[cst.BaseExpression]) -> cst.BaseExpression:
+    pairs = list(zip(items_of(term), nodes, strict=True))
     if term.form is Form.DICT:
         return cst.Dict(list(map(cst.DictElement, map(flat, term.parts[::2]), nodes)))
     if term.form in (Form.CALL, Form.RECORD):
-        callee = flat(term.parts[0], _ATOM) if term.form is Form.CALL else cst.Name(term.name)
-        return cst.Call(callee, [_argument(*pair) for pair in pairs])
+        callee = flat(term.parts[0], ATOM) if term.form is Form.CALL else cst.Name(term.name)
+        return cst.Call(callee, [argument(*pair) for pair in pairs])
     elements = [
-        cst.StarredElement(node if node.lpar else _grouped(node, _value_of(item), _ATOM))
+        cst.StarredElement(node if node.lpar else _grouped(node, value_of(item), ATOM))
         if item.form is Form.STARRED
         else cst.Element(node)
         for item, node in pairs
@@ -208,19 +94,12 @@ def _display(term: Term, nodes: list[cst.BaseExpression]) -> cst.BaseExpression:
     return cst.Tuple(elements) if term.form is Form.TUPLE else cst.List(elements)
 
 
-def _comprehension(term: Term, item: cst.BaseExpression, depth: int | None) -> cst.ListComp:
-    rounds = cst.CompFor(cst.Name("_"), cst.Call(cst.Name("range"), [cst.Arg(flat(term.parts[1]))]))
-    if depth is None:
-        return cst.ListComp(item, rounds)
-    return cst.ListComp(
-        item,
-        rounds.with_changes(whitespace_before=line_break(depth + 1)),
-        cst.LeftSquareBracket(line_break(depth + 1)),
-        cst.RightSquareBracket(line_break(depth)),
-    )
+def comprehension(term: Term, item: cst.BaseExpression) -> cst.ListComp:
+    rounds = cst.Call(cst.Name("range"), [cst.Arg(flat(term.parts[1]))])
+    return cst.ListComp(item, cst.CompFor(cst.Name("_"), rounds))
 
 
-def _spelled_out(term: Term) -> Term:
+def spelled_out(term: Term) -> Term:
     """Terms that have no syntax of their own, as those that do."""
     value = term.value
     if term.form is Form.CONSTANT and isinstance(value, tuple):
@@ -244,9 +123,9 @@ def _builtin(name: str, *arguments: Term) -> Term:
 
 def _precedence(term: Term) -> int:
     if term.form is Form.CONSTANT:
-        return _UNARY if term.name.startswith("-") and term.name != "-inf" else _ATOM
+        return _UNARY if term.name.startswith("-") and term.name != "-inf" else ATOM
     if term.form is not Form.OPERATOR:
-        return _CONDITIONAL if term.form is Form.CONDITIONAL else _ATOM
+        return _CONDITIONAL if term.form is Form.CONDITIONAL else ATOM
     if term.name in ("or", "and", "not"):
         return {"or": _OR, "and": _AND, "not": _NOT}[term.name]
     if len(term.parts) == 1:
@@ -261,7 +140,7 @@ def _grouped(node: cst.BaseExpression, term: Term, least: int) -> cst.BaseExpres
 
 def flat(term: Term, least: int = 0) -> cst.BaseExpression:
     """On one line, in parentheses if it binds more loosely than `least`."""
-    return _grouped(_flat(_spelled_out(term)), term, least)
+    return _grouped(_flat(spelled_out(term)), term, least)
 
 
 def _flat(term: Term) -> cst.BaseExpression:
@@ -279,17 +158,17 @@ def _flat(term: Term) -> cst.BaseExpression:
             return node
         case Form.ATTRIBUTE:
             is_number = parts[0].form is Form.CONSTANT
-            return cst.Attribute(flat(parts[0], _ATOM + is_number), cst.Name(term.name))
+            return cst.Attribute(flat(parts[0], ATOM + is_number), cst.Name(term.name))
         case Form.INDEX:
-            return cst.Subscript(flat(parts[0], _ATOM), _subscripts(parts[1]))
+            return cst.Subscript(flat(parts[0], ATOM), _subscripts(parts[1]))
         case Form.OPERATOR:
             return _operation(term)
         case Form.CONDITIONAL:
             return cst.IfExp(flat(parts[0], _OR), flat(parts[1], _OR), flat(parts[2]))
         case Form.REPEAT:
-            return _comprehension(term, flat(parts[0]), None)
-    assert term.form in _DISPLAYS, term.form
-    return _display(term, [flat(_value_of(item)) for item in _items(term)])
+            return comprehension(term, flat(parts[0]))
+    assert term.form in DISPLAYS, term.form
+    return display(term, [flat(value_of(item)) for item in items_of(term)])
 
 
 def _literal(value: object) -> cst.BaseExpression:
@@ -305,7 +184,7 @@ def _literal(value: object) -> cst.BaseExpression:
 
 
 def _subscripts(key: Term) -> list[cst.SubscriptElement]:
-    listed = _spelled_out(key) if key.form is Form.CONSTANT else key
+    listed = spelled_out(key) if key.form is Form.CONSTANT else key
     is_plain = all(part.form is not Form.STARRED for part in listed.parts)
     is_several = listed.form is Form.TUPLE and len(listed.parts) > 1 and is_plain
 
@@ -333,5 +212,5 @@ def _operation(term: Term) -> cst.BaseExpression:
     if sign in _COMPARISONS:
         target = cst.ComparisonTarget(_COMPARISONS[sign](), flat(rest[0], own + 1))
         return cst.Comparison(flat(first, own + 1), [target])
-    left, right = (_ATOM, _UNARY) if sign == "**" else (own, own + 1)
+    left, right = (ATOM, _UNARY) if sign == "**" else (own, own + 1)
     return cst.BinaryOperation(flat(first, left), _BINARY[sign][1](), flat(rest[0], right))

@@ -8,15 +8,9 @@ from layerdiff.catalog import Passing
 from layerdiff.export import program
 from layerdiff.export.program import Action, Form, Routine, Step, Term
 from layerdiff.export.writing.classes import Class
-from layerdiff.export.writing.expressions import (
-    WIDTH,
-    expression,
-    flat,
-    line_break,
-    spelling,
-    width_of,
-)
+from layerdiff.export.writing.expressions import flat, spelling
 from layerdiff.export.writing.naming import is_plain_name
+from layerdiff.export.writing.wrapping import WIDTH, expression, line_break, width_of
 
 _TIGHT = cst.AssignEqual(cst.SimpleWhitespace(""), cst.SimpleWhitespace(""))
 _UPDATES: dict[str, type[cst.BaseAugOp]] = {
