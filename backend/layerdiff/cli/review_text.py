@@ -34,7 +34,7 @@ def review_lines(review: Review) -> Iterator[Text]:
     yield from note_section("Notes", review.notes)
     yield line()
     yield from _call_hint(conclusions.lacking_a_call(review))
-    yield from assumption_lines(conclusions.assumptions(review), "Weights assume: ")
+    yield from assumption_lines(conclusions.assumptions(review))
     yield _conclusion(review)
 
 

@@ -82,7 +82,7 @@ def weights_lines(weights: Weights, lists_keys: bool) -> Iterator[Text]:
         hint = "--keys lists them" if weights.state and not lists_keys else ""
         yield line(*spaced(state, (total(weights), "bold"), keys, (hint, "dim")))
         yield from note_lines(weights.notes)
-    yield from assumption_lines(weights.assumptions, "  Assuming: ")
+    yield from assumption_lines(weights.assumptions, "  ")
     if lists_keys and weights.state:
         yield line()
         yield line(("state_dict", "bold"))
@@ -91,6 +91,8 @@ def weights_lines(weights: Weights, lists_keys: bool) -> Iterator[Text]:
             yield line("  ", ("Tied: ", "dim"), " = ".join(group))
 
 
-def assumption_lines(assumptions: Sequence[str], lead: str) -> Iterator[Text]:
-    if assumptions:
-        yield line((lead + "; ".join(assumptions), "dim"))
+def assumption_lines(assumptions: Sequence[str], indent: str = "") -> Iterator[Text]:
+    for each in assumptions[:_LISTED_ROWS]:
+        yield line(indent, (f"Assumed: {each}", "dim"))
+    if rest := assumptions[_LISTED_ROWS:]:
+        yield line(indent, (f"and {count(len(rest), 'more assumption')}, in --format json", "dim"))

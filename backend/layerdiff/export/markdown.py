@@ -239,4 +239,9 @@ def _ending(review: Review) -> Iterator[str]:
             "compared. List one under `[tool.layerdiff] targets` in `pyproject.toml`."
         )
     if assumptions := conclusions.assumptions(review):
-        yield f"Weights assume: {prose('; '.join(assumptions))}"
+        yield "**Assumptions**"
+        yield _listed(
+            [f"- {prose(each)}" for each in assumptions],
+            _NOTES_BYTES // 2,
+            lambda index: count(len(assumptions) - index, "more assumption"),
+        )

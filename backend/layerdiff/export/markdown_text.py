@@ -25,14 +25,14 @@ def code(text: str) -> str:
 
 
 def prose(text: str) -> str:
-    """A sentence that may quote the repository. Whatever is not a plain word becomes code.
-
-    It must not start a line, where `1.` would begin a list.
-    """
+    """A sentence that may quote the repository. Whatever is not a plain word becomes code."""
 
     def word(match: re.Match[str]) -> str:
         quoted, bare, punctuation = match.groups()
         is_plain = quoted is None and _PLAIN_WORD.fullmatch(bare)
+        # At the start of a line, `1.` would begin a list.
+        if match.start() == 0 and match[0][0].isdigit() and punctuation == ".":
+            is_plain = False
         return (bare if is_plain else code(quoted or bare)) + str(punctuation)
 
     return _WORD.sub(word, clip(" ".join(inert(text).split()), LONGEST_PROSE))

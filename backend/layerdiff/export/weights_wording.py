@@ -138,11 +138,12 @@ def _parameters(weights: WeightsChange, status: ModelStatus) -> tuple[str, str]:
     before, after = weights.parameters_before, weights.parameters_after
     if not weights.complete or weights.failure_before or weights.failure_after:
         return "", ""
-    if status == ModelStatus.ADDED:
-        return count(after, "parameter"), count(after, "parameter")
+    if status in (ModelStatus.ADDED, ModelStatus.REMOVED):
+        only = count(before + after, "parameter")
+        return (only, only) if status == ModelStatus.ADDED else (f"Had {only}", f"Had {only}")
     if before == after:
         return "Same parameter count", f"{count(after, 'parameter')}, as before"
-    sign, step = "+" if after > before else "-", abs(after - before)
+    sign, step = "+" if after > before else "\N{MINUS SIGN}", abs(after - before)
     return (
         sign + count(step, "parameter"),
         f"{before:,} → {count(after, 'parameter')} ({sign}{step:,})",

@@ -121,7 +121,7 @@ export function faceOf(atlas: Atlas, tile: Tile, mode: Mode, open: boolean): Fac
     .flatMap((change) => change.fields);
   const guards = node.guards.map(guardLabel);
   const times = node.repeat ?? (tile.copies > 1 ? tile.copies : null);
-  const shapes = node.outputs.map(({ shape }) => shapeLabel(shape));
+  const shapes = node.outputs.map(({ shape }) => `→ ${shapeLabel(shape)}`);
   const hidesMismatch = !open && atlas.holdsMismatch(tile);
   return {
     node,

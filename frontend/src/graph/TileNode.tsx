@@ -127,7 +127,7 @@ function describe(face: Face): string {
     face.parameters,
     face.times,
     ...face.guards,
-    face.shapes.length > 0 && `inferred ${face.shapes.join(" ")}`,
+    face.shapes.length > 0 && `${face.shapes.join(" ")} inferred`,
     face.mismatch,
     face.label,
     face.label && face.isUnreached && UNREACHED,

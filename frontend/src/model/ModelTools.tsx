@@ -3,6 +3,7 @@ import { splitTarget } from "../names";
 import { Disclosure } from "../ui/Disclosure";
 import { useView } from "../useView";
 import { CallForm } from "../weights/CallForm";
+import { Failure } from "../weights/Failure";
 import { OutcomeIcon } from "../weights/OutcomeIcon";
 import type { Focus } from "../workbench/useFocus";
 import { PythonExport } from "./PythonExport";
@@ -63,18 +64,11 @@ export function ModelTools({ target, model, focus }: Props) {
         </Disclosure>
       </div>
       {weights?.failure ? (
-        <p className="failure" role="alert" title={weights.failure.message}>
+        <div className="broken" role="alert">
           <OutcomeIcon outcome="BROKEN" />
           <strong>Does not construct</strong>
-          <button
-            type="button"
-            className="source-link"
-            onClick={() => weights.failure && focus.visitNote(weights.failure)}
-          >
-            {weights.failure.file}:{weights.failure.line}
-          </button>
-          <span>{weights.failure.message}</span>
-        </p>
+          <Failure note={weights.failure} onVisit={focus.visitNote} />
+        </div>
       ) : (
         weights && <WeightsList weights={weights} onVisit={focus.visitNote} />
       )}

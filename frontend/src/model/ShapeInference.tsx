@@ -11,13 +11,14 @@ export function ShapeInference({ model, focus }: { model: Model; focus: Focus })
   const { search, update } = useView();
   const shapes = model.graph?.shapes;
   const mismatch = shapes?.mismatch;
+  const reachesOutput = Boolean(model.graph?.diagram.tiles[0]?.after?.outputs.length);
   const infer = (inputs: string) => update({ inputs: inputs || undefined, tile: undefined });
   const title = () => {
     if (model.isInferring) return "Inferring shapes…";
     if (model.inputsFailed) return "Shapes not inferred";
     if (!shapes) return "Infer shapes";
     if (mismatch) return "Shape mismatch";
-    return shapes.notes.length > 0 ? "Shapes partly inferred" : "Shapes inferred";
+    return reachesOutput ? "Shapes inferred" : "Shapes partly inferred";
   };
   return (
     <Disclosure
@@ -29,6 +30,9 @@ export function ShapeInference({ model, focus }: { model: Model; focus: Focus })
           )}
           {title()}
           {shapes && <code title={search.inputs}>{search.inputs}</code>}
+          {shapes && shapes.notes.length > 0 && (
+            <span className="count">{shapes.notes.length}</span>
+          )}
         </>
       }
     >
@@ -70,7 +74,7 @@ export function ShapeInference({ model, focus }: { model: Model; focus: Focus })
           {shapes && shapes.notes.length > 0 && (
             <section>
               <h2>
-                Not inferred <span className="count">{shapes.notes.length}</span>
+                Limits <span className="count">{shapes.notes.length}</span>
               </h2>
               <NoteList notes={shapes.notes} onVisit={closing(focus.visitNote, close)} />
             </section>

@@ -44,6 +44,7 @@ function withFile(call: string, file: string): string {
 /** The class that a graph draws, unless it is one of torch's own. */
 export function asWritten({ diagram }: DrawnGraph): string | undefined {
   const root = diagram.tiles[0] && nodeOf(diagram.tiles[0], "after");
-  if (root?.kind !== "module" || root.type.startsWith("torch.")) return undefined;
+  // A call that could not be followed leaves a root with its bare name, which may be a function's.
+  if (!root?.type.includes(".") || root.type.startsWith("torch.")) return undefined;
   return `${root.span.file}:${root.type.split(".").at(-1)}`;
 }

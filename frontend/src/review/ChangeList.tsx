@@ -51,6 +51,12 @@ export function ChangeList({ model, atlas, current, onChoose }: Props) {
                 <span className="change-name" title={locatedName(change)}>
                   <strong>{change.title}</strong>{" "}
                   {isPlain && <span className="muted">{label}</span>}
+                  {change.reached === false && (
+                    <i className="muted" title={UNREACHED}>
+                      {" "}
+                      not reached
+                    </i>
+                  )}
                 </span>
                 {!isPlain && (
                   <span className="change-note muted" title={change.message}>
@@ -64,7 +70,6 @@ export function ChangeList({ model, atlas, current, onChoose }: Props) {
                     {others.length > 0 && <span className="muted"> and {others.length} more</span>}
                   </code>
                 )}
-                {change.reached === false && <i className="change-note muted">{UNREACHED}</i>}
               </button>
             </li>
           );

@@ -3,12 +3,13 @@
 import type { ReactNode } from "react";
 import type { Failed } from "../api/client";
 import type { WeightsSummary } from "../api/queries";
-import type { ModelReview, WeightsChange } from "../api/records";
+import type { Change, ModelReview, WeightsChange } from "../api/records";
 import type { Revisions } from "../code/CodePane";
-import { capitalise, splitTarget } from "../names";
+import { capitalise, plural, splitTarget } from "../names";
 import { Disclosure } from "../ui/Disclosure";
 import { closing, NoteList } from "../ui/Notes";
 import { CallForm } from "../weights/CallForm";
+import { Failure } from "../weights/Failure";
 import { Grounds } from "../weights/Grounds";
 import { KeyRows } from "../weights/KeyRows";
 import { OutcomeIcon } from "../weights/OutcomeIcon";
@@ -43,8 +44,14 @@ export function Checkpoint({ revisions, model, summary, typed, builtIn, focus, o
       <Disclosure
         label="Weights"
         buttonClass="checkpoint-button"
-        placement="right top"
-        summary={verdict ? <Verdict {...verdict} /> : <NoVerdict builtIn={builtIn} typed={typed} />}
+        placement="bottom start"
+        summary={
+          verdict ? (
+            <Verdict {...verdict} changes={model.changes} />
+          ) : (
+            <NoVerdict builtIn={builtIn} typed={typed} />
+          )
+        }
       >
         {(close) => (
           <>
@@ -53,6 +60,7 @@ export function Checkpoint({ revisions, model, summary, typed, builtIn, focus, o
               subject={{ project: revisions.project, model: model.target, rev }}
               file={splitTarget(model.target).file}
               call={typed?.call ?? (weights ? callOf(model, weights) : "")}
+              origin={verdict?.summary.origin}
               failed={typed?.failed}
               onCall={onCall}
               onReset={typed && (() => onCall(undefined))}
@@ -72,9 +80,7 @@ export function Checkpoint({ revisions, model, summary, typed, builtIn, focus, o
           </>
         )}
       </Disclosure>
-      {weights?.failureAfter && (
-        <NoteList notes={[weights.failureAfter]} onVisit={focus.visitNote} />
-      )}
+      {weights?.failureAfter && <Failure note={weights.failureAfter} onVisit={focus.visitNote} />}
     </section>
   );
 }
@@ -89,13 +95,19 @@ interface VerdictProps {
   summary: WeightsSummary;
 }
 
-function Verdict({ weights, summary }: VerdictProps) {
+function Verdict({ weights, summary, changes }: VerdictProps & { changes: Change[] }) {
+  const unreached = changes.filter(({ reached }) => reached === false).length;
   return (
     <Lines icon={<OutcomeIcon outcome={summary.outcome} />} title={summary.headline}>
       {summary.outcome !== "BROKEN" && (
         <span title={summary.counts}>{summary.difference || "Parameter change unknown"}</span>
       )}
       <Call text={weights.call} />
+      {unreached > 0 && (
+        <i className="muted">
+          {unreached} of {plural(changes.length, "change")} not reached
+        </i>
+      )}
     </Lines>
   );
 }
@@ -153,9 +165,7 @@ function Reasons(props: VerdictProps & { focus: Focus; close: () => void }) {
       {weights.failureBefore && (
         <NoteList notes={[weights.failureBefore]} onVisit={closing(focus.visitOldNote, close)} />
       )}
-      <p className="muted">
-        {[summary.counts, `Call: ${summary.origin}`].filter(Boolean).join(" · ")}
-      </p>
+      {summary.counts && <p className="muted">{summary.counts}</p>}
     </section>
   );
 }

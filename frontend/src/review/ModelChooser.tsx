@@ -1,4 +1,5 @@
 import { useEffect, useRef } from "react";
+import { VisuallyHidden } from "react-aria-components";
 import type { Outcome, ReviewedModel } from "../api/queries";
 import type { Status } from "../api/records";
 import { groupBy } from "../collections";
@@ -23,6 +24,7 @@ const OUTCOMES: Record<Outcome, string | null> = {
   LOADS: "loads",
   NEW: null,
 };
+const GRAVEST_FIRST: Outcome[] = ["BROKEN", "FAILS", "DIFFERS", "UNKNOWN"];
 /** These follow the models with something to read, in this order. */
 const LESS_URGENT: ReviewedModel["status"][] = ["INCOMPLETE", "AFFECTED", "UNCHANGED"];
 /** The rest are in the searchable list. */
@@ -46,9 +48,11 @@ export function ModelChooser({ models, selected, hasTypedCall, onChoose }: Props
   const tabs = sorted.filter((model, index) => index < MOST_TABS || model.target === selected);
   const namesakes = groupBy(tabs, (model) => splitTarget(model.target).name);
   const current = useRef<HTMLButtonElement>(null);
+  // Verdicts that arrive later widen the tabs before it.
   useEffect(() => {
-    if (selected) current.current?.scrollIntoView({ block: "nearest", inline: "nearest" });
-  }, [selected]);
+    if (selected && models.length > 0)
+      current.current?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }, [selected, models]);
 
   return (
     <nav className="bar model-bar" aria-label="Affected models">
@@ -59,6 +63,7 @@ export function ModelChooser({ models, selected, hasTypedCall, onChoose }: Props
         onChoose={onChoose}
       >
         Affected model <span className="count">{models.length}</span>
+        <Gravest models={sorted} />
       </Chooser>
       <div className="model-tabs">
         {tabs.map((model) => {
@@ -83,6 +88,23 @@ export function ModelChooser({ models, selected, hasTypedCall, onChoose }: Props
         })}
       </div>
     </nav>
+  );
+}
+
+/** The model on show may load while another, whose tab is out of sight, does not. */
+function Gravest({ models }: { models: ReviewedModel[] }) {
+  const outcomes = groupBy(
+    models.filter(({ status }) => status !== "UNCHANGED"),
+    (model) => model.weightsSummary?.outcome,
+  );
+  const outcome = GRAVEST_FIRST.find((each) => outcomes.has(each));
+  if (!outcome) return null;
+  const count = outcomes.get(outcome)?.length;
+  return (
+    <span className="verdict" title={`${OUTCOMES[outcome]}: ${count}`}>
+      <OutcomeIcon outcome={outcome} size={12} />
+      {count} <VisuallyHidden elementType="span">{OUTCOMES[outcome]}</VisuallyHidden>
+    </span>
   );
 }
 

@@ -15,9 +15,10 @@ export function reviewedRevisions(project: string, review: Review): Revisions {
   };
 }
 
-/** The model to open: one with changes to step through if there is one. */
+/** The model to open: one that does not construct, else one with changes to step through. */
 function firstToRead(models: ReviewedModel[]): ReviewedModel | undefined {
   return (
+    models.find(({ weightsSummary }) => weightsSummary?.outcome === "BROKEN") ??
     models.find(({ status }) => status === "CHANGED") ??
     models.find(({ status }) => status !== "UNCHANGED" && status !== "AFFECTED")
   );

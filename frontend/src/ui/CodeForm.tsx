@@ -4,6 +4,8 @@ import { Problem } from "./Notice";
 
 interface Props {
   label: string;
+  /** Beside the label. */
+  remark?: string;
   /** The text in force. The field returns to it whenever it changes. */
   value: string;
   placeholder: string;
@@ -17,7 +19,8 @@ interface Props {
 }
 
 /** One line of Python for the server to read. */
-export function CodeForm({ label, value, placeholder, action, failed, onSubmit, children }: Props) {
+export function CodeForm(props: Props) {
+  const { label, remark, value, placeholder, action, failed, onSubmit, children } = props;
   const id = useId();
   const [draft, setDraft] = useState({ value, text: value });
   if (draft.value !== value) setDraft({ value, text: value });
@@ -31,7 +34,10 @@ export function CodeForm({ label, value, placeholder, action, failed, onSubmit, 
         else onSubmit(text);
       }}
     >
-      <label htmlFor={id}>{label}</label>
+      <p>
+        <label htmlFor={id}>{label}</label>
+        {remark && <span className="muted"> · {remark}</span>}
+      </p>
       <div className="field">
         <input
           id={id}

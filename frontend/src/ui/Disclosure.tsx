@@ -1,6 +1,6 @@
 import { ChevronDown } from "lucide-react";
-import type { ReactNode } from "react";
-import { Button, Dialog, DialogTrigger, Popover, type PopoverProps } from "react-aria-components";
+import { type ReactNode, useState } from "react";
+import { Button, DialogTrigger, Popover, type PopoverProps } from "react-aria-components";
 
 interface Props extends Pick<PopoverProps, "placement"> {
   /** Names what opens. */
@@ -24,16 +24,22 @@ export function Disclosure({
   maxHeight = 640,
   children,
 }: Props) {
+  const [isOpen, setOpen] = useState(false);
   return (
-    <DialogTrigger>
+    <DialogTrigger isOpen={isOpen} onOpenChange={setOpen}>
       <Button className={buttonClass}>
         {summary}
         <ChevronDown size={13} aria-hidden />
       </Button>
-      <Popover className="popover" placement={placement} offset={6} maxHeight={maxHeight}>
-        <Dialog className={panelClass} aria-label={label}>
-          {({ close }) => children(close)}
-        </Dialog>
+      {/* With no Dialog inside, the popover is the dialog, and so holds its own dismiss buttons. */}
+      <Popover
+        className="popover"
+        aria-label={label}
+        placement={placement}
+        offset={6}
+        maxHeight={maxHeight}
+      >
+        <div className={panelClass}>{children(() => setOpen(false))}</div>
       </Popover>
     </DialogTrigger>
   );

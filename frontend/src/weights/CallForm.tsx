@@ -10,6 +10,8 @@ interface Props {
   /** The file whose names a typed call may use. */
   file: string;
   call: string;
+  /** Where the call comes from. */
+  origin?: string;
   failed: Failed | undefined;
   /** Gets a call, a whole target if it is in another file, or nothing if the field was emptied. */
   onCall: (call: string | undefined) => void;
@@ -17,7 +19,7 @@ interface Props {
   onReset?: () => void;
 }
 
-export function CallForm({ subject, file, call, failed, onCall, onReset }: Props) {
+export function CallForm({ subject, file, call, origin, failed, onCall, onReset }: Props) {
   const suggested = useAnswer(suggestedCallsQuery, subject);
   const calls = suggested.data?.suggestedCalls.map((target) =>
     splitTarget(target).file === file ? splitTarget(target).name : target,
@@ -27,6 +29,7 @@ export function CallForm({ subject, file, call, failed, onCall, onReset }: Props
     <section>
       <CodeForm
         label="Call"
+        remark={origin}
         value={call}
         placeholder={`${splitTarget(subject.model).name.split("(")[0]}(…)`}
         action="Build"

@@ -12,7 +12,7 @@ export function ChangeDetails({ change }: { change: Change }) {
         {change.message !== label && <span>{change.message}</span>}
       </p>
       {change.reached === false && (
-        <p className="muted">{UNREACHED}: with these arguments, it is neither built nor run.</p>
+        <p className="muted">{UNREACHED}, so the verdict does not cover it.</p>
       )}
       {change.matchedByPlace && (
         <p className="muted">Matched by place: both sit between the same unchanged blocks.</p>

@@ -86,7 +86,7 @@ export const test = base.extend<{ isWellBehaved: undefined }, { portal: Portal }
 
 /** The review of each of the sample's commits. */
 export const REVIEWS = {
-  firstCommit: "/p/sample/review/EMPTY...HEAD~5",
+  firstCommit: "/p/sample/review/EMPTY...HEAD~8",
   gatedMlp: "/p/sample/review/HEAD~4...HEAD~3",
   flippedDefault: "/p/sample/review/HEAD~3...HEAD~2",
   commentsOnly: "/p/sample/review/HEAD~2...HEAD~1",
@@ -95,6 +95,7 @@ export const REVIEWS = {
 
 export const graph = (page: Page) => page.getByRole("region", { name: "Graph", exact: true });
 export const inspector = (page: Page) => page.getByRole("region", { name: "Inspector" });
+export const checkpoint = (page: Page) => page.getByRole("region", { name: "Checkpoint" });
 export const code = (page: Page) => page.getByRole("textbox", { name: /^Source of/ });
 export const currentChange = (page: Page) => page.getByRole("status", { name: "Current change" });
 
