@@ -71,6 +71,31 @@ HUGE_VALUES = {
     "long hexadecimal literal": "size = 0x" + "f" * 10_000,
 }
 
+# Only a configured target, which follows more of Python, gets as far as the danger in these.
+HUGE_WEIGHTS = {
+    name: HUGE_VALUES[name]
+    for name in (
+        "power by a call",
+        "product",
+        "regular expression",
+        "huge tensor",
+        "endless recursion",
+        "nested tuples compared",
+        "list that grows in its loop",
+    )
+} | {
+    "counted repeats": "import re\nsize = len(re.findall('((a{999}){999}){999}', 'a'))",
+    "nested JSON": "import json\nsize = json.loads('[' * 99_999)",
+    "shared children": (
+        "size, layer = 4, nn.ReLU()\nfor _ in range(60):\n    layer = nn.Sequential(layer, layer)\n"
+        "self.body = layer"
+    ),
+    "child that holds its parent": "size = 4\nself.inner = nn.Sequential(self)",
+    "nested tensor data": (
+        "size = [0]\nfor _ in range(5):\n    size = [size] * 9_999\nsize = len(torch.tensor(size))"
+    ),
+}
+
 # Each would draw more cards than there is room for.
 HUGE_GRAPHS = {
     "call tree": (
@@ -151,6 +176,14 @@ def test_a_huge_value_stays_a_symbol_or_names_its_limit(pool: ProcessPool, name:
     else:
         assert NAMES_A_LIMIT.search(reasons_in(answer).lower()), reasons_in(answer)
     assert_that_an_edit_is_not_lost(pool, files)
+
+
+@pytest.mark.parametrize("name", HUGE_WEIGHTS)
+def test_a_configured_model_past_a_limit_makes_no_promise(pool: ProcessPool, name: str) -> None:
+    files = net(constructor=HUGE_WEIGHTS[name])
+    answer = pool.schedule(graph_or_refusal, [files, "model.py:Net(3)"], timeout=STALLED).result()
+    assert isinstance(answer, Graph) and answer.weights, answer
+    assert not answer.weights.complete and answer.weights.notes
 
 
 @pytest.mark.parametrize("name", HUGE_GRAPHS)

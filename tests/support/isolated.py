@@ -28,9 +28,9 @@ def _cap_memory() -> None:
         resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY, _MEMORY))
 
 
-def graph_or_refusal(files: dict[str, str]) -> Graph | str:
+def graph_or_refusal(files: dict[str, str], target: str = TARGET) -> Graph | str:
     try:
-        return checked_graph(snapshot_of(files), TARGET)
+        return checked_graph(snapshot_of(files), target)
     except Refusal as refusal:
         return str(refusal)
 

@@ -216,6 +216,15 @@ rule(TORCH + FUNCTIONAL, "softmax")(partial(_softmax, False))
 rule(TORCH + FUNCTIONAL, "log_softmax")(partial(_softmax, True))
 
 
+@rule(("torch.fft",), "fft ifft")
+def fourier(x: Array, n: object = None, dim: object = -1, norm: object = None) -> Array:
+    place = axis(dim, x.rank)
+    length = x.shape[place] if n is None else integer(n)
+    require(length > 0 and not x.is_numpy and norm in (None, "forward", "backward", "ortho"))
+    dtype = {"float32": "complex64", "float64": "complex128"}.get(x.dtype or "")
+    return make((*x.shape[:place], length, *x.shape[place + 1 :]), dtype, False)
+
+
 @rule(TORCH + NUMPY, "diff")
 def diff(x: Array, n: object = 1, dim: object = -1) -> Array:
     require(0 < integer(n) <= min(32, x.shape[axis(dim, x.rank)]))

@@ -101,6 +101,8 @@ def _set_elsewhere(machine: Machine, owner: Value, name: Hashable, value: Value)
                     machine.store(machine.rebound, (own.file, name), value)
                 case _:
                     machine.doubt(f"{describe(owner).text}.{name} is replaced")
+        case Dict():
+            pass  # An `OrderedDict` takes attributes. Reading one gives an unknown.
         case None:
             machine.refuse("AttributeError", f"None has no attribute {name}")
         case External(dotted) if not dotted.startswith("torch.nn"):

@@ -40,6 +40,7 @@ _CONSTANTS = {
     "math.pi": math.pi,
     "math.e": math.e,
     "math.inf": math.inf,
+    "sys.maxsize": 2**63 - 1,
     "numpy.pi": math.pi,
     "numpy.newaxis": None,
     "torch.pi": math.pi,
@@ -61,7 +62,7 @@ def get_attribute(machine: Machine, value: Value, name: str) -> Value:
         return machine.narrow(found)
     if isinstance(value, Instance) and (fallback := _fallback(machine, value, name)) is not MISSING:
         return fallback
-    if machine.is_building and lacks(value, name) and not isinstance(value, Namespace):
+    if machine.is_building and lacks(value, name) and not isinstance(value, Namespace | Dict):
         if machine.attempts or not is_summarised(value):
             machine.refuse("AttributeError", f"{_kind(value)} has no attribute {name}")
     unknown = attribute_of(value, name)
@@ -98,6 +99,8 @@ def find_attribute(machine: Machine, value: Value, name: str) -> Value:
             return names.outside_value(machine, External(catalog.canonical(dotted)))
         case Namespace() if name == "__dict__" and machine.is_configured:
             return machine.call(names.outside_value(machine, _VARIABLES), Arguments([value]))
+        case Namespace() if name in ("__name__", "__file__") and machine.is_configured:
+            return value.stem.replace("/", ".") if name == "__name__" else value.stem
         case Namespace():
             meanings = machine.codebase.member(value, name)
             return names.value_of(machine, meanings, name) if meanings else MISSING
@@ -166,7 +169,12 @@ def _of_ancestors(machine: Machine, view: Super, name: str) -> Value:
 
 def _through_hooks(machine: Machine, instance: Instance, name: str) -> Value:
     if defines(machine, instance, "__getattribute__"):
-        found = _attempt(machine, instance, "__getattribute__", name)
+        # Configs have one, and are read so often that running it each time would take the longest.
+        found, version = instance.slots.get(name, MISSING), machine.heap.version
+        if machine.passed_through.get((instance, name)) != version:
+            stored, found = found, _attempt(machine, instance, "__getattribute__", name)
+            if found is stored is not MISSING and not isinstance(instance, Module):
+                machine.passed_through[instance, name] = version
     else:
         found = stored_attribute(machine, instance, name)
     if found is MISSING and defines(machine, instance, "__getattr__"):
@@ -204,6 +212,8 @@ def stored_attribute(machine: Machine, instance: Instance, name: str) -> Value:
 def _inherited(machine: Machine, instance: Instance, name: str) -> Value:
     if name == "__class__":
         return instance.cls or External(instance.type)
+    if name == "__doc__" and machine.is_configured:
+        return ""
     if name == "__dict__" and machine.is_configured:
         return variables_of(instance)
     if isinstance(instance, Module) and name in instance.inherited.slots:

@@ -70,6 +70,8 @@ def may_be_missing(value: Value) -> bool:
 
 def map_leaves(value: Value, transform: Callable[[Value], Value]) -> Value:
     """The same choice among transformed values. Shared arms stay shared."""
+    if not isinstance(value, Choice):
+        return transform(value)
     done: dict[int, Value] = {}
 
     def visit(current: Value) -> Value:

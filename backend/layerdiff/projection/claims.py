@@ -14,6 +14,8 @@ class Claims:
     assumptions: dict[str, None] = field(default_factory=dict)
     failure: Note | None = None
     """Where construction raised. It proves something only if nothing was doubted before."""
+    tables: set[str] = field(default_factory=set)
+    """The names of the global lists and dictionaries that were read."""
     may_be_unregistered: bool = False
     """Whether it read a registry, which code that was not found could still have filled."""
 

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from layerdiff import catalog
 from layerdiff.graph.nodes import Kind
-from layerdiff.projection import cards, sets, tensors
+from layerdiff.projection import cards, enums, sets, tensors
 from layerdiff.projection.choices import is_tensor, map_leaves, presume
 from layerdiff.projection.machine import Machine
 from layerdiff.projection.mappings import has_key, is_mapping
@@ -40,7 +40,7 @@ from layerdiff.projection.values import (
     is_definite,
     items_of,
 )
-from layerdiff.source.codebase import External
+from layerdiff.source.codebase import External, Namespace
 
 _ORDERS: dict[type[ast.cmpop], tuple[str, Callable[[Any, Any], Any]]] = {
     ast.Lt: ("<", operator.lt),
@@ -70,6 +70,7 @@ def compare(
             truth = decide(machine, left, lambda leaf: _contains(machine, right, leaf))
             return truth if isinstance(node, ast.In) else negate(truth)
     sign, compute = _ORDERS[type(node)]
+    machine.step(len(items_of(left)) // 4 if isinstance(left, List) else 0)
     if machine.draws and (is_tensor(left) or is_tensor(right)):
         return cards.infix(machine, compute.__name__, Arguments([left, right], {}, sources))
     if machine.is_configured:
@@ -129,20 +130,22 @@ def equals(left: Value, right: Value, depth: int = _NESTING) -> Truth:
         return left == right
     if _differ_in_kind(left, right):
         return False
-    if depth and (pairs := _to_compare(left, right)) is not None:
+    if depth and (pairs := _to_compare(left, right, depth == _NESTING)) is not None:
         return pairs is not False and all_of([equals(*pair, depth - 1) for pair in pairs])
     if _is_identifiable(left) and _is_identifiable(right):
         return left == right
     return combine("{} == {}", left, right, not_none=True)
 
 
-def _to_compare(left: Value, right: Value) -> list[tuple[Value, Value]] | Literal[False] | None:
+def _to_compare(
+    left: Value, right: Value, may_be_long: bool
+) -> list[tuple[Value, Value]] | Literal[False] | None:
     """The parts on which two containers must agree. False if they cannot, None if unknown."""
     if isinstance(left, tuple | List) and isinstance(right, tuple | List):
         first, second = (
             side if isinstance(side, tuple) else items_of(side) for side in (left, right)
         )
-        is_plain = _is_plain(first) and _is_plain(second)
+        is_plain = may_be_long and _is_plain(first) and _is_plain(second)
         if any(isinstance(side, List) and side.is_set for side in (left, right)):
             are_sets = all(isinstance(side, List) and side.is_set for side in (left, right))
             return ([] if set(first) == set(second) else False) if are_sets and is_plain else None
@@ -179,7 +182,7 @@ def _is_identifiable(value: Value) -> bool:
         return value.name.startswith(("torch.nn.", "builtins.", "dataclasses."))
     if type(value) is Instance:
         return value.type == "builtins.object"
-    return isinstance(value, (*SCALARS, Class, Function, Module, Enumerated, Partial))
+    return isinstance(value, (*SCALARS, Class, Function, Module, Enumerated, Partial, Namespace))
 
 
 def _is(left: Value, right: Value) -> Truth:
@@ -203,7 +206,9 @@ def _is_never_none(value: Value) -> bool:
         case Tensor(card, port):
             return port == "out" and card.kind in (Kind.LAYER, Kind.OPERATION) and not value.carried
         case External(name):
-            return name.startswith(("torch.", "builtins.", "dataclasses.", "numpy."))
+            return name.startswith(
+                ("torch.", "builtins.", "dataclasses.", "numpy.")
+            ) or name.endswith(".__file__")
     return value is not None and not isinstance(value, Choice)
 
 
@@ -213,7 +218,8 @@ def _contains(machine: Machine, container: Value, item: Value) -> Truth:
     if (answer := special(machine, container, "__contains__", item)) is not MISSING:
         return truth_of(machine, answer)
     container, item = unwrap(container), unwrap(item)
-    if isinstance(container, Module) and ITEMS in container.slots and machine.is_building:
+    is_listed = isinstance(container, Module) and ITEMS in container.slots
+    if machine.is_building and (is_listed or enums.is_enumeration(machine, container)):
         container = tuple(iterate(machine, container))
     if is_mapping(container):
         return has_key(machine, container, item)

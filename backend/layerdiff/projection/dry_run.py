@@ -29,5 +29,6 @@ def inherited_forward(machine: Machine, module: Module, arguments: Arguments) ->
     elif len(given) == 1 and (array := tensors.array_of(given[0])):
         members = (module.inherited.slots | module.slots).items()
         plain = {str(key): item for key, item in members if isinstance(item, (*SCALARS, tuple))}
+        plain["training"] = module.is_training is not False
         return tensors.from_host(machine, arrays.layer_output(layer.type, plain, array), symbol)
     return tensors.data(symbol)

@@ -3,7 +3,7 @@
 import ast
 import builtins
 
-from layerdiff.projection import names
+from layerdiff.projection import names, tensors
 from layerdiff.projection.branches import fork
 from layerdiff.projection.machine import Flow, Machine, Raised
 from layerdiff.projection.symbols import named
@@ -61,8 +61,8 @@ def _without_cleanup(machine: Machine, statement: ast.Try) -> Flow:
         return _attempt(machine, statement)
     missing = Raised("ModuleNotFoundError", machine.site(statement))
     if machine.is_configured:
-        if handler := _handler_for(machine, statement, missing):
-            names.assume_absent(machine, optional)
+        handler = _handler_for(machine, statement, missing)
+        if handler and not names.is_installed(machine, optional):
             return _handle(machine, handler, missing)
         return _attempt(machine, statement)
     return fork(
@@ -94,7 +94,7 @@ def _attempt(machine: Machine, statement: ast.Try) -> Flow:
 
 def _handle(machine: Machine, handler: ast.ExceptHandler, raised: Raised) -> Flow:
     if handler.name:
-        names.store(machine, handler.name, named("the error"))
+        names.store(machine, handler.name, tensors.data(named("the error")))
     activation = machine.activation
     outer, activation.handling = activation.handling, raised
     try:

@@ -8,7 +8,7 @@ from layerdiff.projection import adapters, comparisons, definitions, names, oper
 from layerdiff.projection.branches import either, for_each
 from layerdiff.projection.machine import Flow, Machine, Raised
 from layerdiff.projection.mappings import entries_of, key_for, put
-from layerdiff.projection.protocols import as_text
+from layerdiff.projection.protocols import as_text, unwrap
 from layerdiff.projection.sequences import extend, iterate
 from layerdiff.projection.sets import new_set
 from layerdiff.projection.statements import branch, decided, loop_wording
@@ -101,25 +101,26 @@ def _call(machine: Machine, node: ast.Call) -> Value:
         callee = _attribute(machine, node.func, is_callee=True)
     else:
         callee = evaluate(machine, node.func)
-    is_bookkeeping = adapters.is_bookkeeping(callee)
-    with machine.quietly(machine.is_quiet or is_bookkeeping):
-        arguments = Arguments()
-        arguments.positional = _items(machine, node.args, arguments.sources)
-        for keyword in node.keywords:
-            value = evaluate(machine, keyword.value)
-            arguments.sources[id(value)] = keyword.value
-            if keyword.arg in arguments.keywords:
-                machine.refuse("TypeError", f"the argument {keyword.arg} is given twice")
-            if keyword.arg:
-                arguments.keywords[keyword.arg] = value
-                continue
-            for key, item in entries_of(machine, value):
-                name = key if isinstance(key, str | Spread) else Spread(describe((key, item)))
-                if name in arguments.keywords and not isinstance(item, Choice):
-                    machine.refuse("TypeError", f"the argument {name} is given twice")
-                arguments.keywords[name] = item
-        machine.node = node
-        return machine.call(callee, arguments)
+    if not machine.is_quiet and adapters.is_bookkeeping(callee):
+        with machine.quietly():
+            return _call_with_arguments(machine, node, callee)
+    return _call_with_arguments(machine, node, callee)
+
+
+def _call_with_arguments(machine: Machine, node: ast.Call, callee: Value) -> Value:
+    arguments = Arguments()
+    arguments.positional = _items(machine, node.args, arguments.sources)
+    for keyword in node.keywords:
+        value = evaluate(machine, keyword.value)
+        arguments.sources[id(value)] = keyword.value
+        for key, item in [(keyword.arg, value)] if keyword.arg else entries_of(machine, value):
+            key = unwrap(key)
+            name = key if isinstance(key, str | Spread) else Spread(describe((key, item)))
+            if name in arguments.keywords and not isinstance(item, Choice):
+                machine.refuse("TypeError", f"the argument {name} is given twice")
+            arguments.keywords[name] = item
+    machine.node = node
+    return machine.call(callee, arguments)
 
 
 def _binary(machine: Machine, node: ast.BinOp) -> Value:

@@ -4,7 +4,17 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 
 from layerdiff.projection.choices import choose
-from layerdiff.projection.values import ITEMS, MISSING, Cell, Condition, Role, Sometimes, Value
+from layerdiff.projection.values import (
+    ITEMS,
+    MISSING,
+    Cell,
+    Condition,
+    Dict,
+    Instance,
+    Role,
+    Sometimes,
+    Value,
+)
 
 Slot = tuple[Cell, Hashable]
 Writes = dict[Slot, Value]
@@ -20,6 +30,8 @@ class Heap:
     def __init__(self) -> None:
         self.clock = 0
         self.branch_count = 0
+        self.version = 0
+        """Changes with every write to a dictionary or to an object that is no module."""
         self._branches: list[_Branch] = []
 
     def tick(self) -> int:
@@ -30,6 +42,7 @@ class Heap:
         # A cell made inside the branch exists only there, so it has no other state to go back to.
         if self._branches and cell.born < self._branches[-1].started:
             self._branches[-1].before.setdefault((cell, key), cell.slots.get(key, MISSING))
+        self.version += type(cell) is Instance or type(cell) is Dict
         _put(cell, key, value)
 
     def begin(self) -> None:
@@ -39,6 +52,7 @@ class Heap:
     def undo(self) -> Writes:
         """Ends the innermost branch, restores what was there, and returns what it wrote."""
         writes: Writes = {}
+        self.version += 1
         for (cell, key), old in self._branches.pop().before.items():
             writes[cell, key] = cell.slots.get(key, MISSING)
             _put(cell, key, old)

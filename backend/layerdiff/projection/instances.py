@@ -37,22 +37,37 @@ def instantiate(machine: Machine, cls: Class, arguments: Arguments) -> Value:
             member = enums.by_value(machine, cls, arguments.positional[0])
             return call_of(cls, arguments) if member is MISSING else member
         return arguments.positional[0]  # Members stand for their values.
-    is_module = torch_base(cls) is not None or (
-        bool(unseen_bases(cls)) and find_member(machine, cls, "forward") is not MISSING
-    )
     if has_base(cls, "Error", "Exception", "Warning") and machine.is_configured:
         return call_of(cls, arguments)
-    _doubt_unfollowed(machine, cls, is_module)
+    _doubt_unfollowed(machine, cls)
+    maker = find_member(machine, cls, "__new__") if machine.is_building else MISSING
+    if maker is MISSING:
+        made: Value = blank(machine, cls)
+    else:
+        made = machine.call(maker, arguments.with_positional(cls, *arguments.positional))
+    if not (isinstance(made, Instance) and made.cls and cls in made.cls.order):
+        return made
     try:
-        if is_module:
-            return construct(
-                machine, layers.new_module(machine, cls, cls.type, torch_base(cls)), arguments
-            )
-        return _plain(machine, cls, arguments)
+        if isinstance(made, Module):
+            return construct(machine, made, arguments)
+        return _plain(machine, made, arguments)
     except Unexpandable as stop:
         if stop.activation:
             raise
         return unknown_call(machine, cls, arguments, stop.why)
+
+
+def blank(machine: Machine, cls: Class) -> Instance:
+    """What `object.__new__` gives."""
+    if _is_module(machine, cls):
+        return layers.new_module(machine, cls, cls.type, torch_base(cls))
+    return Instance(machine.heap.tick(), cls, cls.type)
+
+
+def _is_module(machine: Machine, cls: Class) -> bool:
+    return torch_base(cls) is not None or (
+        bool(unseen_bases(cls)) and find_member(machine, cls, "forward") is not MISSING
+    )
 
 
 def construct(machine: Machine, module: Module, arguments: Arguments) -> Module:
@@ -114,13 +129,15 @@ def _named_arguments(machine: Machine, initializer: Value, given: Arguments) -> 
     return listed
 
 
-def _plain(machine: Machine, cls: Class, arguments: Arguments) -> Value:
-    instance = Instance(machine.heap.tick(), cls, cls.type)
+def _plain(machine: Machine, instance: Instance, arguments: Arguments) -> Value:
+    cls = instance.cls
+    assert cls
     initializer = find_member(machine, cls, "__init__")
     instance.is_record = has_base(cls, "NamedTuple", "ModelOutput")
-    unseen = unseen_bases(cls)
+    unseen = [
+        base for base in unseen_bases(cls) if not (machine.is_configured and _is_followed(base))
+    ]
     if machine.is_configured and (base := _built_in_base(cls)):
-        unseen = [other for other in unseen if other not in _BUILT_IN]
         is_changeable = base.name.lower().endswith(("dict", "list", "set"))
         instance.contents = machine.call(base, Arguments() if is_changeable else arguments)
     if instance.is_record and not (isinstance(initializer, Function) and not unseen):
@@ -136,16 +153,23 @@ def _plain(machine: Machine, cls: Class, arguments: Arguments) -> Value:
     return instance
 
 
+def _is_followed(base: Value) -> bool:
+    """The abstract containers have no constructor. What they add stays unknown."""
+    is_abstract = isinstance(base, External) and base.name.startswith("collections.abc.")
+    return is_abstract or base in _BUILT_IN
+
+
 def _built_in_base(cls: Class) -> External | None:
     return next((base for base in _BUILT_IN if base in cls.order), None)
 
 
-def _doubt_unfollowed(machine: Machine, cls: Class, is_module: bool) -> None:
+def _doubt_unfollowed(machine: Machine, cls: Class) -> None:
     for base in cls.order:
         if isinstance(base, Class) and base.unfollowed:
             machine.doubt(f"{base.name} may be changed by {base.unfollowed}")
-    if "__new__" in cls.member_names:
-        machine.doubt(f"{cls.name} has a __new__, which is not followed")
-    outside = [*mixins(cls), *(unseen_bases(cls) if is_module or cls.is_dataclass else ())]
+    outside = [
+        *mixins(cls),
+        *(unseen_bases(cls) if _is_module(machine, cls) or cls.is_dataclass else ()),
+    ]
     for base in outside:
         machine.doubt(f"{cls.name} has the base {describe(base).text}, whose code is not known")

@@ -17,6 +17,7 @@ from layerdiff.projection.choices import leaves, parts
 from layerdiff.projection.classes import MODULE
 from layerdiff.projection.machine import Machine
 from layerdiff.projection.protocols import unwrap
+from layerdiff.projection.registration import descendants
 from layerdiff.projection.sequences import entry_value, extend, iterate, present
 from layerdiff.projection.symbols import argument, describe, named
 from layerdiff.projection.values import (
@@ -59,7 +60,7 @@ _OF_CONTAINERS = frozenset(
 )
 _METHODS = _RETURN_SELF | _REGISTER | {"forward", "__call__", "children", "named_children"}
 _SLIDING = (Family.CONVOLUTION, Family.POOLING)
-_TRAINING = Symbol("self.training", "training", not_none=True)
+_TRAINING = Symbol("self.training", "training", not_none=True, is_data=True)
 
 
 def new_module(machine: Machine, cls: Class | None, type_name: str, layer: Layer | None) -> Module:
@@ -262,7 +263,11 @@ def _is_entry(machine: Machine, container: Module, value: Value) -> bool:
 def builtin_attribute(machine: Machine, module: Module, name: str) -> Value:
     """An attribute that torch gives a module."""
     if name == "training":
-        return _TRAINING
+        return (
+            module.is_training
+            if machine.is_building and module.is_training is not None
+            else _TRAINING
+        )
     if name in _METHODS or (name in _OF_CONTAINERS and is_container(module)):
         return Method(module, name)
     if machine.is_building:
@@ -280,6 +285,12 @@ def call_method(machine: Machine, module: Module, name: str, arguments: Argument
     """The result of one of torch's own module methods, or `MISSING` where it is not known."""
     if machine.is_building and name in introspection.METHODS:
         return introspection.call_method(machine, module, name, arguments)
+    if name in ("train", "eval") and machine.is_building:
+        mode = (*arguments.values, name == "train")[0]
+        for _, inner in descendants(machine, module):
+            inner.is_training = (
+                mode if isinstance(mode, bool) and not machine.is_undecided else None
+            )
     if name in _RETURN_SELF:
         machine.escape(*arguments.values)
         machine.effect(name, module, *arguments.values)

@@ -37,7 +37,7 @@ from layerdiff.projection.values import (
     Value,
 )
 from layerdiff.source.codebase import Codebase
-from layerdiff.source.files import Definition
+from layerdiff.source.files import Definition, SourceFile
 
 
 class Flow(IntEnum):
@@ -131,6 +131,9 @@ class Machine(ABC):
         self.globals: dict[tuple[Definition, int], Value] = {}
         self.rebound = Cell(0)
         """The globals that functions have assigned, by file and name."""
+        self.passed_through: dict[tuple[Instance, str], int] = {}
+        """The heap's version when `__getattribute__` last just gave the stored attribute."""
+        self.imported: set[SourceFile] = set()
         self.importing = 0
         self.after_import: list[Callable[[], None]] = []
         self.ran_at_import: set[ast.stmt] = set()

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from layerdiff.graph.records import Note
-from layerdiff.projection import adapters, registries
+from layerdiff.projection import adapters, patching, registries
 from layerdiff.projection.adapters.summaries import is_summary, summary_of
 from layerdiff.projection.choices import choose
 from layerdiff.projection.machine import Machine, Raised
@@ -57,9 +57,9 @@ def load(machine: Machine, name: str) -> Value:
 
 def _is_rebound(definition: Definition | None, machine: Machine) -> bool:
     """Whether code at import may see another value than the final one, and rely on that."""
-    if definition is None or isinstance(machine.statement, ast.FunctionDef | ast.ClassDef):
-        return definition is not None and len(bound_names(definition.statements)) > 1
-    return not isinstance(machine.statement, ast.Expr | ast.For)
+    if definition and len(bound_names(definition.statements)) + len(definition.imports) > 1:
+        return True
+    return not isinstance(machine.statement, ast.FunctionDef | ast.ClassDef | ast.Expr | ast.For)
 
 
 def store(machine: Machine, name: str, value: Value) -> None:
@@ -106,10 +106,10 @@ def value_of(
             machine.notes.append(note)
             return named(name)
         case External(external) if len(meanings) > 1 and is_optional(external):
-            fallback = value_of(machine, meanings[1:], name)
             if machine.is_configured:
-                assume_absent(machine, external)
-                return fallback
+                kept = meanings[:1] if is_installed(machine, external) else meanings[1:]
+                return value_of(machine, kept, name)
+            fallback = value_of(machine, meanings[1:], name)
             return choose(import_works(external), meanings[0], fallback)
         case External() as outside:
             return outside_value(machine, outside)
@@ -127,9 +127,16 @@ def outside_value(machine: Machine, outside: External) -> Value:
     return own_value(machine, summary) if summary else outside
 
 
-def assume_absent(machine: Machine, name: str) -> None:
+def is_installed(machine: Machine, name: str) -> bool:
+    """Whether a configured target can import an outside name. The answer is an assumption."""
+    if not is_optional(name):
+        return True
     package = name.partition(".")[0] or name
-    machine.claims.assume(f"The optional package {package} is not installed.")
+    if package in adapters.USUALLY_INSTALLED:
+        machine.claims.assume(f"The package {package} is installed.")
+    else:
+        machine.claims.assume(f"The optional package {package} is not installed.")
+    return package in adapters.USUALLY_INSTALLED
 
 
 def is_optional(name: str) -> bool:
@@ -155,6 +162,8 @@ def own_value(machine: Machine, definition: Definition, line: int | None = None)
     statements = [item for item in definition.statements if line is None or item.lineno < line]
     statements = statements or definition.statements
     key = (definition, len(statements))
+    if machine.is_configured and definition.file not in machine.imported:
+        enter_file(machine, definition.file)
     if key not in machine.globals:
         if not is_summary(definition.file):
             machine.coverage.definitions.add(definition.key)
@@ -189,6 +198,12 @@ def _evaluate(machine: Machine, definition: Definition, statements: list[ast.stm
     return replace(combine("varying({})", value, atomic=True), text=definition.name, hides=hidden)
 
 
+def enter_file(machine: Machine, file: SourceFile) -> None:
+    machine.imported.add(file)
+    with _importing(machine):
+        patching.run_patches(machine, file)
+
+
 @contextmanager
 def _importing(machine: Machine) -> Iterator[None]:
     """What fills a global waits until no definition is half done, as it may need any of them."""
@@ -205,15 +220,18 @@ def _await_fillers(machine: Machine, definition: Definition, value: Value) -> No
     if is_summary(definition.file):
         return
     writers = definition.file.run_time_writers.get(definition.name, [])
-    is_table = _is_empty_table(value) or (bool(writers) and isinstance(value, Dict | List))
-    if type(value) is Instance:
-        is_table = any(map(_is_empty_table, (value.contents, *value.slots.values())))
-    if writers and not is_table:
+    held = (value.contents, *value.slots.values()) if type(value) is Instance else (value,)
+    tables = [item for item in held if isinstance(item, Dict | List)]
+    is_filled = bool(writers) or (len(definition.statements) > 1 and isinstance(value, Instance))
+    is_shared = any(is_filled or _is_empty_table(table) for table in tables)
+    if writers and not tables:
         machine.claims.assume(f"Nothing else has changed the global {definition.name}.")
-    if writers or is_table:
+    if tables:
+        machine.claims.tables.add(definition.name)
+    if writers or (tables and (is_shared or isinstance(value, Instance))):
         names = {definition.name, *writers}
         machine.after_import.append(
-            partial(registries.fill, machine, definition, names, own_value, is_table)
+            partial(registries.fill, machine, definition, names, own_value, is_shared)
         )
 
 

@@ -3,7 +3,9 @@
 from layerdiff.projection import sets, strings
 from layerdiff.projection.assignment import store_attribute
 from layerdiff.projection.attributes import stored_attribute
+from layerdiff.projection.classes import unseen_bases
 from layerdiff.projection.comparisons import equals
+from layerdiff.projection.instances import blank
 from layerdiff.projection.library.ordering import ordered
 from layerdiff.projection.machine import Machine
 from layerdiff.projection.presence import lacks
@@ -32,6 +34,9 @@ def call_method(machine: Machine, receiver: Value, name: str, given: Arguments) 
     """The result, or `MISSING` if the method is left to the rules that hold in every mode."""
     if isinstance(receiver, Super):
         if isinstance(receiver.receiver, Class):
+            if name == "__new__" and not unseen_bases(receiver.receiver):
+                made = (*given.positional, receiver.receiver)[0]
+                return blank(machine, made) if isinstance(made, Class) else MISSING
             return None if name == "__init_subclass__" else MISSING
         if isinstance(receiver.receiver, Instance) and "attr" in name:
             return _access(machine, receiver.receiver, receiver.after is None, name, given)

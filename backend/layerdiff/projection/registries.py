@@ -32,7 +32,7 @@ def fill(
         files += _files_with(machine, names)
     for file in dict.fromkeys(files):
         own = {*names, *_aliases(file, names)}
-        for statement, is_conditional in _top_level(file.tree.body, False):
+        for statement, is_conditional in top_level(file.tree.body):
             if statement in machine.ran_at_import or not _uses(statement, own):
                 continue
             if file is not definition.file:
@@ -40,7 +40,7 @@ def fill(
             if isinstance(statement, ast.FunctionDef | ast.ClassDef):
                 define(machine, file.definitions[statement.name])
             else:
-                _run(machine, file, statement, is_conditional)
+                run_at_import(machine, file, statement, is_conditional)
 
 
 def _files_with(machine: Machine, names: Collection[str]) -> list[SourceFile]:
@@ -69,14 +69,17 @@ def _aliases(file: SourceFile, names: Collection[str]) -> Iterator[str]:
                     yield definition.name
 
 
-def _top_level(body: list[ast.stmt], is_conditional: bool) -> Iterator[tuple[ast.stmt, bool]]:
+def top_level(
+    body: list[ast.stmt], is_conditional: bool = False
+) -> Iterator[tuple[ast.stmt, bool]]:
+    """The statements that may run at import, each with whether a condition decides that."""
     for statement in body:
         if isinstance(statement, ast.Try):
             handled = [inner for handler in statement.handlers for inner in handler.body]
-            yield from _top_level([*statement.body, *handled, *statement.orelse], True)
+            yield from top_level([*statement.body, *handled, *statement.orelse], True)
         elif isinstance(statement, ast.If):
             if not runs_only_as_script(statement.test):
-                yield from _top_level([*statement.body, *statement.orelse], True)
+                yield from top_level([*statement.body, *statement.orelse], True)
         elif not isinstance(statement, ImportNode):
             yield statement, is_conditional
 
@@ -95,7 +98,7 @@ def _uses(statement: ast.stmt, names: Collection[str]) -> bool:
         case ast.Assign(targets):
             return any(writes.changed_name(item) and _mentions(item, names) for item in targets)
         case ast.For(body=body):
-            return any(_uses(inner, names) for inner, _ in _top_level(body, False))
+            return any(_uses(inner, names) for inner, _ in top_level(body))
     return False
 
 
@@ -107,7 +110,9 @@ def _mentions(node: ast.expr, names: Collection[str]) -> bool:
     )
 
 
-def _run(machine: Machine, file: SourceFile, statement: ast.stmt, is_conditional: bool) -> None:
+def run_at_import(
+    machine: Machine, file: SourceFile, statement: ast.stmt, is_conditional: bool
+) -> None:
     machine.ran_at_import.add(statement)
     with machine.at_import(Scope(machine.heap.tick(), Definition(file, ""))):
         machine.node = statement

@@ -18,9 +18,11 @@ from layerdiff.projection.classes import find_forward, find_member, own_method, 
 from layerdiff.projection.completion import complete
 from layerdiff.projection.declarations import declare_root
 from layerdiff.projection.evaluator import Evaluator
+from layerdiff.projection.failures import failure_of, note_for
 from layerdiff.projection.instances import construct
 from layerdiff.projection.machine import Machine, Raised, Unexpandable
 from layerdiff.projection.parameters import default_of
+from layerdiff.projection.patching import enclosing_packages
 from layerdiff.projection.sequences import unknown_items
 from layerdiff.projection.symbols import describe, named
 from layerdiff.projection.targets import Target
@@ -115,12 +117,9 @@ def _within_limits(machine: Machine, module: Module | None) -> Iterator[None]:
     try:
         yield
     except Raised as raised:
-        span = raised.site.span
-        error = f"{raised.error}: {raised.reason}" if raised.reason else raised.error
-        note = Note(span.file, span.line, f"evaluation stops here, as this raises {error}")
-        claims = machine.claims
-        if machine.is_building and not (claims.doubts or claims.may_be_unregistered):
-            note = claims.failure = Note(span.file, span.line, f"this raises {error}")
+        failure = failure_of(machine, raised)
+        machine.claims.failure = machine.claims.failure or failure
+        note = failure or note_for(raised, "evaluation stops here, as this raises")
     except limits.LimitReached as limit:
         message = f"evaluation stopped at {limit}"
         note = Note(*limit.place, message) if limit.place else machine.note(message)
@@ -198,6 +197,8 @@ def _configured(machine: Machine, target: Target, definition: Definition) -> Mod
     machine.stack[0].scope = Scope(0, file.definitions.get(target.name) or Definition(file, ""))
     built: Value = None
     with _within_limits(machine, None):
+        for imported in (*enclosing_packages(machine.codebase, file), file):
+            names.enter_file(machine, imported)
         built = machine.evaluate(call)
     modules = [leaf for leaf in leaves(built) if isinstance(leaf, Module)]
     if modules and len(leaves(built)) > 1:

@@ -1,6 +1,5 @@
 """The tensors that a constructor computes: symbols that also know their shape."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 from layerdiff import arrays
@@ -23,6 +22,7 @@ from layerdiff.projection.values import (
 from layerdiff.source.codebase import External
 
 _NESTING = 6
+_ITEMS = 200_000
 _MOVES = frozenset({"to", "cuda", "type", "type_as", "half", "float", "double", "bfloat16"})
 _OPTIONS = frozenset({"device", "dtype", "requires_grad", "generator", "pin_memory"})
 _GIVE_NUMBERS = ("math.", "builtins.int", "builtins.float", "builtins.len", "random.")
@@ -58,7 +58,9 @@ def compute(machine: Machine, name: str, arguments: Arguments, symbol: Symbol) -
     receiver = arguments.positional[0] if arguments.positional else None
     target = array_of(arguments.keywords.get("out", receiver))
     result: object = UNKNOWN
-    if _is_describable(method, arguments):
+    size = _size(tuple(arguments.values), _NESTING, {})
+    machine.step(min(size, _ITEMS) // 4)
+    if size < _ITEMS and _is_describable(method, arguments):
         keywords = {str(key): _to_host(item) for key, item in arguments.keywords.items()}
         result = arrays.apply(name, list(map(_to_host, arguments.positional)), keywords)
     if result is UNKNOWN and not name.startswith("builtins."):
@@ -115,7 +117,7 @@ def _writes(name: str, arguments: Arguments) -> bool:
 
 
 def _stays_on_processor(method: str, arguments: Arguments) -> bool:
-    operands = map(_to_host, arguments.values[1:])
+    operands = (_to_host(item, 0) for item in arguments.values[1:])
     return method != "cuda" and all(
         item in (None, "cpu", False) or isinstance(item, DataType) for item in operands
     )
@@ -153,7 +155,9 @@ def attribute(machine: Machine, value: Value, name: str, symbol: Symbol) -> Valu
 def fact(value: Value, method: str, operands: list[Value], symbol: Symbol) -> Value:
     """What a weight's shape alone says, which still holds in `forward`."""
     if (array := array_of(value)) and method in ("size", "dim", "numel"):
-        result = arrays.apply(f"torch.Tensor.{method}", [array, *map(_to_host, operands)], {})
+        result = arrays.apply(
+            f"torch.Tensor.{method}", [array, *(_to_host(item, 0) for item in operands)], {}
+        )
         return symbol if result is UNKNOWN else result
     return symbol
 
@@ -165,16 +169,18 @@ def data(symbol: Symbol) -> Symbol:
 
 def forget(value: Value) -> None:
     """Unknown code may have written to the tensors in a value."""
-    for array in _arrays_in(_to_host(value)):
+    for array in filter(None, map(array_of, parts(value))):
         array.forget()
 
 
-def _arrays_in(value: object) -> Iterator[Array]:
-    if isinstance(value, Array):
-        yield value
-    elif isinstance(value, tuple | list):
-        for item in value:
-            yield from _arrays_in(item)
+def _size(value: Value, depth: int, known: dict[int, int]) -> int:
+    """How many items a nested sequence has when its shared parts are written out."""
+    if not isinstance(value, tuple | List):
+        return 1
+    if id(value) not in known:
+        items = value if isinstance(value, tuple) else items_of(value)
+        known[id(value)] = sum(_size(item, depth - 1, known) for item in items) if depth else _ITEMS
+    return known[id(value)]
 
 
 def _to_host(value: Value, depth: int = _NESTING) -> object:

@@ -269,6 +269,8 @@ class Module(Instance):
         self.roles = Cell(born)
         """For the names that were registered in a certain way, their `Registration`."""
         self.load_hooks: list[Note] = []
+        self.is_training: bool | None = True
+        """Its mode while the model is being built. In `forward` the mode is never decided."""
 
 
 class Registration(Enum):

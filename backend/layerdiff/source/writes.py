@@ -127,7 +127,7 @@ def _forward_methods(classes: frozenset[ast.ClassDef]) -> list[ast.FunctionDef]:
 
 def filled_members(cls: ast.ClassDef) -> set[str]:
     """The members of a class that its methods add to, as `cls.table[name] = value` does."""
-    filled = set()
+    filled: set[str] = set()
     for node in ast.walk(cls):
         if changed_name(node) in ("cls", cls.name) and not isinstance(node, ast.Attribute):
             changed = node.func if isinstance(node, ast.Call) else node

@@ -19,6 +19,8 @@ from layerdiff.source.files import Definition, SourceFile
 ACTIVATION = transformers.ACTIVATION
 ATTENTION_KERNEL = External("transformers.attention_kernel")
 ALWAYS_INSTALLED = frozenset({"torch", "numpy", *sys.stdlib_module_names})
+USUALLY_INSTALLED = frozenset({"einops", "packaging", "typing_extensions"})
+"""Small packages that code which asks for them cannot do without."""
 BINDINGS = standard.BINDINGS
 CONTEXTS = pytorch.CONTEXTS
 DYNAMIC_LOOKUPS = standard.DYNAMIC_LOOKUPS

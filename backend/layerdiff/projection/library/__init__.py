@@ -18,7 +18,7 @@ from layerdiff.projection.library import (
 from layerdiff.projection.machine import Machine
 from layerdiff.projection.opaque import unknown_call
 from layerdiff.projection.symbols import call_of
-from layerdiff.projection.values import MISSING, Arguments, Instance, Method, Super, Value
+from layerdiff.projection.values import MISSING, Arguments, Class, Instance, Method, Super, Value
 from layerdiff.source.codebase import External
 
 # Each of these returns `MISSING` for arguments that it cannot work with, and none has an effect
@@ -80,7 +80,9 @@ def _configured(machine: Machine, name: str, arguments: Arguments) -> Value:
     owner, _, method = name.rpartition(".")
     if owner in _OF_TYPES and arguments.positional and name != f"{MODULE}.__init__":
         receiver, *rest = arguments.positional
-        if isinstance(receiver, Instance):
+        if isinstance(receiver, Class):
+            receiver = Super(None, receiver)
+        elif isinstance(receiver, Instance):
             receiver = Super(receiver.cls if owner == MODULE else None, receiver)
         return machine.call(Method(receiver, method), arguments.with_positional(*rest))
     return MISSING

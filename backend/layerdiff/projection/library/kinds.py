@@ -5,7 +5,7 @@ from collections.abc import Callable
 from layerdiff import catalog
 from layerdiff.graph.nodes import Kind
 from layerdiff.projection import tensors
-from layerdiff.projection.classes import unseen_bases
+from layerdiff.projection.classes import has_base, unseen_bases
 from layerdiff.projection.comparisons import decide
 from layerdiff.projection.library.numbers import Implementation
 from layerdiff.projection.machine import Machine
@@ -90,6 +90,8 @@ def _kinds_of(value: Value) -> set[str] | None:
         own = "ndarray" if array and array.is_numpy else "Tensor"
         return {own, *_COLLECTION, *(["Parameter"] if weight and not weight.is_buffer else [])}
     match value:
+        case Class() if has_base(value, "Enum"):
+            return {"EnumMeta", "EnumType", *_KINDS[Class], *_COLLECTION}
         case List(is_set=True):
             return _SET
         case List() if value.reads_left is not None:
@@ -103,6 +105,8 @@ def _kinds_of(value: Value) -> set[str] | None:
 
 def _of_instance(instance: Instance, wanted: Value, last: str) -> bool | None:
     if last in (_kinds_of(() if instance.is_record else instance.contents) or ()):
+        return True
+    if last == "Hashable" and instance.cls and "__eq__" not in instance.cls.member_names:
         return True
     if isinstance(instance, Module):
         if last == "Callable" or (last in _BY_METHOD and ITEMS in instance.slots):
@@ -120,7 +124,7 @@ def _is_subclass(cls: Value, wanted: Value) -> Truth:
         return any_of([_is_subclass(cls, option) for option in options])
     if isinstance(wanted, Class | External):
         if isinstance(cls, Class):
-            if wanted in cls.order:
+            if wanted in cls.order or (wanted == External("enum.Enum") and has_base(cls, "Enum")):
                 return True
             unseen = unseen_bases(cls)
             # No class from outside derives from one of the repository, or from a torch layer.

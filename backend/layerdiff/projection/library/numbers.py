@@ -1,5 +1,6 @@
 """Pure functions of plain values, which the host computes."""
 
+import keyword
 import math
 from collections.abc import Callable
 from typing import Any
@@ -78,6 +79,7 @@ _BUILTINS: tuple[Callable[..., Any], ...] = (int, float, divmod, ord, chr)
 FUNCTIONS: dict[str, Implementation] = {
     **{f"math.{function.__name__}": hosted(function) for function in _MATH},
     **{f"builtins.{function.__name__}": hosted(function) for function in _BUILTINS},
+    "keyword.iskeyword": hosted(keyword.iskeyword),
     "math.prod": hosted(_product),
     "builtins.round": hosted(_rounded),
     "builtins.str": hosted(_text),

@@ -1,6 +1,7 @@
 """What summaries are built on, and the parts of Python that only a configured target follows."""
 
 import ast
+import json
 from collections.abc import Sequence
 
 from layerdiff import catalog
@@ -12,6 +13,7 @@ from layerdiff.projection.library import patterns
 from layerdiff.projection.library.numbers import Implementation
 from layerdiff.projection.library.reflection import record
 from layerdiff.projection.machine import Machine
+from layerdiff.projection.operators import on_host
 from layerdiff.projection.parameters import default_of
 from layerdiff.projection.protocols import defines, special
 from layerdiff.projection.sequences import iterate
@@ -26,6 +28,7 @@ from layerdiff.projection.values import (
     Function,
     Instance,
     List,
+    Method,
     Sometimes,
     Symbol,
     Value,
@@ -53,10 +56,8 @@ def _unknown(machine: Machine, arguments: Arguments) -> Value:
 def _is_installed(machine: Machine, arguments: Arguments) -> Value:
     match arguments.positional:
         case [str(name)]:
-            if not names.is_optional(name) or machine.codebase.module(machine.site().file, name):
-                return True
-            names.assume_absent(machine, name)
-            return False
+            is_own = machine.codebase.module(machine.site().file, name) is not None
+            return is_own or names.is_installed(machine, name)
     return MISSING
 
 
@@ -109,6 +110,12 @@ def _parameters(machine: Machine, arguments: Arguments) -> Value:
     function = function.function if isinstance(function, Bound) else function
     while isinstance(function, Function) and "__wrapped__" in function.attributes:
         function = function.attributes["__wrapped__"]
+    if isinstance(function, Method) and isinstance(function.receiver, Class):
+        generated = fields.fields_of(function.receiver)
+        rows = [
+            (item.name, 3 if item.is_keyword_only else 1, named(item.name)) for item in generated
+        ]
+        return (("self", 1, _EMPTY), *rows)[is_bound:]
     if not isinstance(function, Function):
         return MISSING
     node = function.node.args
@@ -237,6 +244,18 @@ def _next(machine: Machine, arguments: Arguments) -> Value:
     return MISSING
 
 
+def _from_json(machine: Machine, arguments: Arguments) -> Value:
+    def adopt(value: object) -> Value:
+        if isinstance(value, dict):
+            return machine.new_dict((key, adopt(item)) for key, item in value.items())
+        return machine.new_list(map(adopt, value)) if isinstance(value, list) else value
+
+    match arguments.positional:
+        case [str(text)] if not arguments.keywords:
+            return adopt(on_host(json.loads, text))
+    return MISSING
+
+
 def _default_dictionary(machine: Machine, arguments: Arguments) -> Value:
     factory, *rest = arguments.positional or [None]
     table = machine.new_dict()
@@ -250,6 +269,7 @@ FUNCTIONS: dict[str, Implementation] = {
     "evaluator.unknown": _unknown,
     "evaluator.is_installed": _is_installed,
     "evaluator.matches": patterns.matches,
+    "evaluator.is_attempted": lambda machine, given: machine.attempts > 0,
     "evaluator.module": _module,
     "evaluator.home_of": _home_of,
     "evaluator.parameters": _parameters,
@@ -261,6 +281,7 @@ FUNCTIONS: dict[str, Implementation] = {
     "builtins.property": lambda machine, given: machine.call(
         names.outside_value(machine, PROPERTY), given
     ),
+    "json.loads": _from_json,
     "builtins.iter": _iterator,
     "builtins.next": _next,
     "builtins.object": lambda machine, given: record(machine, "builtins.object", given),

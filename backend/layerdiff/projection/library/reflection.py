@@ -68,6 +68,8 @@ def _found(machine: Machine, owner: Value, name: str) -> Value:
 def _or_else(machine: Machine, owner: Value, name: str, default: Value) -> tuple[Value] | None:
     """An attribute or a default, in a tuple. None if it is not known which."""
     if isinstance(owner, External):
+        if machine.is_configured and name == "__file__":
+            return (machine.attribute(owner, name),)
         is_known = machine.is_configured and catalog.has(f"{owner.name}.{name}") is not None
         if not is_known and not (machine.is_configured and catalog.layer(owner.name)):
             return None

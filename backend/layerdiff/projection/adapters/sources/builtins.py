@@ -1,5 +1,6 @@
 """The built-ins that are simplest to say in Python."""
 
+from importlib import import_module
 from typing import Any
 
 
@@ -9,6 +10,11 @@ def filter(function: Any, iterable: Any) -> Any:
 
 def fromkeys(keys: Any, value: Any = None) -> Any:
     return {key: value for key in keys}  # noqa: C420
+
+
+def __import__(name: str, globals: Any = None, locals: Any = None, fromlist: Any = ()) -> Any:
+    found = import_module(name)
+    return found if fromlist else import_module(name.split(".")[0])
 
 
 def pow(base: Any, exponent: Any) -> Any:

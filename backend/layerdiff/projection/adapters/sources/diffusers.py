@@ -4,7 +4,7 @@ import functools
 import inspect
 from typing import Any
 
-from torch import nn
+from torch.summary import Placed
 
 
 class FrozenDict(dict[str, Any]):
@@ -23,7 +23,7 @@ class ConfigMixin:
         return self._internal_dict
 
 
-class ModelMixin(nn.Module):
+class ModelMixin(Placed):
     def __getattr__(self, name: str) -> Any:
         if name != "_internal_dict" and name in getattr(self, "_internal_dict", ()):
             return self._internal_dict[name]

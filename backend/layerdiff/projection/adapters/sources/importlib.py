@@ -1,9 +1,9 @@
-"""Imports by name, where only torch, numpy and the repository's own packages are installed."""
+"""Imports by name, where no optional package is installed."""
 
 from types import SimpleNamespace
 from typing import Any
 
-from evaluator import is_installed, module, torch_version, unknown
+from evaluator import is_attempted, is_installed, module, torch_version, unknown
 
 
 class PackageNotFoundError(ModuleNotFoundError):
@@ -18,6 +18,8 @@ def import_module(name: str, package: str = "") -> Any:
     relative = name.lstrip(".")
     if dots := len(name) - len(relative):
         name = ".".join([*package.split(".")[: 1 - dots or None], relative]).rstrip(".")
+    if is_attempted() and not is_installed(name):
+        raise ModuleNotFoundError(name)
     return module(name)
 
 

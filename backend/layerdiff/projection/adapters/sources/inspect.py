@@ -22,6 +22,22 @@ class Signature:
     def __init__(self, rows: Any) -> None:
         self.parameters = {row[0]: Parameter(*row) for row in rows}
 
+    def bind(self, *positional: Any, **keywords: Any) -> Any:
+        arguments: dict[str, Any] = {}
+        rest = list(positional)
+        for name, parameter in self.parameters.items():
+            if parameter.kind == Parameter.VAR_POSITIONAL and rest:
+                arguments[name], rest = tuple(rest), []
+            elif parameter.kind == Parameter.VAR_KEYWORD and keywords:
+                arguments[name], keywords = keywords, {}
+            elif rest and parameter.kind < Parameter.VAR_POSITIONAL:
+                arguments[name] = rest.pop(0)
+            elif name in keywords:
+                arguments[name] = keywords.pop(name)
+        if rest or keywords:
+            raise TypeError("the arguments do not fit the signature")
+        return types.SimpleNamespace(arguments=arguments)
+
 
 def signature(function: Any) -> Any:
     if not isinstance(function, partial):

@@ -3,7 +3,7 @@
 from typing import Any
 
 from evaluator import constructor_variables, unknown
-from torch import nn
+from torch.summary import Placed
 
 
 class AttributeDict(dict[str, Any]):
@@ -16,7 +16,7 @@ class AttributeDict(dict[str, Any]):
         self[name] = value
 
 
-class LightningModule(nn.Module):
+class LightningModule(Placed):
     def __init__(self) -> None:
         super().__init__()
         self.hparams = AttributeDict()

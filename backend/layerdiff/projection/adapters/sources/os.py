@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from evaluator import assume
+from evaluator import assume, is_attempted, unknown
 
 
 class _Environment:
@@ -17,8 +17,10 @@ class _Environment:
     def get(self, name: str, default: Any = None) -> Any:
         return self.assigned[name] if name in self else default
 
-    def __getitem__(self, name: str) -> str:
-        return self.assigned[name]
+    def __getitem__(self, name: str) -> Any:
+        if name in self or is_attempted():
+            return self.assigned[name]
+        return unknown(f"the environment variable {name} is needed")
 
     def __setitem__(self, name: str, value: str) -> None:
         self.assigned[name] = value

@@ -21,14 +21,15 @@ class _DefaultCfgs:
         for key in [key for key in self.tagged if key.partition(".")[0] == variant]:
             entry, tag = self.tagged[key], key.partition(".")[2]
             entry = entry if isinstance(entry, dict) else vars(entry)
+            tagged = {**entry, "tag": tag.strip("*") or None}
             if wanted:
-                chosen = entry if tag.strip("*") == wanted else chosen
+                chosen = tagged if tag.strip("*") == wanted else chosen
                 continue
             has_weights = any(entry.get(source) for source in ("url", "file", "hf_hub_id"))
             # The default is an untagged or starred entry, else the first with weights.
             is_marked = (has_weights and not tag) or (tag.endswith("*") and not is_settled)
             if is_marked or chosen is None or (has_weights and not is_pretrained):
-                chosen = entry
+                chosen = tagged
             is_settled, is_pretrained = is_settled or is_marked, is_pretrained or has_weights
         return chosen
 

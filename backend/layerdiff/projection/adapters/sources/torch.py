@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import torch
 from evaluator import torch_version
 from packaging.version import Version
 
@@ -21,3 +22,15 @@ def is_scripting() -> Any:
 
 
 is_tracing = is_compiling = is_exporting = is_dynamo_compiling = is_in_onnx_export = is_scripting
+
+
+class Placed(torch.nn.Module):
+    """What the model bases of several libraries add alike. They import it as `torch.summary`."""
+
+    @property
+    def dtype(self) -> Any:
+        return torch.get_default_dtype()
+
+    @property
+    def device(self) -> Any:
+        return torch.get_default_device()

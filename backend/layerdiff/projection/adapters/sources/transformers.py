@@ -7,9 +7,10 @@ from typing import Any, ClassVar
 import torch
 from evaluator import assume, unknown
 from torch import nn
+from torch.summary import Placed
 
 
-class PreTrainedModel(nn.Module):
+class PreTrainedModel(Placed):
     base_model_prefix = ""
     _tied_weights_keys: Any = None
 

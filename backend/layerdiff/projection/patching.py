@@ -1,0 +1,59 @@
+"""Top-level code that changes what another file defines. Reading a global would not run it."""
+
+import ast
+import posixpath
+from collections.abc import Iterator
+
+from layerdiff.graph.records import Note
+from layerdiff.projection.machine import Machine
+from layerdiff.projection.registries import run_at_import, top_level
+from layerdiff.source.codebase import Codebase, External
+from layerdiff.source.files import Definition, SourceFile
+from layerdiff.source.syntax import dotted_parts, walk_scope
+from layerdiff.source.writes import changed_name
+
+
+def run_patches(machine: Machine, file: SourceFile) -> None:
+    """Does what importing a file does to others. It is too late for what was read already."""
+    for statement, is_conditional in top_level(file.tree.body):
+        if statement in machine.ran_at_import:
+            continue
+        changed = [
+            meaning
+            for parts in _changed_by(file, statement)
+            for meaning, _ in machine.codebase.resolve(file, parts)
+            if not isinstance(meaning, External) or meaning.name.startswith("torch.nn")
+        ]
+        read = machine.coverage.definitions
+        if late := [item for item in changed if isinstance(item, Definition) and item.key in read]:
+            message = f"{late[0].name} is changed here, perhaps after it was used"
+            machine.claims.doubt(Note(file.path, statement.lineno, message))
+        if changed:
+            run_at_import(machine, file, statement, is_conditional)
+
+
+def enclosing_packages(codebase: Codebase, file: SourceFile) -> Iterator[SourceFile]:
+    folder = file.path
+    while folder := posixpath.dirname(folder):
+        path = f"{folder}/__init__.py"
+        if path in codebase.paths and isinstance(package := codebase.load(path), SourceFile):
+            yield package
+
+
+def _changed_by(
+    file: SourceFile, statement: ast.stmt, is_entered: bool = False
+) -> Iterator[tuple[str, ...]]:
+    """The imported names that a statement writes to, itself or in a function that it calls."""
+    match statement:
+        case ast.FunctionDef() | ast.ClassDef():
+            return
+        case ast.Expr(ast.Call(ast.Name(name))) if name in file.definitions and not is_entered:
+            if isinstance(function := file.definitions[name].bindings[-1], ast.FunctionDef):
+                for inner in function.body:
+                    yield from _changed_by(file, inner, True)
+    for node in walk_scope(statement):
+        definition = file.definitions.get(changed_name(node) or "")
+        if definition and definition.imports and statement not in definition.bindings:
+            inside = (item for item in ast.walk(node) if isinstance(item, ast.expr))
+            dotted = (parts for item in inside if (parts := dotted_parts(item)))
+            yield next(parts for parts in dotted if parts[0] == definition.name)
