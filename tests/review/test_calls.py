@@ -105,3 +105,17 @@ def test_an_edited_call_is_built_however_large_the_review(monkeypatch: pytest.Mo
     source = SOURCE.format(features=2).replace("config=None", "config")
     [net] = review(model_file(source), model_file(source.replace("= 4", "= 5"))).models
     assert (net.status, net.weights.verdict) == ("changed", "fails")
+
+
+def test_weights_that_differ_always_give_a_change(monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setattr(reviewer, "add_call_changes", lambda *given: None)
+    source = SOURCE.format(features=2)
+    model = diff_model(BASE, model_file(source.replace("= 4", "= 5")), TARGET).model
+    assert [change.message for change in model.changes] == ["The call builds other weights"]
+
+
+def test_an_overlong_listed_target_is_only_a_note() -> None:
+    settings = f'[tool.layerdiff]\ntargets = ["model.py:Block({"1 + " * 50_000}1)"]'
+    head = snapshot_of({"model.py": HEAD.read("model.py"), "pyproject.toml": settings})
+    [note] = review(BASE, head).notes
+    assert note.file == "pyproject.toml" and len(note.message) < 200

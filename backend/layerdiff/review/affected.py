@@ -189,6 +189,9 @@ class Affected:
     def _is_near_model(self, definition: Definition) -> bool:
         if definition.name.startswith("__") or is_model(self.head, definition):
             return False
+        revision = self.revisions.after
+        if revision.factories.returns_model(revision.whole(definition)):
+            return True
         inner = (node for statement in definition.bindings for node in ast.walk(statement))
         if any(isinstance(node, ast.FunctionDef) and node.name == "forward" for node in inner):
             return True

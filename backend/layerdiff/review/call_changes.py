@@ -23,7 +23,6 @@ from layerdiff.review.idle_changes import without_idle
 from layerdiff.review.sides import Both, Side
 from layerdiff.review.wording import overlap
 from layerdiff.source.files import Definition
-from layerdiff.source.reach import Reach
 
 
 def add_call_changes(
@@ -36,7 +35,7 @@ def add_call_changes(
     edited = [
         definition
         for side, model in zip((before, after), written.sides, strict=True)
-        for definition in _setup(side.target, side.reach, model)
+        for definition in _setup(side.target, model, side)
         if affected.differs(definition.key)
     ]
     if not (edited or (not written.changes and _must_show(weights))):
@@ -83,14 +82,17 @@ def is_call_edited(call: Target, sides: Both[Side | None], affected: Affected) -
     return any(
         affected.differs(definition.key)
         for side in filter(None, sides)
-        for reach in [side.revision.dependencies.reach(side.revision.named_by(call))]
-        for definition in _setup(call, reach, side)
+        for definition in _setup(call, side)
     )
 
 
-def _setup(call: Target, reach: Reach, model: Side) -> Iterator[Definition]:
+def _setup(call: Target, model: Side, built: Side | None = None) -> Iterator[Definition]:
     """What a call uses beyond the class, and its arguments even where the class names them."""
     revision = model.revision
+    if built and built.revision is revision:
+        reach = built.reach
+    else:
+        reach = revision.dependencies.reach(revision.named_by(call))
     yield from (
         definition
         for key, definition in reach.definitions.items()

@@ -1,6 +1,8 @@
 """Compares two revisions of one model."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 from layerdiff.graph.changes import Change, NodePair, Status
 from layerdiff.graph.families import Family
@@ -25,9 +27,14 @@ from layerdiff.source.impact import definition_at
 class Comparison:
     sides: Both[Side]
     changes: list[Change]
-    node_pairs: dict[str, str]
-    """From before ids to after ids."""
     statuses: dict[NodePair, Status]
+    nodes: "Callable[[], _Nodes]"
+    """Made on request, as a model without findings needs them only for its picture."""
+
+    @property
+    def node_pairs(self) -> dict[str, str]:
+        """From before ids to after ids."""
+        return self.nodes().pairs
 
 
 def read_side(
@@ -57,11 +64,12 @@ def compare(sides: Both[Side]) -> Comparison:
     ]
     if not edits.edits:
         findings = []  # The same source means the same, however far each evaluation got.
-    nodes = _Nodes(pairing)
-    groups = sorted(grouped(findings, lambda finding: finding.key).values(), key=nodes.order)
-    changes = [to_change(group, nodes.covered(group)) for group in groups]
+    nodes = cache(lambda: _Nodes(pairing))
+    groups = list(grouped(findings, lambda finding: finding.key).values())
+    groups.sort(key=lambda group: nodes().order(group))
+    changes = [to_change(group, nodes().covered(group)) for group in groups]
     changes += unresolved_edits(ledgers, edits, findings, pairing)
-    return Comparison(sides, changes, nodes.pairs, nodes.statuses(findings))
+    return Comparison(sides, changes, nodes().statuses(findings) if findings else {}, nodes)
 
 
 class _Nodes:

@@ -40,6 +40,9 @@ class Factories:
         function = function_of(definition)
         if function is None or required_parameters(function.args):
             return False
+        return self.returns_model(definition)
+
+    def returns_model(self, definition: Definition) -> bool:
         return bool(self._products_of(definition))
 
     def building(self, model: Definition) -> Iterator[Definition]:

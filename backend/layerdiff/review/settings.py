@@ -11,6 +11,7 @@ from layerdiff.snapshots.snapshot import Snapshot
 SETTINGS_FILE = "pyproject.toml"
 SETTING = "[tool.layerdiff] targets"
 _MOST_TARGETS = 200
+_LONGEST_TARGET = 2_000
 _QUOTED_LENGTH = 80
 
 
@@ -59,8 +60,10 @@ def read_settings(snapshot: Snapshot) -> Settings:
 
 
 def _configured(entry: object) -> Target | None:
+    if not isinstance(entry, str) or len(entry) > _LONGEST_TARGET:
+        return None
     try:
-        target = Target.parse(entry) if isinstance(entry, str) else None
+        target = Target.parse(entry)
     except UnknownTarget:
         return None
-    return target if target and target.is_configured else None
+    return target if target.is_configured else None
