@@ -18,7 +18,7 @@ test: build _torch _chromium
     pytest --quiet --numprocesses auto
     cd frontend && npm test && npm run test:browser
 
-# Measure the engine on real code: libraries, replay or accounting
+# Measure the engine on real code: libraries, replay, accounting, weights or exports
 [no-cd, no-exit-message]
 bench *arguments: _python
     PYTHONPATH={{ quote(justfile_directory()) }} exec python -Pm tests.benchmarks "$@"

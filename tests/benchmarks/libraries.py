@@ -7,7 +7,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from functools import cache, partial
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 from layerdiff.graph.nodes import Kind
 from layerdiff.projection.publish import publish
@@ -64,7 +64,7 @@ def libraries(
         List the commonest opaque cards.
     """
     rows, has_failed = [], False
-    for name in names or wheels.VERSIONS:
+    for name in names or get_args(Library):
         sources = wheels.unpacked(name, folder)
         targets = [model.target for model in list_models(_snapshot(sources)).models][::every]
         tally = _project_all(sources, targets)

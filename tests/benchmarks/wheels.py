@@ -1,4 +1,4 @@
-"""The Python files of published wheels, downloaded once and never imported."""
+"""The Python files of published wheels, downloaded once."""
 
 import subprocess
 import sys
@@ -8,7 +8,13 @@ from pathlib import Path
 
 import platformdirs
 
-VERSIONS = {"timm": "1.0.31", "torchvision": "0.28.0", "transformers": "5.27.1"}
+VERSIONS = {
+    "timm": "1.0.31",
+    "torchvision": "0.28.0",
+    "transformers": "5.27.1",
+    "diffusers": "0.43.0",
+    "monai": "1.6.2",
+}
 DEFAULT_FOLDER = platformdirs.user_cache_path("layerdiff-benchmarks", appauthor=False)
 
 
