@@ -1,7 +1,6 @@
 """An evaluator that keeps a journal."""
 
 import ast
-import copy
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -20,9 +19,9 @@ from layerdiff.export.lowering.events import (
     Journal,
     Unpacked,
 )
+from layerdiff.export.lowering.freezing import Freezer
 from layerdiff.export.lowering.identities import identity, inner_values, resolved
 from layerdiff.projection.adapters.summaries import is_summary
-from layerdiff.projection.choices import leaves
 from layerdiff.projection.evaluator import Evaluator
 from layerdiff.projection.listener import Listener
 from layerdiff.projection.machine import Activation
@@ -44,13 +43,15 @@ from layerdiff.projection.values import (
     Module,
     Parameter,
     Role,
-    Sometimes,
     Symbol,
     Tensor,
     Value,
+    items_of,
 )
 from layerdiff.source.codebase import Codebase, External
 from layerdiff.source.files import Definition
+
+_SHORT = 16
 
 
 class _Place(TypedDict):
@@ -70,28 +71,29 @@ class Recorder(Evaluator, Listener):
     ) -> None:
         super().__init__(codebase, start, is_configured, reading)
         self.journal, self.inputs, self.is_literal = journal, inputs, inputs.is_literal
+        self.freezer = Freezer(self)
         self.met: dict[int, Value] = {}
         """Keeps alive what the journal knows by its `id`."""
 
     def evaluate(self, node: ast.expr) -> Value:
         value = super().evaluate(node)
-        self._meet([value])
+        self._glance([value])
         return value
 
     def call(self, callee: Value, arguments: Arguments) -> Value:
         if self.is_literal and isinstance(callee, External) and callee.name in allowed.EAGER:
             return False
         read = identities.member_read(callee)
-        self._meet([read[0] if read else None, *arguments.values])
+        self._glance([read[0] if read else None, *arguments.values])
         result = super().call(callee, arguments)
-        self._meet([result])
+        self._glance([result])
         return result
 
     def assign(self, target: ast.expr, value: Value) -> None:
         is_new = (
             isinstance(resolved(value), Symbol) and identity(value) not in self.journal.computed
         )
-        self._meet([value])
+        self._glance([value])
         if is_new and isinstance(self.statement, ast.AugAssign):
             if event := self.journal.computed.get(identity(value)):
                 event.is_update = target is self.statement.target and not event.is_fact
@@ -108,7 +110,9 @@ class Recorder(Evaluator, Listener):
         if label == "raise" and any(activation.try_depth for activation in self.stack):
             return
         self._meet(list(values))
-        self._log(Effect(label=label, values=tuple(map(self._frozen, values)), **self._place()))
+        self._log(
+            Effect(label=label, values=tuple(map(self.freezer.value, values)), **self._place())
+        )
 
     def known(self, test: Symbol) -> bool | None:
         # To the evaluator equal tests have one answer, even if their tensor changed in between.
@@ -148,7 +152,7 @@ class Recorder(Evaluator, Listener):
         self, card: Card, callee: Operator | Module, arguments: Arguments, is_infix: bool = False
     ) -> None:
         self._meet(arguments.values)
-        given = self._frozen_arguments(arguments)
+        given = self.freezer.arguments(arguments)
         self._log(
             Drawn(card=card, callee=callee, arguments=given, is_infix=is_infix, **self._place())
         )
@@ -162,14 +166,14 @@ class Recorder(Evaluator, Listener):
             card=frame,
             module=module,
             method=method.function.name if method else "forward",
-            arguments=with_names(function, self._frozen_arguments(arguments)),
+            arguments=with_names(function, self.freezer.arguments(arguments)),
             **self._place(),
         )
         self._log(event)
 
     def returned(self, frame: Card, result: Value) -> None:
         self._meet([result])
-        self.journal.calls[frame].result = self._frozen(result)
+        self.journal.calls[frame].result = self.freezer.value(result)
 
     def _log(self, event: Event) -> None:
         journal = self.journal
@@ -199,6 +203,16 @@ class Recorder(Evaluator, Listener):
             self._meet([item])
             self._name(name, item)
 
+    def _glance(self, values: list[Value]) -> None:
+        """As `_meet`, without the objects and long tables that constructors handle in loops."""
+        wanted = [
+            value
+            for value in values
+            if not isinstance(value, SCALARS) and (self.frame or not _is_bulky(value))
+        ]
+        if wanted:
+            self._meet(wanted)
+
     def _meet(self, values: list[Value]) -> None:
         """Logs each symbol when it is first seen, after those that it is computed from."""
         for value in inner_values(values):
@@ -220,10 +234,12 @@ class Recorder(Evaluator, Listener):
         self._meet(operands)
         if symbol.called:
             callee, arguments = symbol.called
-            frozen = replace(symbol, called=(callee, self._frozen_arguments(arguments)))
+            frozen = replace(symbol, called=(callee, self.freezer.arguments(arguments)))
         else:
             assert symbol.form
-            frozen = replace(symbol, form=(symbol.form[0], (*map(self._frozen, symbol.form[1]),)))
+            frozen = replace(
+                symbol, form=(symbol.form[0], (*map(self.freezer.value, symbol.form[1]),))
+            )
         event = self.journal.computed[key] = Computed(
             symbol=frozen,
             original=symbol,
@@ -245,35 +261,12 @@ class Recorder(Evaluator, Listener):
             return event.is_fact if event else not (value.reads or value.conjuncts)
         return not isinstance(value, Tensor | Parameter | Module | Choice)
 
-    def _frozen_arguments(self, arguments: Arguments) -> Arguments:
-        keywords = {name: self._frozen(value) for name, value in arguments.keywords.items()}
-        return Arguments(list(map(self._frozen, arguments.positional)), keywords)
 
-    def _frozen(self, value: Value, done: dict[int, Value] | None = None) -> Value:
-        """A value as it is now, whatever is later done to the containers in it."""
-        value = self.narrow(value)
-        if isinstance(value, (*SCALARS, Symbol, Tensor, Module)):
-            return value
-        done = {} if done is None else done
-        if id(value) in done:
-            return done[id(value)]
-        self.step()
-        done[id(value)] = frozen = value
-        match value:
-            case tuple():
-                frozen = tuple(self._frozen(item, done) for item in value)
-            case Sometimes():
-                frozen = replace(value, value=self._frozen(value.value, done))
-            case Choice() if any(isinstance(leaf, List | Dict) for leaf in leaves(value)):
-                yes, no = self._frozen(value.yes, done), self._frozen(value.no, done)
-                frozen = Choice(value.condition, yes, no)
-                self.met[id(frozen)] = frozen
-            case List() | Dict() | Instance():
-                frozen = copy.copy(value)
-                slots: dict[Hashable, Value] = value.slots
-                frozen.slots = {key: self._frozen(item, done) for key, item in slots.items()}
-        done[id(value)] = frozen
-        return frozen
+def _is_bulky(value: Value) -> bool:
+    if isinstance(value, List):
+        value = items_of(value)
+    sized = value.slots if isinstance(value, Dict) else value
+    return isinstance(value, Instance) or (isinstance(sized, tuple | dict) and len(sized) > _SHORT)
 
 
 def _recall_attributes(module: Module) -> None:

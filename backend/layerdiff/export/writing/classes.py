@@ -95,9 +95,13 @@ def _draft(unit: Unit, methods: list[Routine]) -> Class:
 
 
 def _may_vary(term: Term) -> bool:
-    """Numbers, and the class of an activation."""
+    """Numbers, sequences of them, and the class of an activation."""
     if term.form is Form.GLOBAL and (layer := catalog.layer(term.name)):
         return layer.family is Family.ACTIVATION
+    if term.form is Form.LIST:
+        return bool(term.parts) and all(
+            p.form is Form.CONSTANT and _may_vary(p) for p in term.parts
+        )
     items = term.value if isinstance(term.value, tuple) else (term.value,)
     return term.form is Form.CONSTANT and all(isinstance(item, int | float) for item in items)
 
@@ -127,6 +131,7 @@ def _places(draft: Class) -> list[_Place]:
     def visit(term: Term, label: str, default: Term | None) -> None:
         if _may_vary(term):
             found.append(_Place(term, "activation" if term.form is Form.GLOBAL else label, default))
+            return
         layer = catalog.layer(term.parts[0].name) if term.form is Form.CALL else None
         labels = ["", *(parameter.name for parameter in layer.signature)] if layer else []
         if term.form is Form.REPEAT:
@@ -201,9 +206,16 @@ def _merged(group: dict[Unit, Class], reserved: set[str]) -> tuple[Class, dict[s
 
 def _written_name(column: Column, units: list[Unit]) -> str | None:
     """The parameter of the original constructor that got just these values."""
-    texts = [term.name for term in column]
+    texts = list(map(_key, column))
     matches = (n for n in units[0].arguments if [u.arguments.get(n) for u in units] == texts)
     return next(matches, None)
+
+
+def _key(term: Term) -> str:
+    """As the evaluator spells a constant."""
+    if term.form is Form.LIST:
+        return f"([{', '.join(part.name for part in term.parts)}])"
+    return f"({term.name})" if isinstance(term.value, tuple) else term.name
 
 
 def _derived(column: Column, parameters: dict[str, Column]) -> Term | None:

@@ -96,7 +96,18 @@ class _Inliner:
                 step.target = step.target and _replaced(step.target, name, value)
                 del pending[pending.index(name) :]
             done += [*alias, step]
+            self._join_update(done)
         body[:] = done
+
+    def _join_update(self, done: list[Step]) -> None:
+        """Reading an item, updating it and writing it back is `a[i] += b`."""
+        if len(done) >= 3 and done[-2].action is Action.UPDATE:
+            read, update, write = done[-3:]
+            is_same = read.target == update.target == write.value and read.value == write.target
+            is_plain = all(term.form is not Form.CALL for term in read.value.walk())
+            if is_same and is_plain and self.reads[write.value.name] == 2:
+                update.target = write.target
+                done[-3:] = [update]
 
     def _can_move(self, name: str, value: Term, step: Step) -> bool:
         if self.reads[name] != 1:

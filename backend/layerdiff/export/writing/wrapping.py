@@ -108,7 +108,8 @@ def _opened(term: Term, room: int, level: int, depth: int) -> cst.BaseExpression
     opening, closing = line_break(depth + 1), line_break(depth)
 
     def broken(elements: Sequence[Item]) -> list[Item]:
-        between = cst.Comma(whitespace_after=cst.SimpleWhitespace(" ") if is_one_line else opening)
+        space = cst.SimpleWhitespace(" ") if is_one_line else opening
+        between: cst.Comma = cst.Comma(whitespace_after=space)
         *first, last = elements
         ending = last.with_changes(comma=cst.Comma(whitespace_after=closing))
         if is_one_line:
