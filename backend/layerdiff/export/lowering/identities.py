@@ -21,6 +21,7 @@ from layerdiff.projection.values import (
 from layerdiff.source.codebase import External
 
 _DEPTH = 6
+_QUESTIONS = frozenset({"is_tensor", "len", "isinstance", "get_default_dtype", "finfo", "iinfo"})
 
 
 def identity(value: Value, depth: int = _DEPTH) -> Hashable:
@@ -146,7 +147,7 @@ def written_by(symbol: Symbol) -> list[Value]:
 def reads_only_facts(symbol: Symbol) -> bool:
     """Whether it asks about its operands' sizes and types, and not about their contents."""
     if symbol.called:
-        return callee_name(symbol) in allowed.FACT_METHODS | {"is_tensor", "len", "isinstance"}
+        return callee_name(symbol) in allowed.FACT_METHODS | _QUESTIONS
     if read := member_read(symbol):
         return read[1] in allowed.FACTS
     return bool(symbol.form and symbol.form[0].startswith(("len(", "isinstance(", "{} is ")))
