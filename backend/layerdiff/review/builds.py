@@ -10,6 +10,8 @@ from layerdiff.projection.values import Class, Module
 from layerdiff.review.comparison import read_side
 from layerdiff.review.sides import Revision, Side
 
+SMALL = 300
+"""The most modules for which `forward` is run only to refine a review."""
 _CUT_OFF = 1_000
 
 

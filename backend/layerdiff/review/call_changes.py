@@ -15,6 +15,7 @@ from layerdiff.graph.weights import CallOrigin, WeightsChange
 from layerdiff.projection.publish import placed_nodes
 from layerdiff.projection.targets import Target
 from layerdiff.review.affected import Affected
+from layerdiff.review.builds import SMALL
 from layerdiff.review.checkpoints import weights_differ
 from layerdiff.review.choice import Built
 from layerdiff.review.comparison import Comparison, compare, read_side
@@ -41,7 +42,10 @@ def add_call_changes(
     if not (edited or (not written.changes and _must_show(weights))):
         return
     revisions = (side.revision for side in written.sides)
-    configured = compare(Both(*map(read_side, revisions, targets)))
+    # Without `forward`, what only it reads shows as an attribute or as unresolved, and is not lost.
+    is_large = before is not after and built.present[-1].cost > SMALL
+    sides = Both(before, after) if is_large else Both(*map(read_side, revisions, targets))
+    configured = compare(sides)
     keys = {definition.key for definition in edited}
     found = [
         change

@@ -48,7 +48,9 @@ def read_side(
 
 
 def compare(sides: Both[Side]) -> Comparison:
-    if reading := common_reading(Both(sides.before.trace, sides.after.trace)):
+    reading = common_reading(Both(sides.before.trace, sides.after.trace))
+    # A configured target assumes no default class, so only its options can need a second reading.
+    if reading and (reading.options or not sides.after.target.is_configured):
         for side in sides:
             side.trace = trace_target(side.revision.source, side.target, reading)
     traces = Both(sides.before.trace, sides.after.trace)

@@ -10,7 +10,7 @@ from layerdiff.graph.nodes import Kind
 from layerdiff.graph.records import Span
 from layerdiff.graph.weights import CallOrigin
 from layerdiff.projection.trace import Reading
-from layerdiff.review.builds import Build
+from layerdiff.review.builds import SMALL, Build
 from layerdiff.review.choice import Built
 from layerdiff.review.comparison import read_side
 from layerdiff.review.sides import Both, Side
@@ -18,16 +18,13 @@ from layerdiff.review.unseen import hidden_lines
 from layerdiff.source.files import SourceFile
 from layerdiff.source.syntax import FunctionNode
 
-_SMALL = 300
-"""The most modules for which `forward` is run just to answer this, unless the class was edited."""
-
 
 def mark_reached(
     changes: list[Change], sides: Both[Side], built: Built, is_edited: bool
 ) -> list[Change]:
     """`sides` are those that the changes were found between."""
     runs = [
-        _Run(side, build, is_edited or len(build.weights.modules) <= _SMALL)
+        _Run(side, build, is_edited or len(build.weights.modules) <= SMALL)
         for side, build in zip(sides, built.builds, strict=True)
         if build and build.side
     ]
