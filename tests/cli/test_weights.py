@@ -86,8 +86,11 @@ def test_a_long_list_of_keys_is_cut(review):
 
 
 def test_a_revision_that_does_not_construct(review, graph):
-    assert "  This revision does not construct\n    model.py:19  " in review(STACK, BROKEN).out
-    assert "This revision does not construct\n  model.py:19  " in graph(BROKEN, "Stack()").out
+    reviewed, drawn = review(STACK, BROKEN).out, graph(BROKEN, "Stack()").out
+    assert "  This revision does not construct\n    model.py:19  " in reviewed
+    assert "This revision does not construct\n  model.py:19  " in drawn
+    comment = review(STACK, BROKEN, "--format", "markdown").out
+    assert [out.count("AssertionError") for out in (reviewed, drawn, comment)] == [1, 1, 1]
 
 
 @pytest.mark.parametrize(("call", "is_marked"), [("Stack()", True), ("Stack(noisy=True)", False)])

@@ -117,6 +117,12 @@ def test_the_title_is_the_gravest_outcome(others, title):
     assert comment(LOADS, *others).startswith(f"## {title}\n")
 
 
+def test_a_call_that_was_not_built_has_no_counts():
+    written = comment(model(weights=weights(Verdict.UNKNOWN, built=False, complete=False)))
+    assert "Would be built as `Net()`" in written
+    assert "parameter" not in written
+
+
 def test_a_review_without_changes():
     assert comment(model(status=ModelStatus.UNCHANGED)).startswith("## No model changes\n")
 

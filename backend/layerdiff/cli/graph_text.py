@@ -57,11 +57,14 @@ def graph_lines(graph: Graph, diagram: Diagram, lists_keys: bool = False) -> Ite
             )
         )
         yield from branches(root, "")
-    if graph.weights:
-        yield from weights_lines(graph.weights, lists_keys)
+    notes = graph.notes
+    if weights := graph.weights:
+        yield from weights_lines(weights, lists_keys)
+        said = {weights.failure} if weights.failure else set(weights.notes)
+        notes = [note for note in notes if note not in said]
     if graph.shapes:
         yield from _shapes_lines(graph.shapes)
-    yield from note_section("Notes" if graph.complete else "Incomplete", graph.notes)
+    yield from note_section("Notes" if graph.complete else "Incomplete", notes)
 
 
 def _shapes_lines(shapes: Shapes) -> Iterator[Text]:

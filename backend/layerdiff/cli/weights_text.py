@@ -13,6 +13,7 @@ from layerdiff.export.weights_wording import (
     OLD_SIDE_BROKEN,
     KeyGroup,
     Outcome,
+    call_lead,
     summarise,
     total,
 )
@@ -43,16 +44,18 @@ def weights_change_lines(model: ModelReview, said: Said) -> Iterator[Text]:
         yield _failure(weights.failure_after)
     if old := weights.failure_before:
         yield line(_INDENT, *spaced(OLD_SIDE_BROKEN, (f"{place(old)} (old)", "dim"), old.message))
-    yield line(_INDENT, ("Built as ", "dim"), weights.call, (f"  {summary.origin}", "dim"))
+    yield line(
+        _INDENT, (f"{call_lead(weights)} ", "dim"), weights.call, (f"  {summary.origin}", "dim")
+    )
     if summary.counts:
         yield line(_INDENT, summary.counts)
     for group in summary.keys:
         yield from _group_lines(group)
     # A reason that several models share is short, and each verdict needs its own.
-    yield from note_lines(weights.notes[:_LISTED_NOTES], _INDENT)
-    if rest := weights.notes[_LISTED_NOTES:]:
+    yield from note_lines(summary.notes[:_LISTED_NOTES], _INDENT)
+    if rest := summary.notes[_LISTED_NOTES:]:
         yield line(_INDENT, (f"and {count(len(rest), 'more note')}, in --format json", "dim"))
-    said.notes(weights.notes[:_LISTED_NOTES])
+    said.notes(filter(None, [weights.failure_after, *summary.notes[:_LISTED_NOTES]]))
 
 
 def _failure(note: Note) -> Text:

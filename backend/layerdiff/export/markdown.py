@@ -21,6 +21,7 @@ from layerdiff.export.weights_wording import (
     OLD_SIDE_BROKEN,
     KeyGroup,
     Outcome,
+    call_lead,
     outcome_of,
     summarise,
 )
@@ -142,12 +143,12 @@ def _weights(model: ModelReview) -> Iterator[str]:
         facts.append(f"{code(place(note))} {prose(note.message)}")
     if note := weights.failure_before:
         facts.append(f"{OLD_SIDE_BROKEN}: {code(place(note))} {prose(note.message)}")
-    facts += [summary.counts, f"Built as {code(weights.call)} ({summary.origin})"]
+    facts += [summary.counts, f"{call_lead(weights)} {code(weights.call)} ({summary.origin})"]
     yield "\n".join(
         [
             *(f"- {fact}" for fact in facts if fact),
             *map(_keys, summary.keys),
-            *_notes(weights.notes),
+            *_notes(summary.notes),
         ]
     )
 

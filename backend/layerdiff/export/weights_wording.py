@@ -6,7 +6,7 @@ from enum import StrEnum
 from layerdiff.export.key_folding import KeyRow, fold_keys, in_index_order
 from layerdiff.export.phrases import count, shape_text
 from layerdiff.graph.changes import ModelReview, ModelStatus
-from layerdiff.graph.records import Record
+from layerdiff.graph.records import Note, Record
 from layerdiff.graph.weights import CallOrigin, Weights, WeightsChange
 
 
@@ -76,6 +76,8 @@ class WeightsSummary(Record, frozen=True, kw_only=True):
     """Where the call comes from, such as `default arguments`."""
     keys: list[KeyGroup]
     """Only groups that have keys. A renamed key is not also among the added and the removed."""
+    notes: list[Note]
+    """What leaves the verdict open, other than where a constructor raises."""
 
 
 HEADLINES = {
@@ -112,10 +114,9 @@ def summarise(model: ModelReview) -> WeightsSummary | None:
     if weights is None or outcome is None:
         return None
     difference, counts = _parameters(weights, model.status)
+    failures = [note for note in (weights.failure_before, weights.failure_after) if note]
     # Against a side that is absent or raises, every key would be listed, and none is news.
-    has_two_sides = model.status not in (ModelStatus.ADDED, ModelStatus.REMOVED) and not (
-        weights.failure_before or weights.failure_after
-    )
+    has_two_sides = model.status not in (ModelStatus.ADDED, ModelStatus.REMOVED) and not failures
     return WeightsSummary(
         outcome=outcome,
         headline=HEADLINES[outcome],
@@ -124,7 +125,12 @@ def summarise(model: ModelReview) -> WeightsSummary | None:
         counts=counts,
         origin=_ORIGINS[weights.origin],
         keys=list(_key_groups(weights)) if has_two_sides else [],
+        notes=[note for note in weights.notes if note not in failures],
     )
+
+
+def call_lead(weights: WeightsChange) -> str:
+    return "Built as" if weights.built else "Would be built as"
 
 
 def total(weights: Weights) -> str:

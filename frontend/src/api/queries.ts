@@ -74,7 +74,12 @@ export const reviewQuery = graphql(`
       base head baseDigest headDigest
       baseCommit { title }
       headCommit { title parents }
-      models { target status changes { status } builtIn weightsSummary { outcome headline } }
+      models {
+        target status builtIn
+        changes { status }
+        weights { built }
+        weightsSummary { outcome headline }
+      }
       files { path before after }
       notes { file line message }
     }
@@ -90,6 +95,7 @@ export const modelDiffQuery = graphql(`
       model {
         weightsSummary {
           outcome headline explanation difference counts origin
+          notes { file line message }
           keys { change count rows { key shape renamedTo count } }
         }
       }

@@ -76,7 +76,12 @@ export function Checkpoint({ revisions, model, summary, typed, builtIn, focus, o
                 </section>
               );
             })}
-            {weights && <Grounds weights={weights} onVisit={closing(focus.visitNote, close)} />}
+            {verdict && (
+              <Grounds
+                weights={{ ...verdict.weights, notes: verdict.summary.notes }}
+                onVisit={closing(focus.visitNote, close)}
+              />
+            )}
           </>
         )}
       </Disclosure>

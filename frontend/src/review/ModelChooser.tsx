@@ -42,7 +42,10 @@ export function ModelChooser({ models, selected, hasTypedCall, onChoose }: Props
   const urgency = (model: ReviewedModel) => LESS_URGENT.indexOf(model.status);
   const sorted = models
     .map((model) =>
-      hasTypedCall && model.target === selected ? { ...model, weightsSummary: null } : model,
+      // A large review leaves some calls unbuilt. Opening such a model gives its verdict.
+      !model.weights?.built || (hasTypedCall && model.target === selected)
+        ? { ...model, weightsSummary: null }
+        : model,
     )
     .sort((one, other) => urgency(one) - urgency(other));
   const tabs = sorted.filter((model, index) => index < MOST_TABS || model.target === selected);
