@@ -7,6 +7,7 @@ from layerdiff.projection.branches import distribute
 from layerdiff.projection.choices import leaves
 from layerdiff.projection.classes import find_member
 from layerdiff.projection.machine import Machine
+from layerdiff.projection.names import settle_members
 from layerdiff.projection.protocols import defines, special, unwrap
 from layerdiff.projection.provenance import reaches_state
 from layerdiff.projection.symbols import describe
@@ -26,6 +27,8 @@ from layerdiff.projection.values import (
 from layerdiff.source.codebase import External, Namespace
 from layerdiff.source.files import Definition
 
+TORCH_TABLES = ("_modules", "_parameters", "_buffers", "_non_persistent_buffers_set", "state_dict")
+
 
 def set_attribute(machine: Machine, owner: Value, name: Hashable, value: Value) -> None:
     """A value of `MISSING` deletes."""
@@ -35,9 +38,13 @@ def set_attribute(machine: Machine, owner: Value, name: Hashable, value: Value) 
     elif isinstance(owner, Instance):
         hook, operands = ("__delattr__", []) if value is MISSING else ("__setattr__", [value])
         if special(machine, owner, hook, name, *operands) is MISSING:
+            if owner.cls and _is_frozen(machine, owner, owner.cls, name):
+                machine.refuse("FrozenInstanceError", f"{owner.cls.name} is frozen")
             store_attribute(machine, owner, name, value)
     elif isinstance(owner, Class) and isinstance(name, str) and _may_change_code(machine):
         machine.effect("set attribute", owner, name)
+        if machine.is_configured and name in owner.members:
+            settle_members(machine, owner, name)
         owner.members.setdefault(name, [])
         owner.member_names.add(name)
         owner.values[name] = value
@@ -46,6 +53,11 @@ def set_attribute(machine: Machine, owner: Value, name: Hashable, value: Value) 
         machine.effect("set attribute", owner, name, value)
         if machine.is_building:
             _set_elsewhere(machine, owner, name, value)
+
+
+def _is_frozen(machine: Machine, owner: Instance, cls: Class, name: Hashable) -> bool:
+    is_frozen = any(isinstance(base, Class) and base.is_frozen for base in cls.order)
+    return is_frozen and (cls.is_frozen or name in owner.slots)
 
 
 def _may_change_code(machine: Machine) -> bool:
@@ -71,7 +83,15 @@ def _is_taken(machine: Machine, owner: Instance, name: str, value: Value) -> boo
         if not (isinstance(owner, Module) or machine.is_undecided):
             owner.slots = table.slots
             return True
-    if name in ("__dict__", "__class__"):
+    if value is MISSING and name not in owner.slots and not isinstance(owner, Module):
+        machine.doubt(f"{name} is deleted, and may not be there")
+    if owner.is_record and machine.activation.function and _is_tuple(owner) and name in owner.slots:
+        machine.refuse("AttributeError", f"the field {name} of a named tuple cannot be set")
+    if isinstance(owner, Module) and name == "training" and machine.is_building:
+        owner.is_training = value if isinstance(value, bool) and not machine.is_undecided else None
+        machine.effect("set attribute", owner, name, value)
+        return True
+    if name in ("__dict__", "__class__") or (isinstance(owner, Module) and name in TORCH_TABLES):
         machine.doubt(f"{name} is replaced, which is not followed")
     is_registered = isinstance(owner, Module) and (
         isinstance(value, Module) or tensors.weight_of(value) is not None
@@ -87,12 +107,18 @@ def _is_taken(machine: Machine, owner: Instance, name: str, value: Value) -> boo
     return special(machine, member, "__set__", owner, value) is not MISSING
 
 
+def _is_tuple(record: Instance) -> bool:
+    return record.cls is None and not record.type.startswith("transformers.")
+
+
 def _set_elsewhere(machine: Machine, owner: Value, name: Hashable, value: Value) -> None:
     match owner:
         case _ if name == "data" and tensors.is_array(owner):
             _replace_data(machine, tensors.weight_of(owner), value)
+        case _ if name == "requires_grad" and (weight := tensors.weight_of(owner)):
+            tensors.set_trainable(machine, weight, value)
         case _ if tensors.is_array(owner) and name != "shape":
-            pass  # A mark such as `requires_grad`.
+            pass  # A mark of the code's own.
         case Function() if isinstance(name, str) and not machine.is_undecided:
             owner.attributes[name] = value
         case Namespace() if isinstance(name, str):
@@ -101,6 +127,8 @@ def _set_elsewhere(machine: Machine, owner: Value, name: Hashable, value: Value)
                     machine.store(machine.rebound, (own.file, name), value)
                 case _:
                     machine.doubt(f"{describe(owner).text}.{name} is replaced")
+        case Dict(is_plain=True):
+            machine.refuse("AttributeError", f"a dictionary takes no attribute {name}")
         case Dict():
             pass  # An `OrderedDict` takes attributes. Reading one gives an unknown.
         case None:

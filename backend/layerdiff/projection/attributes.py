@@ -28,7 +28,9 @@ from layerdiff.projection.values import (
     List,
     Method,
     Module,
+    Parameter,
     Partial,
+    Registration,
     Super,
     Symbol,
     Value,
@@ -62,12 +64,15 @@ def get_attribute(machine: Machine, value: Value, name: str) -> Value:
         return machine.narrow(found)
     if isinstance(value, Instance) and (fallback := _fallback(machine, value, name)) is not MISSING:
         return fallback
-    if machine.is_building and lacks(value, name) and not isinstance(value, Namespace | Dict):
+    is_open = isinstance(value, Namespace) or (isinstance(value, Dict) and not value.is_plain)
+    if machine.is_building and lacks(value, name) and not is_open:
         if machine.attempts or not is_summarised(value):
             machine.refuse("AttributeError", f"{_kind(value)} has no attribute {name}")
     unknown = attribute_of(value, name)
     if tensors.is_array(value):
         known = tensors.attribute(machine, value, name, unknown)
+        if known is MISSING and machine.attempts and not catalog.has(f"torch.Tensor.{name}"):
+            machine.doubt(f"whether a tensor has the attribute {name} is not known")
         return replace(unknown, is_data=True) if known is MISSING else known
     if isinstance(value, Symbol) and isinstance(value.assumed, Instance):
         return replace(unknown, assumed=presume(value.assumed.slots.get(name, MISSING)))
@@ -90,6 +95,8 @@ def find_attribute(machine: Machine, value: Value, name: str) -> Value:
             return _of_ancestors(machine, value, name)
         case External() if name == "__name__" and catalog.layer(value.name):
             return value.name.rpartition(".")[2]
+        case External("torch.nn") if name == "__dict__" and machine.is_building:
+            return machine.call(names.outside_value(machine, _VARIABLES), Arguments([value]))
         case External() if machine.is_building and lacks(value, name):
             return MISSING
         case External():
@@ -124,6 +131,7 @@ def find_attribute(machine: Machine, value: Value, name: str) -> Value:
 
 
 _VARIABLES = External("sys.Variables")
+_MODULE_VARIABLES = External("torch.ModuleVariables")
 
 
 def _of_function(function: Function, name: str) -> Value:
@@ -201,6 +209,8 @@ def stored_attribute(machine: Machine, instance: Instance, name: str) -> Value:
         message = f"{instance.registry} is filled at run time, so what it holds is not known"
         machine.notes.append(machine.note(message))
         return named(f"{instance.registry}.{name}")
+    if isinstance(held, Module | Parameter) and _is_shadowed(machine, instance, name):
+        return _inherited(machine, instance, name)
     if held is not MISSING and not isinstance(held, Choice):
         return held
     inherited = _inherited(machine, instance, name)
@@ -209,13 +219,25 @@ def stored_attribute(machine: Machine, instance: Instance, name: str) -> Value:
     return map_leaves(held, lambda leaf: inherited if leaf is MISSING else leaf)
 
 
+def _is_shadowed(machine: Machine, instance: Instance, name: str) -> bool:
+    """Torch keeps what it registers out of `__dict__`, so a class's own member comes first."""
+    if not (isinstance(instance, Module) and instance.cls and defines(machine, instance, name)):
+        return False
+    held, member = instance.slots.get(name), find_member(machine, instance.cls, name)
+    is_plain = instance.roles.slots.get(name) is Registration.BYPASSED or (
+        isinstance(held, Parameter) and held.is_buffer
+    )
+    is_value = member is not MISSING and not isinstance(member, Function)
+    return machine.is_building and is_value and not is_plain
+
+
 def _inherited(machine: Machine, instance: Instance, name: str) -> Value:
     if name == "__class__":
         return instance.cls or External(instance.type)
     if name == "__doc__" and machine.is_configured:
         return ""
     if name == "__dict__" and machine.is_configured:
-        return variables_of(instance)
+        return variables_of(machine, instance)
     if isinstance(instance, Module) and name in instance.inherited.slots:
         return registration.inherited(instance, name)
     if instance.cls:
@@ -232,10 +254,12 @@ def _inherited(machine: Machine, instance: Instance, name: str) -> Value:
 _OF_RECORDS = ("_asdict", "_replace")
 
 
-def variables_of(instance: Instance) -> Value:
-    """An object's `__dict__`. That of a module also holds torch's tables, so it stays unknown."""
+def variables_of(machine: Machine, instance: Instance) -> Value:
+    """An object's `__dict__`. That of a module also holds torch's tables, so a summary answers."""
     if isinstance(instance, Module):
-        return MISSING
+        if not machine.is_building:
+            return MISSING
+        return machine.call(names.outside_value(machine, _MODULE_VARIABLES), Arguments([instance]))
     view = Dict(instance.born)
     view.slots = instance.slots
     return view

@@ -69,6 +69,8 @@ def fork(machine: Machine, condition: Condition, then: Body, otherwise: Body) ->
         machine.doubt("whether this raises is not known, and the error would be handled")
     if yes.raised and no.raised:
         raise no.raised
+    if raised := yes.raised or no.raised:
+        machine.assume_passed(raised.site)
     if alive := _sole_arm(machine, yes, no):
         for (cell, key), value in alive.writes.items():
             machine.heap.write(cell, key, value)

@@ -210,6 +210,8 @@ def _call_method(machine: Machine, method: Method, arguments: Arguments) -> Valu
 
 def _unknown_method(machine: Machine, method: Method, arguments: Arguments) -> Value:
     if isinstance(method.receiver, SCALARS):
+        if machine.attempts or method.name == "index":
+            machine.doubt(f"whether {method.name} raises is not known")
         return replace(call_of(method, arguments, not_none=True), is_data=True)
     if is_tensor(method.receiver):
         return unknown_call(machine, method, arguments)

@@ -23,5 +23,8 @@ class Claims:
         if len(self.doubts) < _KEPT_DOUBTS:
             self.doubts[note] = None
 
+    def assume_passed(self, place: str) -> None:
+        self.assume(f"The check at {place}, which cannot be decided from source, passes.")
+
     def assume(self, assumption: str) -> None:
         self.assumptions[assumption] = None

@@ -33,6 +33,7 @@ from layerdiff.projection.values import (
     Module,
     Parameter,
     Partial,
+    Range,
     Spread,
     Symbol,
     Tensor,
@@ -127,7 +128,7 @@ def decide(machine: Machine, value: Value, question: Callable[[Value], Truth]) -
 def equals(left: Value, right: Value, depth: int = _NESTING) -> Truth:
     left, right = unwrap(left), unwrap(right)
     if _is_plain(left) and _is_plain(right):
-        return left == right
+        return left == right and isinstance(left, Range) == isinstance(right, Range)
     if _differ_in_kind(left, right):
         return False
     if depth and (pairs := _to_compare(left, right, depth == _NESTING)) is not None:
@@ -227,6 +228,10 @@ def _contains(machine: Machine, container: Value, item: Value) -> Truth:
         return item in container
     if isinstance(container, tuple | List):
         items = container if isinstance(container, tuple) else items_of(container)
+        if isinstance(container, List) and machine.is_building:
+            items = tuple(container.source()) if container.source else items
+            if container.reads_left is not None:
+                container.reads_left = 0  # What the search has left of it is not followed.
         machine.step(len(items) // 16)
         if is_definite(items) and not isinstance(item, Symbol | Tensor | Parameter):
             return any_of([equals(item, candidate) for candidate in items])

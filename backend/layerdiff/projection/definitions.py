@@ -126,6 +126,10 @@ def define_class(machine: Machine, node: ast.ClassDef) -> None:
             for changed in {changed_name(inner) for inner in walk_scope(statement)}:
                 if changed in cls.members and statement not in cls.members[changed]:
                     cls.members[changed].append(statement)
+    for name in list(cls.members) if machine.is_configured else ():
+        if name.startswith("__") and not name.endswith("__"):
+            cls.members[cls.private(name)] = cls.members[name]
+            cls.written_names[cls.private(name)] = name
     cls.member_names = set(cls.members).union(
         *(base.member_names for base in bases if isinstance(base, Class))
     )
@@ -142,6 +146,8 @@ def define_class(machine: Machine, node: ast.ClassDef) -> None:
 
 def _finish_class(machine: Machine, cls: Class) -> Value:
     """Does what Python does once a class's body has run."""
+    if cls.scope.function:
+        names.settle_members(machine, cls)  # The variables around it may change.
     keywords = {str(item.arg): machine.evaluate(item.value) for item in cls.node.keywords}
     metaclass = keywords.pop("metaclass", None)
     if metaclass not in (None, External("abc.ABCMeta")):

@@ -19,17 +19,29 @@ _ANCESTORS = {
 }
 
 
+_CAUGHT = tensors.data(named("the error"))
+_EXITS = ("SystemExit", "KeyboardInterrupt", "GeneratorExit", "BaseException")
+
+
 def run_raise(machine: Machine, statement: ast.Raise) -> None:
     with machine.quietly():
         value = machine.evaluate(statement.exc) if statement.exc else None
         machine.effect("raise", value)
     if statement.exc is None and machine.activation.handling:
         raise machine.activation.handling
+    for activation in machine.stack if machine.is_building else ():
+        if activation.handling and isinstance(value, Symbol) and value == _CAUGHT:
+            raise (machine.activation.handling or activation.handling)
     error = statement.exc.func if isinstance(statement.exc, ast.Call) else statement.exc
     callee, given = value.called if isinstance(value, Symbol) and value.called else (value, None)
     message = given.positional[0] if given and given.positional else ""
+    title = ast.unparse(error) if error else "Exception"
+    if machine.is_building and isinstance(callee, Class | External):
+        title = title if title.endswith(_last_name(callee)) else _last_name(callee)
+    elif machine.attempts:
+        machine.doubt("which error this raises is not known")
     raise Raised(
-        ast.unparse(error) if error else "Exception",
+        title,
         machine.site(statement),
         message if isinstance(message, str) else "",
         map(_last_name, callee.order) if isinstance(callee, Class) else (),
@@ -42,17 +54,27 @@ def run_assert(machine: Machine, statement: ast.Assert) -> None:
     if truth is False and (machine.is_in_branch or machine.is_building):
         reason = f"{ast.unparse(statement.test)} is false"
         raise Raised("AssertionError", machine.site(statement), reason)
+    if isinstance(truth, Symbol) and machine.is_building:
+        if machine.attempts:
+            machine.doubt("whether this assertion fails is not known, and that would be handled")
+        machine.assume_passed(machine.site(statement))
 
 
 def run_try(machine: Machine, statement: ast.Try) -> Flow:
     machine.effect("try")
+    returns = machine.activation.returns
+    first = len(returns)
     try:
         flow = _without_cleanup(machine, statement)
     except Raised:
         if machine.is_building and (flow := machine.run(statement.finalbody)):
             return flow
         raise
-    return machine.run(statement.finalbody) or flow
+    last = len(returns)
+    final = machine.run(statement.finalbody)
+    if final and machine.is_building:
+        del returns[first:last]  # Leaving from `finally` drops what was being returned.
+    return final or flow
 
 
 def _without_cleanup(machine: Machine, statement: ast.Try) -> Flow:
@@ -94,7 +116,7 @@ def _attempt(machine: Machine, statement: ast.Try) -> Flow:
 
 def _handle(machine: Machine, handler: ast.ExceptHandler, raised: Raised) -> Flow:
     if handler.name:
-        names.store(machine, handler.name, tensors.data(named("the error")))
+        names.store(machine, handler.name, _CAUGHT)
     activation = machine.activation
     outer, activation.handling = activation.handling, raised
     try:
@@ -105,6 +127,8 @@ def _handle(machine: Machine, handler: ast.ExceptHandler, raised: Raised) -> Flo
 
 def _handler_for(machine: Machine, statement: ast.Try, raised: Raised) -> ast.ExceptHandler | None:
     kinds = {"Exception", "BaseException", *raised.kinds}
+    if machine.is_building and raised.error in _EXITS:
+        kinds.remove("Exception")
     kinds.update(*(_ANCESTORS.get(kind, ()) for kind in raised.kinds))
     for handler in statement.handlers:
         if handler.type is None or not kinds.isdisjoint(_caught_by(machine, handler.type)):

@@ -2,14 +2,24 @@
 
 import ast
 from collections.abc import Callable
+from contextlib import nullcontext
 from typing import Any
 
-from layerdiff.projection import adapters, comparisons, definitions, names, operators, strings
+from layerdiff.projection import (
+    adapters,
+    comparisons,
+    definitions,
+    laziness,
+    names,
+    operators,
+    strings,
+)
 from layerdiff.projection.branches import either, for_each
 from layerdiff.projection.machine import Flow, Machine, Raised
 from layerdiff.projection.mappings import entries_of, key_for, put
+from layerdiff.projection.names import private_name
 from layerdiff.projection.protocols import as_text, unwrap
-from layerdiff.projection.sequences import extend, iterate
+from layerdiff.projection.sequences import extend, iterate, running
 from layerdiff.projection.sets import new_set
 from layerdiff.projection.statements import branch, decided, loop_wording
 from layerdiff.projection.subscripts import get_item
@@ -46,7 +56,7 @@ def _name(machine: Machine, node: ast.Name) -> Value:
 def _attribute(machine: Machine, node: ast.Attribute, is_callee: bool = False) -> Value:
     value = evaluate(machine, node.value)
     machine.node, machine.callee = node, node if is_callee else None
-    return machine.attribute(value, node.attr)
+    return machine.attribute(value, private_name(machine, node.attr))
 
 
 def _subscript(machine: Machine, node: ast.Subscript) -> Value:
@@ -86,12 +96,15 @@ def _list(machine: Machine, node: ast.List | ast.Set) -> Value:
 
 def _dict(machine: Machine, node: ast.Dict) -> Value:
     mapping = machine.new_dict()
+    mapping.is_plain = True
     for key_node, value_node in zip(node.keys, node.values, strict=True):
         if key_node is None:
             for key, value in entries_of(machine, evaluate(machine, value_node)):
                 put(machine, mapping, key, value)
         else:
             key = key_for(evaluate(machine, key_node))
+            if isinstance(key, Symbol) and key in mapping.slots:
+                machine.doubt(f"whether {key.text} is a key already is not known")
             mapping.slots[key] = evaluate(machine, value_node)
     return mapping
 
@@ -139,6 +152,8 @@ def _unary(machine: Machine, node: ast.UnaryOp) -> Value:
 
 
 def _compare(machine: Machine, node: ast.Compare) -> Value:
+    if len(node.ops) > 1 and machine.is_building:
+        return _chained(machine, node)
     operands = [evaluate(machine, item) for item in (node.left, *node.comparators)]
     sources = dict(zip(map(id, operands), (node.left, *node.comparators), strict=True))
     machine.node = node
@@ -149,6 +164,19 @@ def _compare(machine: Machine, node: ast.Compare) -> Value:
     return (
         results[0] if len(results) == 1 else all_of([truth_of(machine, item) for item in results])
     )
+
+
+def _chained(machine: Machine, node: ast.Compare) -> Value:
+    """`a < b < c` does not look at `c` once the first comparison has failed."""
+    left, truths = evaluate(machine, node.left), []
+    for operator, operand in zip(node.ops, node.comparators, strict=True):
+        right = evaluate(machine, operand)
+        machine.node = node
+        truths.append(truth_of(machine, comparisons.compare(machine, operator, left, right, {})))
+        if truths[-1] is False:
+            break
+        left = right
+    return all_of(truths)
 
 
 def _boolean(machine: Machine, node: ast.BoolOp, index: int = 0) -> Value:
@@ -223,14 +251,16 @@ def _comprehension(machine: Machine, node: Comprehension) -> Value:
             machine.assign(generator.target, item)
             return filtered(generator.ifs, index)
 
-        items = iterate(machine, evaluate(machine, generator.iter))
+        items = running(machine, evaluate(machine, generator.iter))
         return for_each(machine, items, body, wording=loop_wording(generator))
 
     activation, outer = machine.activation, machine.scope
     activation.scope = Scope(machine.heap.tick(), outer.definition, outer)
     activation.scope.function, activation.scope.is_comprehension = outer.function, True
+    mapping.is_plain, is_lazy = True, isinstance(node, ast.GeneratorExp)
     try:
-        loop(0)
+        with laziness.generating(machine, listed, node) if is_lazy else nullcontext():
+            loop(0)
     except Raised:
         if isinstance(node, ast.GeneratorExp):
             machine.doubt("a generator raises, perhaps after the last item that is read")

@@ -4,11 +4,20 @@ import ast
 from dataclasses import dataclass
 from functools import lru_cache
 
-from layerdiff.projection.assignment import set_attribute
+from layerdiff.projection.assignment import set_attribute, store_attribute
 from layerdiff.projection.classes import find_member, has_base, own_method
 from layerdiff.projection.machine import Machine, Unexpandable
 from layerdiff.projection.mappings import look_up
-from layerdiff.projection.values import MISSING, Arguments, Class, Instance, Value, is_definite
+from layerdiff.projection.values import (
+    MISSING,
+    Arguments,
+    Class,
+    Dict,
+    Instance,
+    List,
+    Value,
+    is_definite,
+)
 
 FIELD = "dataclasses.field"
 
@@ -67,7 +76,9 @@ def initialize(machine: Machine, instance: Instance, cls: Class, arguments: Argu
         elif field.is_passed_on:
             passed_on.append(value)
         elif not (value is None and has_base(cls, "ModelOutput")):
-            if machine.is_configured:
+            if cls.is_frozen:
+                store_attribute(machine, instance, field.name, value)
+            elif machine.is_configured:
                 set_attribute(machine, instance, field.name, value)
             else:
                 instance.slots[field.name] = value
@@ -90,6 +101,8 @@ def _by_name(
     ]
     if not is_definite(arguments.positional) or len(arguments.positional) > len(by_place):
         raise Unexpandable("its arguments do not fit its fields")
+    if twice := [key for key in by_place[: len(arguments.positional)] if key in arguments.keywords]:
+        machine.refuse("TypeError", f"{cls.name} is given {twice[0]} twice")
     return dict([*zip(by_place, arguments.positional, strict=False), *arguments.keywords.items()])
 
 
@@ -101,4 +114,7 @@ def _default(machine: Machine, cls: Class, name: str) -> Value:
     options = options_of(machine, cls, name)
     if "default_factory" in options:
         return machine.call(options["default_factory"], Arguments())
+    match options.get("default"):
+        case List(is_set=False) | Dict() if cls.is_dataclass and cls.node.decorator_list:
+            machine.doubt(f"a dataclass refuses a default that can change, as that of {name}")
     return options.get("default", MISSING)

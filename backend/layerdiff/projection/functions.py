@@ -5,7 +5,7 @@ from contextlib import nullcontext
 from dataclasses import replace
 from functools import lru_cache
 
-from layerdiff.projection import limits
+from layerdiff.projection import laziness, limits
 from layerdiff.projection.adapters.summaries import is_summary
 from layerdiff.projection.choices import choose, holds_tensor, leaves, parts, presume
 from layerdiff.projection.machine import Activation, Flow, Machine, Raised, Unexpandable
@@ -155,8 +155,10 @@ def _run_body(machine: Machine, function: Function) -> Value:
         activation.yields.reads_left = 1 if machine.is_building else None
     result: Value = MISSING
     try:
-        if machine.run(function.node.body) is not Flow.RETURN:
-            result = None
+        yields = activation.yields
+        with laziness.generating(machine, yields, function.node) if yields else nullcontext():
+            if machine.run(function.node.body) is not Flow.RETURN:
+                result = None
     except Raised:
         if activation.yields:
             machine.doubt("a generator raises, perhaps after the last item that is read")

@@ -11,6 +11,7 @@ from layerdiff.projection.values import (
     Condition,
     Dict,
     Instance,
+    Module,
     Role,
     Sometimes,
     Value,
@@ -43,6 +44,8 @@ class Heap:
         if self._branches and cell.born < self._branches[-1].started:
             self._branches[-1].before.setdefault((cell, key), cell.slots.get(key, MISSING))
         self.version += type(cell) is Instance or type(cell) is Dict
+        if type(cell) is Module:
+            cell.version += 1
         _put(cell, key, value)
 
     def begin(self) -> None:

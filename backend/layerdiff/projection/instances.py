@@ -2,9 +2,18 @@
 
 import ast
 
+from layerdiff import catalog
+from layerdiff.catalog.lookup import attribute_names
 from layerdiff.projection import enums, fields, layers
 from layerdiff.projection.binding import by_position, has_unpacking
-from layerdiff.projection.classes import find_member, has_base, mixins, torch_base, unseen_bases
+from layerdiff.projection.classes import (
+    MODULE,
+    find_member,
+    has_base,
+    mixins,
+    torch_base,
+    unseen_bases,
+)
 from layerdiff.projection.functions import expand, new_activation
 from layerdiff.projection.machine import Machine, Unexpandable
 from layerdiff.projection.opaque import unknown_call
@@ -40,6 +49,8 @@ def instantiate(machine: Machine, cls: Class, arguments: Arguments) -> Value:
     if has_base(cls, "Error", "Exception", "Warning") and machine.is_configured:
         return call_of(cls, arguments)
     _doubt_unfollowed(machine, cls)
+    if machine.is_building and (abstract := _abstract_method(cls)):
+        machine.refuse("TypeError", f"{cls.name} does not define the abstract method {abstract}")
     maker = find_member(machine, cls, "__new__") if machine.is_building else MISSING
     if maker is MISSING:
         made: Value = blank(machine, cls)
@@ -55,6 +66,34 @@ def instantiate(machine: Machine, cls: Class, arguments: Arguments) -> Value:
         if stop.activation:
             raise
         return unknown_call(machine, cls, arguments, stop.why)
+
+
+def _abstract_method(cls: Class) -> str | None:
+    own = [base for base in cls.order if isinstance(base, Class)]
+    keywords = (ast.unparse(item.value) for base in own for item in base.node.keywords)
+    if External("abc.ABC") not in cls.order and not any("ABCMeta" in item for item in keywords):
+        return None
+    layer = torch_base(cls)
+    found = {name: written for base in reversed(own) for name, written in base.members.items()}
+    for name, written in found.items():
+        match written[-1:]:
+            case [ast.FunctionDef(decorator_list=[*_, last])]:
+                # An outside base may define it first.
+                is_open = unseen_bases(cls) or (layer and layer.type != MODULE)
+                if ast.unparse(last).endswith("abstractmethod") and not is_open:
+                    if not _torch_comes_first(cls, name):
+                        return name
+    return None
+
+
+def _torch_comes_first(cls: Class, name: str) -> bool:
+    for base in cls.order:
+        if isinstance(base, Class) and name in base.members:
+            return False
+        if isinstance(base, External) and (layer := catalog.layer(base.name)):
+            if name in attribute_names(layer):
+                return True
+    return False
 
 
 def blank(machine: Machine, cls: Class) -> Instance:

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from layerdiff.projection import registration, tensors
+from layerdiff.projection import overrides, registration, tensors
 from layerdiff.projection.adapters.adapter import words
 from layerdiff.projection.machine import Machine
+from layerdiff.projection.protocols import special
 from layerdiff.projection.registration import Holding, descendants, joined, registered
 from layerdiff.projection.symbols import call_of, named
-from layerdiff.projection.values import MISSING, Arguments, List, Module, Value
+from layerdiff.projection.values import MISSING, Arguments, Dict, List, Module, Value
 
 _BUFFERS = (Holding.BUFFER, Holding.TRANSIENT)
 _TABLES = {
@@ -49,6 +50,7 @@ def call_method(machine: Machine, module: Module, name: str, arguments: Argument
         if name in _LOAD_HOOKS:
             module.load_hooks.append(machine.note("a hook runs when a checkpoint is loaded"))
         if name == "load_state_dict":
+            _check_load(machine, module, arguments)
             for _, weight in _weights(machine, module, "", _BUFFERS, True, True):
                 tensors.forget(weight)
         machine.escape(*arguments.values)
@@ -71,6 +73,34 @@ def call_method(machine: Machine, module: Module, name: str, arguments: Argument
     return _listing(machine, module, name, arguments)
 
 
+def set_mode(machine: Machine, module: Module, method: str, flag: Value) -> None:
+    """Torch's own `train`, `eval` or `requires_grad_`."""
+    if method == "requires_grad_":
+        for _, value in _weights(machine, module, "", (Holding.PARAMETER,), True, True):
+            if weight := tensors.weight_of(value):
+                tensors.set_trainable(machine, weight, flag)
+    elif method == "train" or special(machine, module, "train", flag) is MISSING:
+        module.is_training = flag if isinstance(flag, bool) and not machine.is_undecided else None
+        for _, child in _children(machine, module):
+            set_mode(machine, child, "eval", flag)
+
+
+def _check_load(machine: Machine, module: Module, arguments: Arguments) -> None:
+    given = (*arguments.values, None)[0]
+    if not isinstance(given, Dict):
+        machine.assume_passed(machine.site())
+        return
+    own = dict(_weights(machine, module, "", (Holding.PARAMETER, Holding.BUFFER), True, False))
+    is_strict = (*arguments.values, True)[1] is not False
+    pairs = ((tensors.array_of(own[key]), tensors.array_of(given.slots.get(key))) for key in own)
+    if (
+        (is_strict and own.keys() != given.slots.keys())
+        or any(old and new and old.shape != new.shape for old, new in pairs)
+        or "assign" in arguments.keywords
+    ):
+        machine.doubt("this state may not load as it is")
+
+
 def _apply(machine: Machine, module: Module, function: Value) -> None:
     for _, child in _children(machine, module):
         if child.cls and "apply" in child.cls.member_names:
@@ -90,27 +120,33 @@ def _listing(machine: Machine, module: Module, method: str, arguments: Arguments
         isinstance(prefix, str) and isinstance(recurse, bool) and isinstance(is_distinct, bool)
     ):
         return MISSING
-    pairs: Iterator[tuple[str, Value]]
-    if kind == "children":
-        pairs = _children(machine, module)
-    elif kind == "modules" and not arguments.positional and "memo" not in options:
-        pairs = descendants(machine, module, prefix, is_distinct)
-    elif kind in ("parameters", "buffers"):
-        wanted = _BUFFERS if kind == "buffers" else (Holding.PARAMETER,)
-        pairs = _weights(machine, module, prefix, wanted, recurse, is_distinct)
-    else:
+    if kind not in _LISTS or (kind == "modules" and (arguments.positional or "memo" in options)):
         return MISSING
-    listed: List = machine.new_list(pair if kind != method else pair[1] for pair in pairs)
-    listed.reads_left = 1
+    if kind == method:
+        overrides.doubt_replaced(machine, module, f"named_{kind}")
+
+    def items() -> Iterator[Value]:
+        pairs: Iterator[tuple[str, Value]]
+        if kind == "children":
+            pairs = _children(machine, module)
+        elif kind == "modules":
+            pairs = descendants(machine, module, prefix, is_distinct)
+        else:
+            wanted = _BUFFERS if kind == "buffers" else (Holding.PARAMETER,)
+            pairs = _weights(machine, module, prefix, wanted, recurse, is_distinct)
+        return (pair if kind != method else pair[1] for pair in pairs)
+
+    listed: List = machine.new_list(items())
+    listed.reads_left, listed.source = 1, items
     return listed
 
 
 def _children(machine: Machine, module: Module) -> Iterator[tuple[str, Module]]:
     seen: set[Module] = set()
-    for item in registered(machine, module):
-        if isinstance(item.value, Module) and item.value not in seen:
-            seen.add(item.value)
-            yield item.name, item.value
+    for name, child in registration.children(machine, module):
+        if child not in seen:
+            seen.add(child)
+            yield name, child
 
 
 def _members(

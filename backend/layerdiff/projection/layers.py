@@ -3,10 +3,12 @@
 from collections.abc import Hashable
 
 from layerdiff.catalog import Layer
+from layerdiff.catalog.lookup import attribute_names
 from layerdiff.graph.families import Family
 from layerdiff.projection import (
     introspection,
     mappings,
+    overrides,
     registering,
     sequences,
     tensors,
@@ -17,7 +19,6 @@ from layerdiff.projection.choices import leaves, parts
 from layerdiff.projection.classes import MODULE
 from layerdiff.projection.machine import Machine
 from layerdiff.projection.protocols import unwrap
-from layerdiff.projection.registration import descendants
 from layerdiff.projection.sequences import entry_value, extend, iterate, present
 from layerdiff.projection.symbols import argument, describe, named
 from layerdiff.projection.values import (
@@ -33,6 +34,7 @@ from layerdiff.projection.values import (
     Registration,
     Symbol,
     Value,
+    is_definite,
     items_of,
 )
 from layerdiff.source.codebase import External
@@ -59,6 +61,12 @@ _OF_CONTAINERS = frozenset(
     ["append", "extend", "insert", "pop", "update", "keys", "values", "items"]
 )
 _METHODS = _RETURN_SELF | _REGISTER | {"forward", "__call__", "children", "named_children"}
+_OF_SOME = _OF_CONTAINERS | {
+    "reset_parameters",
+    "_reset_parameters",
+    "reset_running_stats",
+    "flatten_parameters",
+}
 _SLIDING = (Family.CONVOLUTION, Family.POOLING)
 _TRAINING = Symbol("self.training", "training", not_none=True, is_data=True)
 
@@ -137,8 +145,15 @@ def initialize(machine: Machine, module: Module, arguments: Arguments) -> None:
         set_member(machine, module, "module", binding.values.get("module", named("module")))
         module.layer_arguments = {k: v for k, v in binding.arguments.items() if k != "module"}
     elif module.layer.type.endswith("Sequential") and not _is_one_mapping(arguments.positional):
+        if any(isinstance(name, str) for name in arguments.keywords):
+            machine.refuse("TypeError", "Sequential takes no keyword arguments")
         _append(machine, module, arguments.positional)
     else:
+        match arguments.values:
+            case [Dict(is_plain=True)] if module.layer.type.endswith("Sequential"):
+                machine.refuse("TypeError", "Sequential takes an OrderedDict, but no other mapping")
+            case [_, _, *_] if is_definite(arguments.values):
+                machine.refuse("TypeError", "this container takes its entries as one argument")
         for given in arguments.values:
             if given is not None:
                 _fill(machine, module, given)
@@ -163,13 +178,23 @@ def _is_one_mapping(values: list[Value]) -> bool:
 
 def _fill(machine: Machine, module: Module, given: Value) -> None:
     if mappings.is_mapping(module) or _is_one_mapping([given]):
-        for key, value in mappings.entries_of(machine, given):
+        entries = mappings.entries_of(machine, given)
+        if _sorts_keys(machine, module, given) and all(isinstance(key, str) for key, _ in entries):
+            entries.sort(key=lambda entry: str(entry[0]))
+        for key, value in entries:
             set_member(machine, module, key if isinstance(key, str) else describe(key), value, True)
     else:
         _append(machine, module, iterate(machine, given))
 
 
+def _sorts_keys(machine: Machine, module: Module, given: Value) -> bool:
+    is_plain = machine.is_building and isinstance(given, Dict) and given.is_plain
+    return is_plain and module.layer is not None and module.layer.type.endswith("ParameterDict")
+
+
 def _append(machine: Machine, container: Module, items: list[Value]) -> None:
+    if items:
+        overrides.doubt_replaced(machine, container, "add_module")
     items = [registering.as_entry(machine, container, item) for item in items]
     _hold(tuple(items))
     extend(machine, container, items)
@@ -187,6 +212,8 @@ def set_member(
     """`is_entry` tells `add_module` and `table[name] = value` from assigning an attribute."""
     if machine.is_building:
         value = registering.as_entry(machine, module, value) if is_entry else value
+        if is_entry and isinstance(value, Module) and isinstance(name, str):
+            registering.check(machine, module, "add_module", name, value)
         if (position := registering.position_of(module, name)) is not None:
             return set_entry(machine, module, position, value)
         registering.prepare(machine, module, name, value)
@@ -268,6 +295,9 @@ def builtin_attribute(machine: Machine, module: Module, name: str) -> Value:
             if machine.is_building and module.is_training is not None
             else _TRAINING
         )
+    if machine.is_building and module.layer and name in _OF_SOME and not module.open:
+        if name not in attribute_names(module.layer):
+            return MISSING
     if name in _METHODS or (name in _OF_CONTAINERS and is_container(module)):
         return Method(module, name)
     if machine.is_building:
@@ -285,12 +315,8 @@ def call_method(machine: Machine, module: Module, name: str, arguments: Argument
     """The result of one of torch's own module methods, or `MISSING` where it is not known."""
     if machine.is_building and name in introspection.METHODS:
         return introspection.call_method(machine, module, name, arguments)
-    if name in ("train", "eval") and machine.is_building:
-        mode = (*arguments.values, name == "train")[0]
-        for _, inner in descendants(machine, module):
-            inner.is_training = (
-                mode if isinstance(mode, bool) and not machine.is_undecided else None
-            )
+    if name in ("train", "eval", "requires_grad_") and machine.is_building:
+        introspection.set_mode(machine, module, name, (*arguments.values, name != "eval")[0])
     if name in _RETURN_SELF:
         machine.escape(*arguments.values)
         machine.effect(name, module, *arguments.values)
@@ -340,8 +366,10 @@ def _register(machine: Machine, module: Module, method: str, arguments: Argument
     if method == "register_buffer" and machine.is_building:
         machine.store(module.roles, name, registering.buffer_role(machine, persistent))
     is_child = method.endswith("_module")
-    if is_child and value is None and machine.is_building:
-        machine.store(module.roles, name, Registration.CHILD)
+    if value is None and method != "register_buffer" and machine.is_building:
+        machine.store(
+            module.roles, name, Registration.CHILD if is_child else Registration.PARAMETER
+        )
     set_member(machine, module, name, value, is_child and is_container(module))
     return None
 

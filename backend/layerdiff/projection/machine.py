@@ -131,6 +131,8 @@ class Machine(ABC):
         self.globals: dict[tuple[Definition, int], Value] = {}
         self.rebound = Cell(0)
         """The globals that functions have assigned, by file and name."""
+        self.changed_globals: set[Hashable] = set()
+        """What the model's own call has written to: cells, and the keys of `rebound`."""
         self.passed_through: dict[tuple[Instance, str], int] = {}
         """The heap's version when `__getattribute__` last just gave the stored attribute."""
         self.imported: set[SourceFile] = set()
@@ -227,6 +229,11 @@ class Machine(ABC):
         if self.is_building:
             self.claims.doubt(self.note(message))
 
+    def assume_passed(self, check: Site) -> None:
+        """Records that a check could not be decided, and that evaluation goes on past it."""
+        if self.is_building:
+            self.claims.assume_passed(f"{check.span.file}:{check.span.line}")
+
     def refuse(self, error: str, reason: str) -> None:
         """Python or torch raises here. Only where evaluation is exact can that be relied on."""
         if self.is_building:
@@ -247,6 +254,8 @@ class Machine(ABC):
         """Writes a slot. Paths that already left keep the value they had."""
         if self.frame and cell.born <= self.constructed and not isinstance(cell, Scope):
             self.effect("keeps", value)  # The next call will see it, and this one shows no more.
+        if (cell.is_global or cell is self.rebound) and not self.importing:
+            self.changed_globals.add(cell if cell.is_global else key)
         if isinstance(cell, Dict) and cell.mirrors:
             self.doubt("a module's own table is changed in a way that cannot be followed")
         for guard in reversed(self.guards):

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from dataclasses import replace
 from typing import TypeGuard
 
-from layerdiff.projection import limits
+from layerdiff.projection import laziness, limits
 from layerdiff.projection.choices import choose, leaves, map_leaves, presume
 from layerdiff.projection.machine import Machine
 from layerdiff.projection.protocols import unwrap
@@ -209,6 +209,10 @@ def call_method(machine: Machine, mapping: Cell, name: str, arguments: Arguments
             for key, _ in entries:
                 machine.store(mapping, key, MISSING)
             return None
+        case "keys" | "values" | "items", [] if isinstance(mapping, Dict) and _is_exact(
+            machine, mapping
+        ):
+            return _view(machine, mapping, name)
         case "keys", []:
             return machine.new_list(iterate(machine, mapping), is_set=machine.is_configured)
         case "values" | "items", []:
@@ -221,3 +225,20 @@ def call_method(machine: Machine, mapping: Cell, name: str, arguments: Arguments
                 for shown, (key, value) in zip(keys, entries, strict=True)
             )
     return MISSING
+
+
+def _is_exact(machine: Machine, table: Dict) -> bool:
+    entries = table.slots.items()
+    return machine.is_building and not any(
+        isinstance(key, Spread) or isinstance(value, Choice) for key, value in entries
+    )
+
+
+def _view(machine: Machine, table: Dict, kind: str) -> List:
+    def item_for(key: Hashable) -> Value:
+        value = table.slots[key]
+        return key if kind == "keys" else value if kind == "values" else (key, value)
+
+    view = machine.new_list(map(item_for, table.slots), is_set=kind == "keys")
+    view.source = lambda: laziness.by_key(machine, table, item_for)
+    return view

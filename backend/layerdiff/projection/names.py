@@ -4,16 +4,18 @@ import ast
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 
 from layerdiff.graph.records import Note
 from layerdiff.projection import adapters, patching, registries
 from layerdiff.projection.adapters.summaries import is_summary, summary_of
+from layerdiff.projection.aliases import indirect_changes
 from layerdiff.projection.choices import choose
 from layerdiff.projection.machine import Machine, Raised
 from layerdiff.projection.symbols import combine, condition_for, named, renamed
 from layerdiff.projection.values import (
     MISSING,
+    Cell,
     Choice,
     Class,
     Condition,
@@ -29,14 +31,14 @@ from layerdiff.projection.values import (
 from layerdiff.source import writes
 from layerdiff.source.codebase import External, Meaning, Unreadable
 from layerdiff.source.files import Definition, SourceFile
-from layerdiff.source.syntax import ImportNode, bound_names
+from layerdiff.source.syntax import ImportNode, bound_names, walk_scope
 
 
 def load(machine: Machine, name: str) -> Value:
     scope = machine.scope
     value = scope.find(name)
     if value is MISSING and scope.owner and name in scope.owner.members:
-        value = class_member(machine, scope.owner, name)
+        value = class_member(machine, scope.owner, private_name(machine, name))
     if isinstance(value, Choice):
         value = machine.narrow(value, keep_missing=True)
         if isinstance(value, Choice) and MISSING in (value.yes, value.no):
@@ -44,6 +46,8 @@ def load(machine: Machine, name: str) -> Value:
         value = machine.narrow(value)
     if value is not MISSING:
         return value
+    if machine.is_building and scope.function and _is_unbound(scope, name):
+        machine.refuse("UnboundLocalError", f"{name} is read before it is assigned")
     if machine.is_configured and name == "__name__":
         return scope.file.module_name
     meanings = machine.codebase.lookup(scope.file, name)
@@ -52,7 +56,44 @@ def load(machine: Machine, name: str) -> Value:
     line = machine.statement.lineno if is_at_import and machine.statement else None
     if machine.is_configured and not _is_rebound(scope.file.definitions.get(name), machine):
         line = None  # Everyone must get the same object, to see what the others do to it.
-    return value_of(machine, meanings, name, line)
+    value = value_of(machine, meanings, name, line)
+    if is_at_import and _was_changed_since_import(machine, name, value):
+        machine.doubt(f"{name} was changed after this ran at import")
+    return value
+
+
+def _was_changed_since_import(machine: Machine, name: str, value: Value) -> bool:
+    if isinstance(machine.statement, ast.FunctionDef | ast.ClassDef) and isinstance(value, Cell):
+        return False  # A default or a decorator only holds on to it.
+    is_changed = isinstance(value, Cell) and value in machine.changed_globals
+    return is_changed or (machine.scope.file, name) in machine.changed_globals
+
+
+def _is_unbound(scope: Scope, name: str) -> bool:
+    assert scope.function
+    is_own = not (scope.is_comprehension or name in scope.outer_names)
+    return is_own and name in _assigned_in(scope.function.node)
+
+
+@lru_cache(maxsize=4096)
+def _assigned_in(function: ast.FunctionDef | ast.Lambda) -> frozenset[str]:
+    body = function.body if isinstance(function.body, list) else []
+    inner = [node for statement in body for node in walk_scope(statement)]
+    outer = {
+        name for node in inner if isinstance(node, ast.Global | ast.Nonlocal) for name in node.names
+    }
+    return frozenset(bound_names(body)) - outer
+
+
+def private_name(machine: Machine, name: str) -> str:
+    """Inside a class `Net`, the attribute `__fc` is `_Net__fc`, and so is its key."""
+    if name.startswith("__") and not name.endswith("__") and machine.is_configured:
+        scope: Scope | None = machine.scope
+        while scope and not scope.owner:
+            scope = scope.parent
+        if scope and scope.owner:
+            return scope.owner.private(name)
+    return name
 
 
 def _is_rebound(definition: Definition | None, machine: Machine) -> bool:
@@ -159,8 +200,11 @@ def global_value(machine: Machine, definition: Definition, line: int | None = No
 
 def own_value(machine: Machine, definition: Definition, line: int | None = None) -> Value:
     """What a definition's source gives, even if an adapter summarises it."""
-    statements = [item for item in definition.statements if line is None or item.lineno < line]
-    statements = statements or definition.statements
+    whole = definition.statements
+    if machine.is_configured and (more := indirect_changes(definition)):
+        whole = sorted({*whole, *more}, key=lambda item: (item.lineno, item.col_offset))
+    statements = [item for item in whole if line is None or item.lineno < line]
+    statements = statements or whole
     key = (definition, len(statements))
     if machine.is_configured and definition.file not in machine.imported:
         enter_file(machine, definition.file)
@@ -180,6 +224,8 @@ def _evaluate(machine: Machine, definition: Definition, statements: list[ast.stm
     scope.slots.clear()
     if machine.is_configured:
         _await_fillers(machine, definition, value)
+        if isinstance(value, Cell):
+            value.is_global = True
         return value
     if type(value) is Instance and any(
         isinstance(v, Dict) and not v.slots for v in value.slots.values()
@@ -248,13 +294,23 @@ def class_member(machine: Machine, cls: Class, name: str) -> Value:
         scope = Scope(machine.heap.tick(), cls.scope.definition, cls.scope)
         scope.owner = cls
         with _importing(machine):
-            cls.values[name] = _bind(machine, scope, name, cls.members[name])
+            written = cls.written_names.get(name, name)
+            cls.values[name] = _bind(machine, scope, written, cls.members[name])
             if machine.is_configured and _is_class_registry(cls, name):
                 definition = cls.scope.definition
                 machine.after_import.append(
                     partial(registries.fill, machine, definition, _ways_to(cls), own_value, True)
                 )
     return cls.values[name]
+
+
+def settle_members(machine: Machine, cls: Class, reading: str | None = None) -> None:
+    """Evaluates a class's plain members now: all, or those that are computed from one name."""
+    for name, statements in list(cls.members.items()):
+        plain = (item for item in statements if isinstance(item, ast.Assign | ast.AnnAssign))
+        words = (node for item in plain for node in ast.walk(item) if isinstance(node, ast.Name))
+        if any(reading is None or (word.id == reading != name) for word in words):
+            class_member(machine, cls, name)
 
 
 def _is_class_registry(cls: Class, name: str) -> bool:

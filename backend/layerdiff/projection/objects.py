@@ -1,7 +1,7 @@
 """The methods that Python's own types give to a configured target's objects."""
 
-from layerdiff.projection import sets, strings
-from layerdiff.projection.assignment import store_attribute
+from layerdiff.projection import sets, strings, tensors
+from layerdiff.projection.assignment import TORCH_TABLES, store_attribute
 from layerdiff.projection.attributes import stored_attribute
 from layerdiff.projection.classes import unseen_bases
 from layerdiff.projection.comparisons import equals
@@ -17,6 +17,7 @@ from layerdiff.projection.values import (
     ITEMS,
     MISSING,
     Arguments,
+    Choice,
     Class,
     Instance,
     List,
@@ -83,7 +84,13 @@ def _access(
                 machine.refuse("AttributeError", f"there is no attribute {name}")
             return attribute_of(instance, name) if found is MISSING else found
         case "__setattr__", [str(name), value] if is_bare and isinstance(instance, Module):
-            if name in instance.slots or name in instance.inherited.slots:
+            old = instance.slots.get(name, instance.inherited.slots.get(name))
+            role = instance.roles.slots.get(name, Registration.BYPASSED)
+            is_bypassed = name in instance.roles.slots and role is Registration.BYPASSED
+            is_weighty = isinstance(old, Module | Choice) or tensors.weight_of(old)
+            if name in TORCH_TABLES or (
+                not is_bypassed and (is_weighty or role is not Registration.BYPASSED)
+            ):
                 machine.doubt(f"{name} is replaced past torch's own tables")
             machine.store(instance.roles, name, Registration.BYPASSED)
             machine.store(instance, name, value)

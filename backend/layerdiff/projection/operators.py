@@ -187,8 +187,8 @@ def _on_containers(machine: Machine, sign: str, left: Value, right: Value) -> Va
             return sets.call_method(machine, members, sets.OPERATORS[sign], Arguments([right]))
         case "*", int(), str():
             return _on_containers(machine, sign, right, left)
-        case "+", tuple(), List() if machine.is_building:
-            machine.doubt("a list is added to a tuple")
+        case ("+", tuple(), List()) | ("+", List(), tuple()) if machine.is_building:
+            machine.doubt("a list and a tuple are added")
         case "|", Dict() as first, Dict() as second:
             return machine.new_dict([*first.slots.items(), *second.slots.items()])
         case ("+", tuple() | List(), _) | ("+", _, tuple() | List()):

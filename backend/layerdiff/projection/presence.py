@@ -3,7 +3,7 @@
 from layerdiff import catalog
 from layerdiff.catalog.members import attribute_names
 from layerdiff.projection.adapters.summaries import is_summary
-from layerdiff.projection.classes import mixins, torch_base, unseen_bases
+from layerdiff.projection.classes import has_base, mixins, torch_base, unseen_bases
 from layerdiff.projection.protocols import unwrap
 from layerdiff.projection.values import (
     SCALARS,
@@ -15,6 +15,7 @@ from layerdiff.projection.values import (
     List,
     Module,
     Partial,
+    Range,
     Symbol,
     Value,
 )
@@ -23,6 +24,7 @@ from layerdiff.source.codebase import External, Namespace
 _NAMES = {kind: frozenset(dir(kind)) for kind in (*SCALARS, list, set, slice, object)}
 _NAMES[dict] = frozenset({*dir(dict), "move_to_end"})
 _NAMES[tuple] = frozenset({*dir(tuple), "numel"})  # A shape is a tuple here.
+_NAMES[Range] = frozenset(dir(range))
 _BUILT_IN_BASES = ("builtins.", "collections.OrderedDict")
 
 
@@ -41,6 +43,8 @@ def lacks(value: Value, name: str) -> bool:
     match value:
         case Instance():
             return _instance_lacks(value, name)
+        case Class() if has_base(value, "NamedTuple") and name.startswith("_"):
+            return False
         case Class():
             return not name.startswith("__") and _class_lacks(value, name)
         case Function() | Bound() | Partial():

@@ -13,6 +13,7 @@ from layerdiff.projection.values import (
     Instance,
     Value,
 )
+from layerdiff.source.codebase import External
 
 
 def defines(machine: Machine, value: Value, name: str) -> bool:
@@ -32,6 +33,8 @@ def special(machine: Machine, value: Value, name: str, *operands: Value) -> Valu
     method = find_member(machine, value.cls, name)
     if method is MISSING:
         return MISSING
+    if isinstance(method, External) and method.name.count(".") > 1:
+        operands = (value, *operands)  # A borrowed method, as in `__getattr__ = dict.get`.
     callee = Bound(method, value) if isinstance(method, Function) else method
     return machine.call(callee, Arguments(list(operands)))
 

@@ -2,8 +2,12 @@
 
 from collections.abc import Hashable
 
+from layerdiff import catalog
+from layerdiff.catalog.lookup import attribute_names
 from layerdiff.projection import tensors
+from layerdiff.projection.classes import MODULE, find_member
 from layerdiff.projection.machine import Machine
+from layerdiff.projection.presence import lacks
 from layerdiff.projection.symbols import describe
 from layerdiff.projection.trace import Argument
 from layerdiff.projection.truth import truth_of
@@ -11,6 +15,7 @@ from layerdiff.projection.values import (
     ITEMS,
     MISSING,
     Choice,
+    Function,
     Module,
     Named,
     Parameter,
@@ -25,6 +30,7 @@ from layerdiff.source.codebase import External
 PARAMETER = "torch.nn.parameter.Parameter"
 BUFFER = "torch.nn.parameter.Buffer"
 _BUFFERS = (Registration.BUFFER, Registration.TRANSIENT)
+_OPTIONAL = ("weight", "bias")
 
 
 def prepare(machine: Machine, module: Module, name: Hashable, value: Value) -> None:
@@ -38,6 +44,9 @@ def prepare(machine: Machine, module: Module, name: Hashable, value: Value) -> N
             machine.refuse("AttributeError", f"{name} is assigned before super().__init__()")
     new: Value
     if value is MISSING:
+        is_absent = old is MISSING and Named(name) not in items_of(module)
+        if is_absent and isinstance(name, str) and lacks(module, name):
+            machine.refuse("AttributeError", f"there is no attribute {name} to delete")
         machine.store(module.inherited, name, MISSING)
         new = MISSING
     elif is_parameter or isinstance(value, Module):
@@ -50,7 +59,10 @@ def prepare(machine: Machine, module: Module, name: Hashable, value: Value) -> N
         new = weight.registration
     elif value is None:
         new = Registration.CHILD if isinstance(old, Module) else role
+        new = Registration.PARAMETER if _is_parameter(old) else new
     else:
+        if old is None and role is MISSING and name not in module.slots and name in _OPTIONAL:
+            machine.doubt(f"{name} may be a parameter's place, which takes nothing else")
         if _is_known(value) and role is not Registration.BYPASSED:
             _refuse_replacement(machine, name, old, role, value)
         new = role
@@ -61,7 +73,7 @@ def prepare(machine: Machine, module: Module, name: Hashable, value: Value) -> N
 def _refuse_replacement(
     machine: Machine, name: Hashable, old: Value, role: Value, value: Value
 ) -> None:
-    if _is_parameter(old):
+    if _is_parameter(old) or role is Registration.PARAMETER:
         machine.refuse("TypeError", f"{name} is a parameter, so it takes only a parameter or None")
     if isinstance(old, Module) or role is Registration.CHILD:
         machine.refuse("TypeError", f"{name} is a child, so it takes only a module or None")
@@ -123,10 +135,32 @@ def check(machine: Machine, module: Module, method: str, name: Value, value: Val
         return
     if not name or "." in name:
         machine.refuse("KeyError", f"{name!r} cannot be the name of a member")
-    old = module.slots.get(name, MISSING)
-    is_plain = not (isinstance(old, Module | Choice | Symbol | Parameter) or old is MISSING)
-    if is_plain and old is not None:
+    if _is_taken(machine, module, method, name):
         machine.refuse("KeyError", f"the attribute {name} exists already")
+
+
+def _is_taken(machine: Machine, module: Module, method: str, name: str) -> bool:
+    """Whether the name certainly stands for something other than what `method` registers."""
+    old = module.slots.get(name, module.inherited.slots.get(name, MISSING))
+    role = module.roles.slots.get(name, MISSING)
+    if old is MISSING:
+        member = find_member(machine, module.cls, name) if module.cls else MISSING
+        if member is not MISSING:
+            return not (isinstance(member, Function) and member.binding == "property")
+        is_own = module.layer and module.layer.family == "container"
+        layer = module.layer if is_own else catalog.layer(MODULE)
+        return layer is not None and name in attribute_names(layer)
+    if not _is_known(old) or isinstance(role, Choice):
+        return False
+    if old is None and role is MISSING and name in module.inherited.slots:
+        return False
+    if method == "register_buffer":
+        return role not in _BUFFERS
+    if method == "register_parameter":
+        return not (_is_parameter(old) or role is Registration.PARAMETER)
+    return not (
+        isinstance(old, Module) or role is Registration.CHILD or Named(name) in items_of(module)
+    )
 
 
 def position_of(module: Module, name: Hashable) -> int | None:

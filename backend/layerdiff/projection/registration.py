@@ -144,19 +144,39 @@ def descendants(
     machine: Machine, module: Module, prefix: str = "", is_distinct: bool = True
 ) -> Iterator[tuple[str, Module]]:
     """The module and all below it with their paths, as `named_modules` gives them."""
-    pending, seen = [(prefix, module)], set()
+    pending: list[tuple[str, Iterator[tuple[str, Module]]]] = [("", iter([(prefix, module)]))]
+    seen: set[Module] = set()
     while pending:
-        path, current = pending.pop()
-        machine.step(4)
-        if is_distinct and current in seen:
-            continue
-        seen.add(current)
-        yield path, current
-        pending += [
-            (joined(path, item.name), item.value)
-            for item in reversed(registered(machine, current))
-            if isinstance(item.value, Module)
-        ]
+        machine.step(2)
+        above, rest = pending[-1]
+        if (child := next(rest, None)) is None:
+            pending.pop()
+        elif not (is_distinct and child[1] in seen):
+            path, current = joined(above, child[0]), child[1]
+            seen.add(current)
+            yield path, current
+            pending.append((path, children(machine, current)))
+
+
+def children(machine: Machine, module: Module) -> Iterator[tuple[str, Module]]:
+    """Each child as it is when it is asked for, since the reader may replace those to come."""
+
+    def table() -> dict[str, Value]:
+        held = (Holding.CHILD, Holding.VACANT)
+        return {
+            item.name: item.value for item in registered(machine, module) if item.holding in held
+        }
+
+    version, current = module.version, table()
+    names = list(current)
+    for name in names:
+        if isinstance(child := current[name], Module):
+            yield name, child
+        if module.version != version:
+            version, current = module.version, table()
+            if list(current) != names:
+                machine.doubt("a module gets or loses a child while its children are gone through")
+                return
 
 
 def joined(path: str, name: str) -> str:

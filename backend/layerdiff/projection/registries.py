@@ -39,6 +39,8 @@ def fill(
                 machine.claims.assume(f"Every file that fills {definition.name} is imported.")
             if isinstance(statement, ast.FunctionDef | ast.ClassDef):
                 define(machine, file.definitions[statement.name])
+            elif kept := _kept_result(statement):
+                define(machine, file.definitions[kept])
             else:
                 run_at_import(machine, file, statement, is_conditional)
 
@@ -84,6 +86,13 @@ def top_level(
             yield statement, is_conditional
 
 
+def _kept_result(statement: ast.stmt) -> str | None:
+    match statement:
+        case ast.Assign([ast.Name(name)]):
+            return name
+    return None
+
+
 def _uses(statement: ast.stmt, names: Collection[str]) -> bool:
     """Whether it may write through one of the names. One that only computes a value does not."""
     match statement:
@@ -95,6 +104,8 @@ def _uses(statement: ast.stmt, names: Collection[str]) -> bool:
             return any(_mentions(part, names) for part in statement.decorator_list)
         case ast.Expr(ast.Call(callee)):
             return _mentions(callee, names)
+        case ast.Assign([ast.Name()], ast.Call(ast.Name(callee))):
+            return callee in names
         case ast.Assign(targets):
             return any(writes.changed_name(item) and _mentions(item, names) for item in targets)
         case ast.For(body=body):

@@ -1,9 +1,9 @@
 """Iteration, and the methods of lists and sets."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from layerdiff.projection import enums, limits, tensors
+from layerdiff.projection import enums, laziness, limits, tensors
 from layerdiff.projection.choices import holds_tensor, is_tensor, leaves, map_leaves, parts
 from layerdiff.projection.heap import merge, under
 from layerdiff.projection.machine import Machine
@@ -65,7 +65,7 @@ def part_of(value: Value, suffix: str) -> Value:
     return map_leaves(value, part)
 
 
-def iterate(machine: Machine, value: Value) -> list[Value]:
+def iterate(machine: Machine, value: Value, is_fresh: bool = True) -> list[Value]:
     """The items of anything. Where their number is unknown, one `Sometimes` stands for all."""
     value = machine.narrow(value)
     if machine.is_configured and not isinstance(value, tuple | List):
@@ -74,7 +74,8 @@ def iterate(machine: Machine, value: Value) -> list[Value]:
         case tuple():
             items = list(value)
         case List():
-            items = list(items_of(value))
+            source = value.source if is_fresh and machine.is_building else None
+            items = list(source() if source else items_of(value))
             if value.reads_left is not None:
                 value.reads_left -= 1
                 if value.reads_left < 0:
@@ -108,6 +109,36 @@ def iterate(machine: Machine, value: Value) -> list[Value]:
     if len(items) > _CONDITIONS and all(isinstance(item, Sometimes) for item in items):
         return _condensed(machine, value, items)
     return items
+
+
+def running(machine: Machine, value: Value) -> Iterable[Value]:
+    """The items of anything for a loop, whose body may change those that are still to come."""
+    items = iterate(machine, value, is_fresh=False)
+    laziness.doubt_effects(machine, value)
+    source = source_of(machine, value)
+    return source() if source else items
+
+
+def source_of(machine: Machine, value: Value) -> Callable[[], Iterator[Value]] | None:
+    if not machine.is_building or defines(machine, value, "__iter__"):
+        return None
+    match unwrap(value):
+        case List() as cell:
+            return cell.source or (lambda: laziness.by_position(lambda: items_of(cell)))
+        case Dict() as table:
+            return lambda: laziness.by_key(machine, table, lambda key: key)
+        case Module(layer=layer) as held if layer and layer.type.endswith(("List", "Sequential")):
+            return lambda: _entries_now(machine, held)
+    return None
+
+
+def _entries_now(machine: Machine, container: Module) -> Iterator[Value]:
+    count = len(items_of(container))
+    for entry in laziness.by_position(lambda: items_of(container)):
+        yield entry_value(container, entry)
+        if len(items_of(container)) != count:
+            machine.doubt("this loop changes the container that it runs over")
+            return
 
 
 def _as_iterable(machine: Machine, value: Value) -> Value:
@@ -212,6 +243,8 @@ def call_method(machine: Machine, cell: Cell, name: str, arguments: Arguments) -
     """The result of a method of a list or module list, or `MISSING` where it is not known."""
     items = items_of(cell)
     match name, arguments.positional:
+        case "pop", [] if not items and machine.is_building:
+            machine.refuse("IndexError", "there is nothing to pop")
         case "append" | "add", [item]:
             extend(machine, cell, [item])
         case "extend" | "update", [more]:

@@ -12,21 +12,20 @@ from layerdiff.projection.branches import end_exits, for_each, fork, repeat
 from layerdiff.projection.machine import Flow, Machine, Raised
 from layerdiff.projection.protocols import defines, special
 from layerdiff.projection.provenance import stranger_in
-from layerdiff.projection.sequences import iterate
+from layerdiff.projection.sequences import running
 from layerdiff.projection.symbols import combine, condition_for, describe, named
 from layerdiff.projection.truth import Truth, test, truth_of
 from layerdiff.projection.values import (
     MISSING,
     Choice,
     Condition,
-    List,
     Role,
     Symbol,
     Value,
-    items_of,
 )
 from layerdiff.source.codebase import External
-from layerdiff.source.syntax import bound_names, is_inert
+from layerdiff.source.syntax import bound_names, dotted_parts, is_inert
+from layerdiff.source.writes import changed_name
 
 
 def run(machine: Machine, body: list[ast.stmt]) -> Flow:
@@ -69,9 +68,17 @@ def _assign(machine: Machine, statement: ast.Assign | ast.AnnAssign) -> None:
 
 
 def _augmented(machine: Machine, statement: ast.AugAssign) -> None:
+    if machine.is_building and _changes_in_place(statement.target):
+        machine.doubt("the target of this assignment changes something when it is read")
     current, operand = machine.evaluate(statement.target), machine.evaluate(statement.value)
     machine.node = statement
     machine.assign(statement.target, operators.augmented(machine, statement, current, operand))
+
+
+def _changes_in_place(node: ast.expr) -> bool:
+    """Whether it matters that the evaluator reads an expression more often than Python does."""
+    calls = (part for part in ast.walk(node) if isinstance(part, ast.Call))
+    return any(changed_name(call) or dotted_parts(call.func) == ("next",) for call in calls)
 
 
 def _delete(machine: Machine, statement: ast.Delete) -> None:
@@ -142,9 +149,8 @@ def _for(machine: Machine, statement: ast.For) -> Flow:
 
     own = set(bound_names([ast.Expr(statement.target)]))
     iterable = machine.evaluate(statement.iter)
-    items = iterate(machine, iterable)
+    items = running(machine, iterable)
     forks = machine.heap.branch_count
-    before = items_of(iterable) if isinstance(iterable, List) else ()
     flow = for_each(
         machine,
         items,
@@ -152,17 +158,7 @@ def _for(machine: Machine, statement: ast.For) -> Flow:
         [name for name in dict.fromkeys(bound_names(statement.body)) if name not in own],
         wording=loop_wording(statement),
     )
-    if isinstance(iterable, List) and not flow and _disturbs(before, items_of(iterable), statement):
-        machine.doubt("this loop changes the list that it runs over")
     return _after_loop(machine, statement, flow, forks)
-
-
-def _disturbs(before: tuple[Value, ...], after: tuple[Value, ...], loop: ast.For) -> bool:
-    """Loops run over a copy, which is the same unless the body changes what is still to come."""
-    if before is after:
-        return False
-    indices = (node.slice for node in ast.walk(loop) if isinstance(node, ast.Subscript))
-    return len(before) != len(after) or not all(isinstance(item, ast.Name) for item in indices)
 
 
 def _while(machine: Machine, statement: ast.While) -> Flow:
@@ -239,6 +235,8 @@ def _enter(machine: Machine, manager: Value, contexts: ExitStack) -> Value:
 def _match(machine: Machine, statement: ast.Match) -> Flow:
     subject = machine.evaluate(statement.subject)
     machine.effect("match", subject)
+    if machine.is_building and _changes_in_place(statement.subject):
+        machine.doubt("the subject of this match changes something when it is read")
 
     def from_case(index: int) -> Flow:
         if index == len(statement.cases):

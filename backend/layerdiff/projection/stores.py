@@ -20,7 +20,7 @@ def assign(machine: Machine, target: ast.expr, value: Value) -> None:
         case ast.Attribute(owner, name):
             held = machine.evaluate(owner)
             machine.node = machine.statement or target
-            set_attribute(machine, held, name, value)
+            set_attribute(machine, held, names.private_name(machine, name), value)
         case ast.Subscript(container, index_node):
             held, index = machine.evaluate(container), machine.evaluate(index_node)
             sources = {id(held): container, id(index): index_node}

@@ -9,7 +9,7 @@ from layerdiff.projection.classes import own_method
 from layerdiff.projection.heap import under
 from layerdiff.projection.machine import Machine, Raised
 from layerdiff.projection.mappings import has_key, is_mapping, key_for, look_up, store_entry
-from layerdiff.projection.protocols import special, unwrap
+from layerdiff.projection.protocols import defines, special, unwrap
 from layerdiff.projection.provenance import reaches_state
 from layerdiff.projection.sequences import any_item, blur, extend, iterate, loop_over, part_of
 from layerdiff.projection.symbols import combine, describe
@@ -51,6 +51,9 @@ def get_item(machine: Machine, value: Value, index: Value, sources: dict[int, as
             return cards.infix(
                 machine, "Tensor.__getitem__", Arguments([value, index], {}, sources)
             )
+    if defines(machine, value, "__missing__") and isinstance(table := unwrap(value), Dict):
+        if has_key(machine, table, index) is False:
+            return special(machine, value, "__missing__", index)
     if machine.is_configured:
         value, index = unwrap(value), _as_index(machine, value, index)
         if (exact := _exactly(machine, value, index)) is not MISSING:
@@ -205,6 +208,10 @@ def _is_set_exactly(machine: Machine, target: Value, index: Value, value: Value)
                 return False
             layers.set_member(machine, owner, name, value, is_entry)
             machine.heap.write(table, name, value)
+        case Dict() as table, _ if value is MISSING and has_key(machine, table, index) is False:
+            machine.refuse("KeyError", f"{describe(index).text} is not a key")
+        case tuple() | str() | None, _:
+            machine.refuse("TypeError", f"the items of {describe(target).text} cannot be set")
         case Module() as container, _ if value is MISSING and not is_mapping(container):
             layers.doubt_renumbering(machine, container)
             return False

@@ -14,6 +14,7 @@ from layerdiff.projection.values import (
     Instance,
     List,
     Parameter,
+    Role,
     Symbol,
     Value,
     is_definite,
@@ -63,11 +64,16 @@ def compute(machine: Machine, name: str, arguments: Arguments, symbol: Symbol) -
     if size < _ITEMS and _is_describable(method, arguments):
         keywords = {str(key): _to_host(item) for key, item in arguments.keywords.items()}
         result = arrays.apply(name, list(map(_to_host, arguments.positional)), keywords)
+    if result is UNKNOWN and machine.attempts and any(map(is_array, arguments.values)):
+        machine.doubt(f"whether {method} raises inside this try is not known")
     if result is UNKNOWN and not name.startswith("builtins."):
         forget(receiver)  # What comes back may be a view of it, and be written to.
     is_undecided = machine.is_undecided
     if method in _RESHAPES and (result is UNKNOWN or is_undecided):
         machine.doubt(f"{method} changes a shape in a way that cannot be followed")
+    _follow_gradients(machine, name, arguments)
+    if method in _RESHAPES and isinstance(receiver, Symbol) and receiver.text.endswith(".data"):
+        machine.doubt(f"{method} reshapes a tensor's data, but not the tensor")
     if _writes(name, arguments) and target:
         if result is UNKNOWN or is_undecided:
             target.forget()
@@ -79,6 +85,20 @@ def compute(machine: Machine, name: str, arguments: Arguments, symbol: Symbol) -
         if result is weight.array:
             return receiver
     return from_host(machine, result, symbol)
+
+
+def _follow_gradients(machine: Machine, name: str, arguments: Arguments) -> None:
+    weight = weight_of(arguments.positional[0]) if arguments.positional else None
+    if weight and name.endswith("requires_grad_"):
+        set_trainable(machine, weight, (*arguments.values, True)[1])
+    elif weight and weight.requires_grad and not weight.is_buffer and _writes(name, arguments):
+        # Any context may be `no_grad`.
+        if not any(guard.condition.role is Role.CONTEXT for guard in machine.guards):
+            machine.doubt("torch refuses to change a parameter in place while gradients are on")
+
+
+def set_trainable(machine: Machine, weight: Parameter, flag: Value) -> None:
+    weight.requires_grad = flag if isinstance(flag, bool) and not machine.is_undecided else None
 
 
 def _is_describable(method: str, arguments: Arguments) -> bool:
@@ -117,10 +137,17 @@ def _writes(name: str, arguments: Arguments) -> bool:
 
 
 def _stays_on_processor(method: str, arguments: Arguments) -> bool:
-    operands = (_to_host(item, 0) for item in arguments.values[1:])
+    operands = (_to_host(_device_name(item), 0) for item in arguments.values[1:])
     return method != "cuda" and all(
         item in (None, "cpu", False) or isinstance(item, DataType) for item in operands
     )
+
+
+def _device_name(value: Value) -> Value:
+    match value:
+        case Symbol(called=(External("torch.device"), Arguments([str(name)]))):
+            return name
+    return value
 
 
 def convert(machine: Machine, function: str, value: Value) -> Value:
@@ -146,6 +173,8 @@ def attribute(machine: Machine, value: Value, name: str, symbol: Symbol) -> Valu
     array = array_of(value)
     if array is None or not (machine.is_building or name in ("shape", "ndim")):
         return MISSING
+    if name == "requires_grad" and (weight := weight_of(value)) and not weight.is_buffer:
+        return MISSING if weight.requires_grad is None else weight.requires_grad
     if name == "data":
         return replace(symbol, array=array, is_data=True, not_none=True)
     found = UNKNOWN if name == "dtype" and weight_of(value) else arrays.attribute(array, name)

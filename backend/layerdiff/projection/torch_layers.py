@@ -3,17 +3,19 @@
 from layerdiff import catalog
 from layerdiff.arrays import Array
 from layerdiff.catalog import members
-from layerdiff.projection import adapters, tensors
+from layerdiff.projection import adapters, overrides, tensors
 from layerdiff.projection.copies import deep_copy
 from layerdiff.projection.machine import Machine
 from layerdiff.projection.protocols import unwrap
 from layerdiff.projection.registering import PARAMETER
 from layerdiff.projection.values import (
     ITEMS,
+    MISSING,
     List,
     Module,
     Parameter,
     Registration,
+    Sometimes,
     Value,
     is_definite,
     items_of,
@@ -24,12 +26,16 @@ def furnish(machine: Machine, module: Module, values: dict[str, Value]) -> None:
     layer = module.layer
     assert layer
     name = layer.type.rpartition(".")[2]
-    if any(key.startswith("**") for key in values):
+    if any(key.startswith("*") or isinstance(item, Sometimes) for key, item in values.items()):
         machine.doubt(f"the arguments of {name} are not known")
     elif any(key.isdigit() for key in values):
         machine.refuse("TypeError", f"the arguments do not fit {name}")
     elif catalog.layer(layer.type):
         _furnish(machine, module, {key: _option(machine, item) for key, item in values.items()})
+        for key in module.inherited.slots.keys() & module.slots.keys():
+            if module.slots[key] != module.inherited.slots[key]:
+                machine.store(module, key, MISSING)  # Torch's constructor assigns it again.
+        overrides.finish_layer(machine, module)
     elif adapters.may_have_weights(layer, values):
         machine.doubt(f"whether this {name} has weights is not known")
 
@@ -103,4 +109,6 @@ def _weight(machine: Machine, owner: Module, weight: members.Weight) -> Paramete
         given = tensors.array_of(weight.like)
         array = given if given and weight.shape in (None, given.shape) else None
     site = owner.layer_site or owner.site
-    return Parameter(PARAMETER, {}, site, weight.is_buffer, array=array, data=weight.like)
+    made = Parameter(PARAMETER, {}, site, weight.is_buffer, array=array, data=weight.like)
+    made.requires_grad = None if owner.options.get("_freeze") else True
+    return made

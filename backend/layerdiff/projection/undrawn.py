@@ -6,7 +6,7 @@ from dataclasses import replace
 from layerdiff.catalog import Operator
 from layerdiff.projection import tensors
 from layerdiff.projection.machine import Machine
-from layerdiff.projection.provenance import stranger_in
+from layerdiff.projection.provenance import reaches_state, stranger_in
 from layerdiff.projection.symbols import call_of, combine, named
 from layerdiff.projection.values import Arguments, Symbol, Value
 from layerdiff.source.codebase import External
@@ -18,6 +18,8 @@ def operation(machine: Machine, operator: Operator, arguments: Arguments) -> Val
         return result
     receiver = arguments.positional[0] if arguments.positional else None
     if operator.type.startswith("torch.Tensor.") and not _is_data(receiver):
+        if isinstance(machine.statement, ast.Expr) and reaches_state(receiver):
+            machine.doubt(f"what {result.text} changes is not known")
         return result  # An unknown module has methods of the same names.
     if not machine.is_building:
         name = operator.type.rpartition(".")[2]

@@ -7,7 +7,7 @@ writes of two branches can be undone and merged. What is not known is a `Symbol`
 from __future__ import annotations
 
 import ast
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
@@ -169,9 +169,17 @@ class Parameter:
     """For an `nn.Buffer`, what a plain assignment registers it as."""
     data: Value = None
     """What it was made from."""
+    requires_grad: bool | None = True
+    """While the model is being built."""
+
+
+class Range(tuple[int, ...]):
+    """The numbers of a `range`, which is no tuple to code that asks."""
 
 
 class Cell:
+    is_global = False
+
     def __init__(self, born: int) -> None:
         self.slots: dict[Hashable, Value] = {}
         self.born = born
@@ -208,11 +216,17 @@ class List(Cell):
         self.is_set = is_set
         self.reads_left: int | None = None
         """Set for a generator, which is evaluated at once but can be read only once."""
+        self.source: Callable[[], Iterator[Value]] | None = None
+        """For an iterator or a view, what gives each item as it is when it is asked for."""
+        self.has_effects = False
+        """Whether making the items changed something that other code can see."""
 
 
 class Dict(Cell):
     factory: Value = None
     """For a `defaultdict`, what makes a missing entry."""
+    is_plain = False
+    """Whether it is certainly no `OrderedDict`."""
     mirrors: Module | None = None
     """The module whose table of children or weights this is a copy of."""
 
@@ -269,6 +283,8 @@ class Module(Instance):
         self.roles = Cell(born)
         """For the names that were registered in a certain way, their `Registration`."""
         self.load_hooks: list[Note] = []
+        self.version = 0
+        """Changes with every write to it."""
         self.is_training: bool | None = True
         """Its mode while the model is being built. In `forward` the mode is never decided."""
 
@@ -279,6 +295,8 @@ class Registration(Enum):
     """A buffer that is not persistent."""
     CHILD = auto()
     """It held a module, and is None now."""
+    PARAMETER = auto()
+    """It is a parameter's place, and None now."""
     BYPASSED = auto()
     """It was stored past `Module.__setattr__`, so torch does not know of it."""
 
@@ -320,12 +338,18 @@ class Class:
     """The members that have been evaluated."""
     is_dataclass: bool = False
     is_keyword_only: bool = False
+    is_frozen: bool = False
     member_names: set[str] = field(default_factory=set)
     """The names that it or an ancestor in the repository defines."""
     unfollowed: str | None = None
     """What may change how its instances are made, such as an unknown decorator."""
     enumerated: dict[str, Enumerated] = field(default_factory=dict)
     """For an enumeration, the members that have been asked for."""
+    written_names: dict[str, str] = field(default_factory=dict)
+    """For each private member, the name that the class body gives it."""
+
+    def private(self, name: str) -> str:
+        return f"_{self.name.lstrip('_')}{name}"
 
     @property
     def name(self) -> str:

@@ -56,6 +56,8 @@ class Inventory:
         if len(self.modules) + len(self.entries) > limits.KEYS:
             raise limits.LimitReached(f"the limit of {limits.KEYS:,} modules and keys")
         self.modules.append((path, module))
+        if module.layer_site is None and module.open is None:
+            doubt_at(self.machine, module.site, "this module never calls super().__init__()")
         self._look_for_hooks(module, is_root=not above)
         holders = (*above, (module, path))
         sizes: dict[Parameter, int] = {}

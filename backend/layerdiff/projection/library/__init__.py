@@ -51,7 +51,11 @@ def call_external(machine: Machine, callee: External, arguments: Arguments) -> V
         if result is MISSING:
             return _unknown(callee, arguments)
         is_once = name in _ITERATORS and machine.is_building
-        return primitives.once(machine, result) if is_once else result
+        if not is_once:
+            return result
+        iterator = primitives.once(machine, result)
+        iterator.source = iterables.source_for(machine, name, arguments, iterator)
+        return iterator
     if layer := catalog.layer(name) or adapters.layer(name):
         return layers.build(machine, layer, arguments)
     if (result := roles.call(machine, name, arguments)) is not MISSING:

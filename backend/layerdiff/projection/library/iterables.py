@@ -1,10 +1,10 @@
 """Python's functions that make and consume sequences."""
 
 import ast
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
-from layerdiff.projection import limits, operators, tensors
+from layerdiff.projection import laziness, limits, operators, tensors
 from layerdiff.projection.branches import for_each
 from layerdiff.projection.choices import holds_tensor, is_tensor, map_leaves
 from layerdiff.projection.library.numbers import Implementation
@@ -17,6 +17,7 @@ from layerdiff.projection.sequences import (
     iterate,
     loop_over,
     part_of,
+    source_of,
     unknown_items,
 )
 from layerdiff.projection.sets import new_set
@@ -31,6 +32,7 @@ from layerdiff.projection.values import (
     Instance,
     List,
     Module,
+    Range,
     Role,
     Sometimes,
     Symbol,
@@ -49,7 +51,7 @@ def _range(machine: Machine, arguments: Arguments) -> Value:
         assert isinstance(numbers, range)
         if len(numbers[: limits.ITEMS + 1]) <= limits.ITEMS:
             machine.step(len(numbers) // 16)
-            return tuple(numbers)
+            return Range(numbers) if machine.is_building else tuple(numbers)
     rounds = describe(bounds[0]) if len(bounds) == 1 else None
     (item,) = unknown_items(machine, call_of(named("range"), arguments), rounds)
     match bounds, item:
@@ -117,9 +119,15 @@ def _tuple(machine: Machine, arguments: Arguments) -> Value:
     )
 
 
-def _dictionary(machine: Machine, arguments: Arguments) -> Value:
+def _dictionary(machine: Machine, arguments: Arguments) -> Dict:
     given = [entry for source in arguments.positional for entry in entries_of(machine, source)]
     return machine.new_dict([*given, *arguments.keywords.items()])
+
+
+def _plain_dictionary(machine: Machine, arguments: Arguments) -> Value:
+    made = _dictionary(machine, arguments)
+    made.is_plain = True
+    return made
 
 
 def _enumerate(machine: Machine, arguments: Arguments) -> Value:
@@ -164,6 +172,27 @@ def _zip(machine: Machine, arguments: Arguments) -> Value:
         )
     loop = loop_over(call_of(named("zip"), arguments))
     return (Sometimes(tuple(any_item(column, named("i")) for column in columns), (loop,)),)
+
+
+def source_for(
+    machine: Machine, name: str, arguments: Arguments, made: List
+) -> Callable[[], Iterator[Value]] | None:
+    """`enumerate` and `zip` read their sequences only as they are read themselves."""
+    given = arguments.positional
+    made.has_effects = any(isinstance(item, List) and item.has_effects for item in given)
+    if name not in ("builtins.enumerate", "builtins.zip") or not is_definite(items_of(made)):
+        return None
+    rows = [row for row in items_of(made) if isinstance(row, tuple)]
+    if name == "builtins.enumerate":
+        source, start = source_of(machine, given[0]), (*arguments.values, 0)[1]
+        return (lambda: enumerate(source(), start)) if source and isinstance(start, int) else None
+    sources = [source_of(machine, item) for item in given]
+
+    def columns() -> Iterator[Iterable[Value]]:
+        for place, source in enumerate(sources):
+            yield source() if source else [row[place] for row in rows]
+
+    return (lambda: zip(*columns(), strict=False)) if any(sources) else None
 
 
 def _reversed(machine: Machine, arguments: Arguments) -> Value:
@@ -252,6 +281,7 @@ def _reduce(machine: Machine, arguments: Arguments) -> Value:
 def _quantifier(together: Callable[[list[Truth]], Truth]) -> Implementation:
     def implementation(machine: Machine, arguments: Arguments) -> Value:
         items = iterate(machine, arguments.positional[0]) if arguments.positional else []
+        laziness.doubt_effects(machine, (*arguments.positional, None)[0])
         return (
             together([truth_of(machine, item) for item in items]) if is_definite(items) else MISSING
         )
@@ -277,7 +307,7 @@ FUNCTIONS: dict[str, Implementation] = {
     "builtins.set": _collector(new_set),
     "builtins.frozenset": _collector(new_set),
     "builtins.tuple": _tuple,
-    "builtins.dict": _dictionary,
+    "builtins.dict": _plain_dictionary,
     "collections.OrderedDict": _dictionary,
     "builtins.enumerate": _enumerate,
     "builtins.zip": _zip,

@@ -24,6 +24,7 @@ from layerdiff.projection.values import (
     List,
     Module,
     Partial,
+    Range,
     Symbol,
     Tensor,
     Value,
@@ -39,6 +40,7 @@ _KINDS: dict[type, set[str]] = {
     float: {"float", *_NUMBER},
     str: {"str", "Text", "Hashable", *_SEQUENCE},
     tuple: {"tuple", "Tuple", "Hashable", *_SEQUENCE},
+    Range: {"range", "Hashable", *_SEQUENCE},
     List: {"list", "List", "MutableSequence", *_SEQUENCE},
     Dict: {"dict", "Dict", "OrderedDict", "Mapping", "MutableMapping", *_COLLECTION},
     Function: {"FunctionType", "LambdaType", "Callable", "Hashable"},
@@ -79,6 +81,10 @@ def _is_instance(value: Value, wanted: Value) -> Truth:
             case Tensor(card, "out") if card.kind in (Kind.LAYER, Kind.OPERATION):
                 if not card.yields_several and last not in _SEQUENCE:
                     return last == "Tensor"
+            case Dict(is_plain=True) if last == "OrderedDict":
+                return False
+            case tuple((int(), *_)) if last == "Size":
+                pass  # A shape is a tuple here.
             case _ if (kinds := _kinds_of(value)) is not None:
                 return last in kinds
     return combine("isinstance({!s}, {!s})", value, wanted, atomic=True, not_none=True)
@@ -159,7 +165,7 @@ def _type(machine: Machine, arguments: Arguments) -> Value:
         case [Instance() as instance]:
             return instance.cls or External(instance.type)
         case [value] if isinstance(value, (*SCALARS, tuple)):
-            return External(f"builtins.{type(value).__name__}")
+            return External(f"builtins.{type(value).__name__.replace('Range', 'range')}")
         case [List(is_set=False, reads_left=None) | Dict() as cell] if machine.is_configured:
             return External("builtins.list" if isinstance(cell, List) else "builtins.dict")
         case [Class() | Function() | Partial() as code] if machine.is_configured:

@@ -27,6 +27,8 @@ def hosted(compute: Callable[..., Any]) -> Implementation:
         if is_plain and result is MISSING and compute in (int, float):
             error = "ValueError" if isinstance(given[0], str) else "TypeError"
             machine.refuse(error, f"{given[0]!r} is not a number")
+        elif is_plain and result is MISSING and compute in _MATH:
+            machine.doubt(f"{compute.__name__} may refuse these numbers")
         return result
 
     return implementation

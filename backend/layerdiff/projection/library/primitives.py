@@ -5,7 +5,7 @@ import json
 from collections.abc import Sequence
 
 from layerdiff import catalog
-from layerdiff.projection import fields, names
+from layerdiff.projection import fields, laziness, names
 from layerdiff.projection.adapters.summaries import is_summary
 from layerdiff.projection.attributes import variables_of
 from layerdiff.projection.definitions import PROPERTY
@@ -158,7 +158,7 @@ def _constructor_variables(machine: Machine, arguments: Arguments) -> Value:
 def _variables(machine: Machine, arguments: Arguments) -> Value:
     match arguments.positional:
         case [Instance() as instance]:
-            return variables_of(instance)
+            return variables_of(machine, instance)
         case [Class() | Namespace() as owner]:
             return machine.attribute(owner, "__dict__")
     return MISSING
@@ -174,6 +174,7 @@ def _make_dataclass(machine: Machine, arguments: Arguments) -> Value:
             if options.get("init", True) is not True:
                 cls.unfollowed = "dataclass(init=False)"
             cls.is_dataclass, cls.is_keyword_only = True, options.get("kw_only") is True
+            cls.is_frozen = options.get("frozen") is True
             return cls
         case [], _:
             partial = External("functools.partial")
@@ -236,8 +237,11 @@ def _next(machine: Machine, arguments: Arguments) -> Value:
             if not items:
                 return default[0] if default else MISSING
             if not isinstance(items[0], Sometimes):
+                laziness.doubt_effects(machine, running)
+                first = next(running.source(), items[0]) if running.source else items[0]
+                running.source = None
                 machine.store(running, ITEMS, items[1:])
-                return items[0]
+                return first
         case [Instance() as running]:
             return special(machine, running, "__next__")
     machine.doubt("which item comes next is not known")

@@ -132,12 +132,25 @@ def _super(machine: Machine, arguments: Arguments) -> Value:
     match arguments.positional:
         case [Class() as after, receiver]:
             return Super(after, receiver)
+        case [External() as after, Module(cls=Class() as cls) as module] if machine.is_building:
+            return _past_layer(machine, after, module, cls)
     scope: Scope | None = machine.scope
     while scope and scope.parent:
         if scope.function and scope.parent.owner and scope.function.node.args.args:
             return Super(scope.parent.owner, scope.find(scope.function.node.args.args[0].arg))
         scope = scope.parent
     return MISSING
+
+
+def _past_layer(machine: Machine, after: External, module: Module, cls: Class) -> Value:
+    """`super(nn.Linear, self)`, by which a subclass skips the layer's own constructor."""
+    rest = cls.order[cls.order.index(after) + 1 :] if after in cls.order else []
+    if rest != [External(MODULE)]:
+        machine.doubt(f"what comes after {after.name} among the bases is not followed")
+    initializer = Partial(External(f"{MODULE}.__init__"), Arguments([module]))
+    view = record(machine, "builtins.super", Arguments([], {"__init__": initializer}))
+    view.slots[named("method")] = named("method")  # The others stay unknown.
+    return view
 
 
 def _partial(machine: Machine, arguments: Arguments) -> Value:
@@ -167,6 +180,8 @@ def _static_method(machine: Machine, arguments: Arguments) -> Value:
 
 def _named_tuple(machine: Machine, arguments: Arguments) -> Value:
     """The class, as a partial call of what makes its instances."""
+    if "defaults" in arguments.keywords:
+        machine.doubt("the defaults of this named tuple are not followed")
     match arguments.values:
         case [str(name), str(text)]:
             fields = tuple(text.replace(",", " ").split())

@@ -14,6 +14,7 @@ from layerdiff.projection import (
 )
 from layerdiff.projection.binding import bind
 from layerdiff.projection.choices import leaves
+from layerdiff.projection.classes import MODULE
 from layerdiff.projection.comparisons import equals
 from layerdiff.projection.library.reflection import record
 from layerdiff.projection.machine import Machine
@@ -55,6 +56,13 @@ def call(machine: Machine, name: str, arguments: Arguments) -> Value:
     owner, _, method = name.rpartition(".")
     match method, arguments.positional:
         case "__init__", [Module() as module, *rest] if catalog.layer(owner):
+            skipped = module.layer if layers.is_leaf(module) else None
+            if machine.is_building and skipped and catalog.layer(owner) is not skipped:
+                # The layer's own constructor is skipped, and so are the weights that it makes.
+                if owner != MODULE:
+                    machine.doubt(f"what the constructor of {owner} makes is not known")
+                module.layer_site = machine.site()
+                return None
             layers.initialize(machine, module, arguments.with_positional(*rest))
             return None
         case "reset_parameters", [Module() as module] if (
@@ -109,6 +117,7 @@ def _parameter(machine: Machine, name: str, arguments: Arguments) -> Parameter:
     made = Parameter(name, binding.arguments, machine.site(), name == registering.BUFFER)
     if machine.is_building:
         made.data = binding.values.get("data")
+        tensors.set_trainable(machine, made, binding.values.get("requires_grad", True))
         made.array = Array((0,)) if made.data is None else tensors.array_of(made.data)
         if made.is_buffer:
             made.registration = registering.buffer_role(

@@ -3,7 +3,7 @@
 from typing import Any
 
 import torch
-from evaluator import torch_version
+from evaluator import torch_version, unknown
 from packaging.version import Version
 
 
@@ -34,3 +34,23 @@ class Placed(torch.nn.Module):
     @property
     def device(self) -> Any:
         return torch.get_default_device()
+
+
+class ModuleVariables:
+    """A module's `__dict__`. What is written there goes past torch's registration."""
+
+    def __init__(self, module: Any) -> None:
+        self.module = module
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        object.__setattr__(self.module, name, value)
+
+    def __iter__(self) -> Any:
+        return unknown("what a module's __dict__ holds is not followed")
+
+    def __getitem__(self, name: str) -> Any:
+        return unknown("what a module's __dict__ holds is not followed")
+
+    def update(self, given: Any = (), /, **more: Any) -> None:
+        for name, value in dict(given, **more).items():
+            self[name] = value
