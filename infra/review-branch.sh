@@ -1,5 +1,6 @@
 #!/bin/sh
 # For CI: prints how the checked-out branch changes the models, and fails if it does.
+# With FAIL_ON=checkpoint, it fails only if an old checkpoint may not load.
 # Usage, in a clone with full history: review-branch.sh origin/main
 set -eu
 
@@ -13,4 +14,4 @@ trap 'rm -r "$venv"' EXIT
 python3 -P -m venv "$venv"
 "$venv/bin/pip" install --quiet --disable-pip-version-check \
     --constraint "$source/requirements.txt" "$source"
-"$venv/bin/layerdiff" review --branch "$base" --fail-on change "$@"
+"$venv/bin/layerdiff" review --branch "$base" --fail-on "${FAIL_ON:-change}" "$@"

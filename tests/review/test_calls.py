@@ -119,3 +119,8 @@ def test_an_overlong_listed_target_is_only_a_note() -> None:
     head = snapshot_of({"model.py": HEAD.read("model.py"), "pyproject.toml": settings})
     [note] = review(BASE, head).notes
     assert note.file == "pyproject.toml" and len(note.message) < 200
+
+
+def test_a_name_that_neither_revision_has_is_the_callers_mistake() -> None:
+    with pytest.raises(UnknownTarget, match="Confg is not defined"):
+        review(BASE, HEAD, ["model.py:Net(Confg())"])

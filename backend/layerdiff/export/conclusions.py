@@ -7,6 +7,7 @@ from layerdiff.export.phrases import place
 from layerdiff.export.weights_wording import HEADLINES, Outcome, outcome_of
 from layerdiff.graph.changes import ModelReview, ModelStatus, Review
 from layerdiff.graph.records import Note
+from layerdiff.review.settings import SETTINGS_FILE
 
 NO_CHANGES = "No model changes"
 NONE_RULED_OUT = "No model changes found, but none ruled out"
@@ -73,6 +74,9 @@ def _doubt(model: ModelReview, lacks_a_call: bool) -> str | None:
 
 
 def _uncompared_edits(review: Review) -> list[Note]:
-    """A note on an edited Python file says that the edit was not compared."""
-    edited = {file.path for file in review.files if file.path.endswith(".py")}
+    """A note on an edited Python file says that the edit was not compared.
+
+    One on the settings says that a listed target was not.
+    """
+    edited = {SETTINGS_FILE, *(file.path for file in review.files if file.path.endswith(".py"))}
     return [note for note in review.notes if note.file in edited]

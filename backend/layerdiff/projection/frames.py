@@ -7,6 +7,7 @@ from layerdiff.projection import cards, layers
 from layerdiff.projection.binding import Binding, bind
 from layerdiff.projection.branches import for_each
 from layerdiff.projection.classes import find_forward
+from layerdiff.projection.failures import note_for
 from layerdiff.projection.functions import call_function
 from layerdiff.projection.listener import Listener
 from layerdiff.projection.machine import Flow, Machine, Raised
@@ -95,7 +96,10 @@ def _forward(machine: Machine, module: Module, arguments: Arguments) -> Value:
         if machine.is_in_branch:
             raise
         why = f"it raises {raised.error} at line {raised.site.span.line}"
-        return unknown_call(machine, method, arguments, why)
+        result = unknown_call(machine, method, arguments, why)
+        if machine.is_configured and not isinstance(result, Tensor):
+            machine.notes.append(note_for(raised, "this raises"))  # No card is there to say so.
+        return result
 
 
 def inherited_forward(machine: Machine, module: Module, arguments: Arguments) -> Value:

@@ -12,7 +12,9 @@ from layerdiff.graph.weights import CallOrigin
 from layerdiff.projection.targets import Target
 from layerdiff.review.affected_calls import AffectedCalls
 from layerdiff.review.alignment import unique_pairs
+from layerdiff.review.builds import build
 from layerdiff.review.patches import Patch, edited_patches
+from layerdiff.review.settings import replaced_entries
 from layerdiff.review.sides import Both, Revision
 from layerdiff.source.codebase import Codebase
 from layerdiff.source.discovery import is_model
@@ -53,12 +55,24 @@ class Affected:
         return AffectedCalls(self.revisions, self.impact)
 
     @cached_property
+    def replaced(self) -> dict[str, Target]:
+        """Only an entry that no longer builds gives way, or an edit could pick what judges it."""
+        pairs = replaced_entries(*(side.settings for side in self.revisions))
+        return {old: new for old, new in pairs.items() if self._is_broken(Target.parse(old))}
+
+    def _is_broken(self, call: Target) -> bool:
+        try:
+            return build(self.revisions.after, call).weights.failure is not None
+        except (UnknownTarget, UnreadableFile):
+            return True
+
+    @cached_property
     def patches(self) -> list[Patch]:
         return list(edited_patches(self.base, self.head))
 
     @cached_property
     def renames(self) -> dict[str, str]:
-        """From a model's new target to its old one, where one identical body came and went."""
+        """From a model's new target to its old one, where one body or listed call replaced one."""
         factories = set(self.calls.edited_factories)
         gone, fresh = (
             self._models(index, found) + [item for item in found.values() if item.key in factories]
@@ -74,7 +88,7 @@ class Affected:
             new.key + call: old.key + call
             for old, new in unique_pairs(gone, fresh, bodies.get).items()
             for call in ["()" if new.key in factories else ""]
-        }
+        } | {str(new): old for old, new in self.replaced.items()}
 
     def candidates(self) -> list[Candidate]:
         """Edited classes, listed targets, edited factories, then the rest, nearest first."""
@@ -107,7 +121,10 @@ class Affected:
         built = (*calls.configured_models, *calls.made_models(), *self._models(1, beside))
         others += [item.key for item in built]
         made = [
-            *((str(target), CallOrigin.SETTINGS) for target in calls.listed),
+            *(
+                (str(target), CallOrigin.SETTINGS)
+                for target in (*self.replaced.values(), *calls.listed)
+            ),
             *((f"{key}()", CallOrigin.FACTORY) for key in calls.edited_factories),
         ]
         found: dict[str, Candidate] = {}
@@ -161,9 +178,7 @@ class Affected:
         return sorted(notes)
 
     def _settings_notes(self) -> Iterator[Note]:
-        old, new = (side.settings for side in self.revisions)
-        if old.targets.keys() != new.targets.keys():
-            yield new.note("changed; the entries of both revisions count")
+        new = self.revisions.after.settings
         for target in new.targets.values():
             try:
                 target.definition(self.head)

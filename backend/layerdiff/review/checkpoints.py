@@ -1,6 +1,7 @@
 """What becomes of an old checkpoint that is loaded strictly into the new revision."""
 
 import ast
+import re
 from collections.abc import Iterable
 
 from msgspec.structs import replace
@@ -16,6 +17,7 @@ from layerdiff.review.sides import Both
 
 _NOTHING = Weights(complete=True, parameters=0, state={}, assumptions=[])
 _NORM = "torch.nn.modules.batchnorm._NormBase"
+_NORM_GAIN = re.compile(r"(.*)parametrizations\.([^.]+)\.original0")
 _COUNTER = "num_batches_tracked"
 
 
@@ -139,9 +141,15 @@ def _judge_keys(change: WeightsChange, before: Build, after: Build) -> tuple[Ver
     old, new = before.side.trace, after.side.trace
     if change.shapes and after.weights.load_hooks:
         return Verdict.UNKNOWN, "Keys changed, and a load hook may translate the old ones."
-    missing = [key for key in change.keys_added if not _is_filled_in(key, old, new)]
+    translated = _translated(before.weights, after.weights)
+    missing = [
+        key
+        for key in change.keys_added
+        if key not in translated and not _is_filled_in(key, old, new)
+    ]
+    removed = [key for key in change.keys_removed if key not in translated]
     vacant = tuple(f"{path}." for path in new.vacant)
-    unexpected = [key for key in change.keys_removed if not key.startswith(vacant)]
+    unexpected = [key for key in removed if not key.startswith(vacant)]
     # Torch accepts a vector of one element for a scalar.
     misfits = [
         key
@@ -153,7 +161,7 @@ def _judge_keys(change: WeightsChange, before: Build, after: Build) -> tuple[Ver
     surprises = _clauses(
         (change.keys_reassigned, "now belongs to another layer", "now belong to another layer"),
         (change.keys_tied, "is now tied", "are now tied, so the last one loaded wins"),
-        (change.keys_removed, "is dropped without a word", "are dropped without a word"),
+        (removed, "is dropped without a word", "are dropped without a word"),
     )
     if surprises:
         return Verdict.DIFFERS, f"An old checkpoint loads, but {surprises}."
@@ -164,6 +172,18 @@ def _judge_keys(change: WeightsChange, before: Build, after: Build) -> tuple[Ver
     if not after.weights.state:
         return Verdict.LOADS, "The model has no weights at either revision."
     return Verdict.LOADS, "Every key keeps its name, shape and layer."
+
+
+def _translated(old: Weights, new: Weights) -> set[str]:
+    """Torch's newer `weight_norm` takes the two keys of its older one."""
+    keys: set[str] = set()
+    for key in new.state.keys() - old.state.keys():
+        if found := _NORM_GAIN.fullmatch(key):
+            path, name = found.groups()
+            pairs = {f"{path}{name}_g": key, f"{path}{name}_v": f"{key[:-1]}1"}
+            if all(old.state.get(was, "") == new.state.get(now) for was, now in pairs.items()):
+                keys.update(pairs, pairs.values())
+    return keys
 
 
 def _is_filled_in(key: str, old: Trace, new: Trace) -> bool:

@@ -127,6 +127,8 @@ class Chooser:
 
     def _build(self, sides: Both[Side | None], call: Call, must_be_complete: bool = False) -> Built:
         old, new = (_spelled(call.target, side, sides) if side else None for side in sides)
+        if new and call.origin is CallOrigin.SETTINGS:
+            new = self.affected.replaced.get(str(call.target), new)
         after = self._attempt(self.revisions.after, new) if new else None
         if old and after and after.side and str(old) == str(new):
             if builds_the_same(after.side, self.affected):

@@ -11,10 +11,13 @@ from layerdiff import catalog
 from layerdiff.source.codebase import Codebase, External
 from layerdiff.source.discovery import is_model
 from layerdiff.source.files import Definition
-from layerdiff.source.syntax import defaults, dotted_parts, parameters, walk_scope
+from layerdiff.source.syntax import defaults, dotted_parts, parameters, root_name, walk_scope
 
 Product = Definition | External
 """A model class of the repository, or a module class of torch."""
+_SOME_MODEL = External("torch.nn.Module")
+_BUILDERS = ("torchvision.models.", "timm.create_model", "torch.hub.load", "transformers.AutoModel")
+"""Starts of the names by which other libraries hand out models."""
 
 
 def function_of(definition: Definition) -> ast.FunctionDef | None:
@@ -60,8 +63,14 @@ class Factories:
                     product
                     for call in body.returned_calls()
                     for product in self._made_by(definition, body, call)
-                ]
+                ] or list(self._attached(definition, body))
         return self._products[definition]
+
+    def _attached(self, definition: Definition, body: "_Body") -> Iterator[Product]:
+        """`model.fc = nn.Linear(...)` shows that a model is returned, wherever it is from."""
+        for call in body.attached_calls():
+            if any(map(self._is_module, self._meanings(definition, body, call.func))):
+                yield _SOME_MODEL
 
     def _made_by(self, definition: Definition, body: "_Body", call: ast.Call) -> list[Product]:
         callees = list(self._meanings(definition, body, call.func))
@@ -88,7 +97,7 @@ class Factories:
 
     def _is_module(self, meaning: Product) -> bool:
         if isinstance(meaning, External):
-            return catalog.layer(meaning.name) is not None
+            return catalog.layer(meaning.name) is not None or meaning.name.startswith(_BUILDERS)
         return is_model(self.codebase, meaning)
 
 
@@ -97,6 +106,7 @@ class _Body:
 
     def __init__(self, function: ast.FunctionDef) -> None:
         self.returned: list[ast.expr] = []
+        self.members: list[tuple[str | None, ast.Call]] = []
         self.assigned = {name: [value] for name, value in defaults(function.args).items()}
         for node in (inner for statement in function.body for inner in walk_scope(statement)):
             match node:
@@ -106,6 +116,12 @@ class _Body:
                     ast.Name(name), _, ast.expr() as value
                 ):
                     self.assigned.setdefault(name, []).append(value)
+                case ast.Assign([ast.Attribute() | ast.Subscript() as member], ast.Call() as call):
+                    self.members.append((root_name(member), call))
+
+    def attached_calls(self) -> list[ast.Call]:
+        names = {node.id for node in self.returned if isinstance(node, ast.Name)}
+        return [call for owner, call in self.members if owner in names]
 
     def values_of(self, node: ast.expr) -> Iterator[ast.expr]:
         pending, seen = [node], set()

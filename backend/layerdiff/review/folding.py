@@ -5,7 +5,9 @@ from collections.abc import Hashable
 from msgspec.structs import replace
 
 from layerdiff.graph.diagram import Diagram, Link, Tile
-from layerdiff.graph.nodes import Node
+from layerdiff.graph.nodes import Kind, Node
+
+_CACHE = "transformers.Cache."
 
 
 def fold(diagram: Diagram) -> Diagram:
@@ -65,12 +67,12 @@ class _Folder:
 
     def _continues(self, previous: Tile, tile: Tile) -> bool:
         """Whether a tile is a copy of the one before it, and the only user of what that gives."""
-        node = tile.after or tile.before
-        is_entry = node is not None and (node.path or "").rpartition(".")[2].isdigit()
-        if not is_entry or _look(previous) != _look(tile):
+        numbers = _number(previous), _number(tile)
+        if not numbers[1].isdigit() or not _are_alike(previous, tile, numbers):
             return False
         old, new = self._inside(previous), self._inside(tile)
-        if list(map(_look, old)) != list(map(_look, new)):
+        pairs = zip(old, new, strict=False)
+        if len(old) != len(new) or not all(_are_alike(*pair, numbers) for pair in pairs):
             return False
         old_ids, new_ids = ({inner.id for inner in side} for side in (old, new))
         fed = {
@@ -86,13 +88,27 @@ class _Folder:
         )
 
 
-def _look(tile: Tile) -> Hashable:
-    return tile.status, _node_look(tile.before), _node_look(tile.after)
+def _number(tile: Tile) -> str:
+    node = tile.after or tile.before
+    return (node.path or "").rpartition(".")[2] if node else ""
 
 
-def _node_look(node: Node | None) -> Hashable:
+def _are_alike(first: Tile, second: Tile, numbers: tuple[str, str]) -> bool:
+    """Copies may be told their own place, as in `layer_idx=3`, if no layer differs for it."""
+    for old, new in ((first.before, second.before), (first.after, second.after)):
+        if _look(old) != _look(new):
+            return False
+        if old and new and old.arguments != new.arguments:
+            values = zip(old.arguments.values(), new.arguments.values(), strict=True)
+            may_count = old.kind is Kind.MODULE or old.type.startswith(_CACHE)
+            if not may_count or any(a != b and (a, b) != numbers for a, b in values):
+                return False
+    return first.status == second.status
+
+
+def _look(node: Node | None) -> Hashable:
     if node is None:
         return None
     outputs = tuple((port.name, tuple(port.shape), port.dtype) for port in node.outputs)
-    written = (node.type, node.span, tuple(node.arguments.items()), tuple(node.guards))
+    written = (node.type, node.span, tuple(node.arguments), tuple(node.guards))
     return written, node.parameters, outputs

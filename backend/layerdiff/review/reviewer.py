@@ -50,11 +50,20 @@ class Reviewer:
         key = f"{target.path}:{target.name}"
         is_edited = self.affected.is_edited(key)
         candidate = Candidate(str(target), is_edited=is_edited)
-        if is_edited and not all(definition_at(side.index, key) for side in self.revisions):
+        is_new = is_edited and not all(definition_at(side.index, key) for side in self.revisions)
+        if is_new or (target.is_configured and self.affected.replaced):
             for new, old in self.affected.renames.items():
                 if str(target) in (new, old):
-                    candidate = Candidate(new, old, is_edited=True)
-        return self.review(candidate, call)
+                    candidate = Candidate(new, old, is_edited=is_edited)
+        outcome = self.review(candidate, call)
+        weights = outcome.model.weights
+        if weights and weights.origin is CallOrigin.GIVEN and weights.failure_after:
+            typed = Target.parse(f"{weights.file}:{weights.call}")
+            is_mistyped = not any(side.defines(typed) for side in self.revisions)
+            if is_mistyped and "NameError" in weights.failure_after.message:
+                cause = weights.failure_after.message.rpartition(": ")[2]
+                raise UnknownTarget(f"{typed} cannot be read: {cause} in {typed.path}")
+        return outcome
 
     def listed(self, candidate: Candidate, call: str | None) -> Outcome | None:
         """A model that the review found itself. None for a call that turns out to build none."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from layerdiff.errors import UnknownTarget, UnreadableFile
 from layerdiff.graph.records import Note
 from layerdiff.projection.targets import Target
+from layerdiff.review.alignment import unique_pairs
 from layerdiff.snapshots.snapshot import Snapshot
 
 SETTINGS_FILE = "pyproject.toml"
@@ -44,6 +45,10 @@ def read_settings(snapshot: Snapshot) -> Settings:
         settings.notes.append(settings.note("cannot be read, as the file is not valid TOML"))
         return settings
     table = tools.get("layerdiff", {}) if isinstance(tools, dict) else {}
+    for key in table.keys() - {"targets"} if isinstance(table, dict) else ():
+        settings.notes.append(
+            settings.note(f"is the only setting; {key[:_QUOTED_LENGTH]} is not one")
+        )
     entries = table.get("targets", []) if isinstance(table, dict) else None
     if not isinstance(entries, list):
         settings.notes.append(settings.note("is ignored, as it is not a list"))
@@ -57,6 +62,16 @@ def read_settings(snapshot: Snapshot) -> Settings:
             quoted = repr(entry)[:_QUOTED_LENGTH]
             settings.notes.append(settings.note(f"has {quoted}, which is not FILE.py:call(...)"))
     return settings
+
+
+def replaced_entries(old: Settings, new: Settings) -> dict[str, Target]:
+    """From an entry that went to the one that came, if they alone call something of that name."""
+    gone, fresh = (
+        [target for text, target in side.targets.items() if text not in other.targets]
+        for side, other in ((old, new), (new, old))
+    )
+    pairs = unique_pairs(gone, fresh, lambda target: target.name)
+    return {str(before): after for before, after in pairs.items()}
 
 
 def _configured(entry: object) -> Target | None:

@@ -51,9 +51,11 @@ def _load(old: torch.nn.Module, new: torch.nn.Module) -> Verdict:
         new.load_state_dict(saved, strict=True)
     except RuntimeError:
         return Verdict.FAILS
-    loaded = new.state_dict()
+    loaded = {key: tensor.flatten().tolist() for key, tensor in new.state_dict().items()}
+    # Torch's own hooks may put a tensor under another key.
+    renamed = [values for key, values in loaded.items() if key not in saved]
     is_as_saved = all(
-        key in loaded and loaded[key].flatten().tolist() == tensor.flatten().tolist()
+        tensor.flatten().tolist() in ([loaded[key]] if key in loaded else renamed)
         for key, tensor in saved.items()
     )
     return Verdict.LOADS if is_as_saved else Verdict.DIFFERS

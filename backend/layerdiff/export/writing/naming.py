@@ -1,6 +1,7 @@
 """Gives variables their names. Two share one where the first is no longer needed."""
 
 import keyword
+import unicodedata
 from collections import defaultdict
 from collections.abc import Container
 from itertools import count
@@ -25,7 +26,11 @@ MODULE_NAMES = frozenset(
 
 def is_plain_name(name: str) -> bool:
     """Whether Python reads it as just that name, also inside a class."""
-    is_identifier = name.isidentifier() and name.isascii() and not keyword.iskeyword(name)
+    is_identifier = (
+        name.isidentifier()
+        and unicodedata.is_normalized("NFKC", name)
+        and not keyword.iskeyword(name)
+    )
     return is_identifier and (not name.startswith("__") or name.endswith("__"))
 
 
