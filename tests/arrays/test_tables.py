@@ -153,10 +153,10 @@ def test_ranges_have_the_length_and_the_numbers_of_torch():
 def test_a_write_shows_on_views_but_not_on_copies():
     scope = modelled()
     run(GIVEN + "row = m[0]; copy = m.clone()", scope)
-    assert not scope["row"].array.was_written
+    assert scope["row"].array.contents() is not None
     scope["m"].array.forget()
-    assert scope["row"].array.was_written
-    assert not scope["copy"].array.was_written
+    assert scope["row"].array.contents() is None
+    assert scope["copy"].array.contents() is not None
 
 
 @pytest.mark.parametrize(

@@ -91,11 +91,6 @@ class Array:
     def size(self) -> int:
         return math.prod(self.shape)
 
-    @property
-    def was_written(self) -> bool:
-        """Whether anything wrote to, or forgot, memory that it may share."""
-        return self._memory.family.writes > 0
-
     def forget(self) -> None:
         """Makes the contents unknown, and those of everything that may share the memory."""
         self._memory.write(None)

@@ -132,6 +132,7 @@ def chunk(x: Array, chunks: object, dim: object = 0) -> object:
 @rule(TORCH, "tensor_split")
 @rule(NUMPY, "array_split")
 def tensor_split(x: Array, sections: object, dim: object = 0) -> object:
+    sections = _listed(sections)
     if isinstance(sections, list | tuple):
         return _pieces(x, dim, [0, *integers(sections), None])
     count = integer(sections)
@@ -142,9 +143,17 @@ def tensor_split(x: Array, sections: object, dim: object = 0) -> object:
 
 @rule(NUMPY, "split")
 def split_evenly(x: Array, sections: object, dim: object = 0) -> object:
-    if not isinstance(sections, list | tuple):
+    if not isinstance(_listed(sections), list | tuple):
         require(x.shape[axis(dim, x.rank)] % integer(sections) == 0)
     return tensor_split(x, sections, dim)
+
+
+def _listed(sections: object) -> object:
+    """The places to cut at may be given as an array."""
+    if isinstance(sections, Array) and sections.rank == 1:
+        require(sections.size <= MAX_PIECES)
+        return sections.numbers().tolist()
+    return sections
 
 
 def _padded(x: Array, widths: list[Any], mode: str, value: object) -> Array:
