@@ -5,7 +5,15 @@ import math
 from dataclasses import replace
 
 from layerdiff import catalog
-from layerdiff.projection import cards, enums, layers, names, registration, tensors
+from layerdiff.projection import (
+    cards,
+    contexts,
+    enums,
+    module_methods,
+    names,
+    registration,
+    tensors,
+)
 from layerdiff.projection.branches import distribute
 from layerdiff.projection.choices import is_tensor, leaves, map_leaves, presume
 from layerdiff.projection.classes import find_member, has_base
@@ -53,6 +61,11 @@ _TENSOR_FACTS = frozenset(
 )
 
 
+_OF_NUMPY = frozenset(
+    {"item", "tolist", "astype", "round", "clip", "sum", "copy", "shape", "dtype"}
+)
+
+
 def get_attribute(machine: Machine, value: Value, name: str) -> Value:
     value = machine.narrow(value)
     if isinstance(value, Choice) and any(isinstance(leaf, Cell) for leaf in leaves(value)):
@@ -64,6 +77,8 @@ def get_attribute(machine: Machine, value: Value, name: str) -> Value:
         return machine.narrow(found)
     if isinstance(value, Instance) and (fallback := _fallback(machine, value, name)) is not MISSING:
         return fallback
+    if isinstance(value, int | float) and machine.claims.has_numpy_numbers and name in _OF_NUMPY:
+        return Method(value, name)
     is_open = isinstance(value, Namespace) or (isinstance(value, Dict) and not value.is_plain)
     if machine.is_building and lacks(value, name) and not is_open:
         if machine.attempts or not is_summarised(value):
@@ -71,7 +86,9 @@ def get_attribute(machine: Machine, value: Value, name: str) -> Value:
     unknown = attribute_of(value, name)
     if tensors.is_array(value):
         known = tensors.attribute(machine, value, name, unknown)
-        if known is MISSING and machine.attempts and not catalog.has(f"torch.Tensor.{name}"):
+        is_numpy = (array := tensors.array_of(value)) is not None and array.is_numpy
+        is_needed = machine.attempts or (machine.node is machine.callee and not is_numpy)
+        if known is MISSING and is_needed and not catalog.has(f"torch.Tensor.{name}"):
             machine.doubt(f"whether a tensor has the attribute {name} is not known")
         return replace(unknown, is_data=True) if known is MISSING else known
     if isinstance(value, Symbol) and isinstance(value.assumed, Instance):
@@ -116,7 +133,9 @@ def find_attribute(machine: Machine, value: Value, name: str) -> Value:
         case Partial() if name == "args":
             return tuple(value.arguments.positional)
         case Partial() if name == "keywords":
-            return machine.new_dict(value.arguments.keywords.items())
+            keywords = machine.new_dict(value.arguments.keywords.items())
+            keywords.is_copy = True
+            return keywords
         case Function() | Bound():
             return _of_function(value.function if isinstance(value, Bound) else value, name)
         case slice() if name in ("start", "stop", "step"):
@@ -245,7 +264,7 @@ def _inherited(machine: Machine, instance: Instance, name: str) -> Value:
         if member is not MISSING:
             return _bind(machine, member, instance, instance.cls)
     if isinstance(instance, Module):
-        return layers.builtin_attribute(machine, instance, name)
+        return module_methods.builtin_attribute(machine, instance, name)
     if name in (built_in_names(instance.contents) or ()):
         return Method(instance.contents, name)
     return Method(instance, name) if instance.is_record and name in _OF_RECORDS else MISSING
@@ -279,6 +298,8 @@ def _bind(machine: Machine, member: Value, instance: Instance | None, cls: Class
             return Partial(member, Arguments([instance]))
         case Instance() if defines(machine, member, "__get__"):
             return special(machine, member, "__get__", instance, cls)
+        case Symbol() if instance and machine.is_building and contexts.generator_in(member):
+            return Partial(member, Arguments([instance]))
         case Function(binding="class"):
             return Bound(member, cls)
         case Function(binding="instance") if instance:

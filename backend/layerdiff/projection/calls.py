@@ -8,11 +8,12 @@ from layerdiff.graph.nodes import Kind
 from layerdiff.projection import (
     adapters,
     cards,
+    contexts,
     dry_run,
     fields,
     frames,
-    layers,
     mappings,
+    module_methods,
     objects,
     sequences,
     strings,
@@ -73,6 +74,8 @@ def _dispatch(machine: Machine, callee: Value, arguments: Arguments) -> Value:
             return call_function(machine, callee, arguments)
         case External():
             return call_external(machine, callee, arguments)
+        case Partial(contexts.MANAGER):
+            machine.doubt("a context manager that is used as a decorator is not followed")
         case Module() if machine.is_building:
             return dry_run.call_module(machine, callee, arguments)
         case Module():
@@ -98,8 +101,12 @@ def _dispatch(machine: Machine, callee: Value, arguments: Arguments) -> Value:
                 lambda arm: call(machine, arm, arguments),
                 lambda arm: _has_default_class(machine, arm),
             )
+        case Symbol() if machine.is_building and (function := contexts.generator_in(callee)):
+            return Partial(contexts.MANAGER, Arguments([Partial(function, arguments)]))
         case Symbol():
             return _call_symbol(machine, callee, arguments)
+        case int() | float() | str() | tuple() | List() | Dict():
+            machine.refuse("TypeError", f"{describe(callee).text} cannot be called")
         case None if machine.is_in_branch or machine.is_building:
             raise Raised("TypeError", machine.site(), "None is called")
     if method := own_method(machine, callee, "__call__"):
@@ -191,7 +198,7 @@ def _call_method(machine: Machine, method: Method, arguments: Arguments) -> Valu
         case Module() if name in ("forward", "__call__"):
             return frames.call_module(machine, receiver, arguments)
         case Module():
-            return layers.call_method(machine, receiver, name, arguments)
+            return module_methods.call_method(machine, receiver, name, arguments)
         case List():
             return sequences.call_method(machine, receiver, name, arguments)
         case Dict():

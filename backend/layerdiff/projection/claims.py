@@ -16,6 +16,8 @@ class Claims:
     """Where construction raised. It proves something only if nothing was doubted before."""
     tables: set[str] = field(default_factory=set)
     """The names of the global lists and dictionaries that were read."""
+    has_numpy_numbers: bool = False
+    """Whether numpy was called. Its numbers are Python's here, but have more attributes."""
     may_be_unregistered: bool = False
     """Whether it read a registry, which code that was not found could still have filled."""
 

@@ -1,6 +1,7 @@
 """Method resolution, and what the bases of a class say about it."""
 
 from layerdiff import catalog
+from layerdiff.catalog.lookup import attribute_names
 from layerdiff.projection.machine import Machine
 from layerdiff.projection.names import class_member
 from layerdiff.projection.values import MISSING, Bound, Class, Function, Instance, Method, Value
@@ -79,7 +80,18 @@ def find_member(machine: Machine, cls: Class, name: str, after: Class | None = N
             is_last = base.name != MODULE or (name == "__init__" and machine.is_configured)
             if is_last and catalog.layer(base.name):
                 break
+        elif machine.is_building and is_torchs_own(base, name):
+            break
     return MISSING
+
+
+def is_torchs_own(base: Value, name: str) -> bool:
+    """Whether a torch class defines a name itself, and so hides that of the bases after it."""
+    layer = catalog.layer(base.name) if isinstance(base, External) else None
+    if layer is None or name.startswith("__") or name not in attribute_names(layer):
+        return False
+    root = catalog.layer(MODULE)
+    return layer.type == MODULE or (root is not None and name not in attribute_names(root))
 
 
 def find_forward(machine: Machine, cls: Class) -> Value:

@@ -180,9 +180,10 @@ def _is_plain(value: Value) -> bool:
 def _is_identifiable(value: Value) -> bool:
     """Whether it is certainly different from every other such value."""
     if isinstance(value, External):
-        return value.name.startswith(("torch.nn.", "builtins.", "dataclasses."))
+        is_layer = catalog.layer(value.name) is not None
+        return is_layer or value.name.startswith(("torch.nn.", "builtins.", "dataclasses."))
     if type(value) is Instance:
-        return value.type == "builtins.object"
+        return value.is_unique or value.type == "builtins.object"
     return isinstance(value, (*SCALARS, Class, Function, Module, Enumerated, Partial, Namespace))
 
 
@@ -222,6 +223,12 @@ def _contains(machine: Machine, container: Value, item: Value) -> Truth:
     is_listed = isinstance(container, Module) and ITEMS in container.slots
     if machine.is_building and (is_listed or enums.is_enumeration(machine, container)):
         container = tuple(iterate(machine, container))
+    if (
+        machine.is_building
+        and type(container) is Instance
+        and container.type == "argparse.Namespace"
+    ):
+        return has_key(machine, container, item)
     if is_mapping(container):
         return has_key(machine, container, item)
     if isinstance(container, str) and isinstance(item, str):

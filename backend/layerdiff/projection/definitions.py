@@ -83,7 +83,10 @@ def _follow_plumbing(machine: Machine, name: str, decorator: ast.expr, function:
     """What `functools` does to a function beside passing its calls on."""
     match name, decorator:
         case "functools.cache" | "functools.lru_cache" | "functools.cached_property", _:
-            function.results = {}
+            is_off = isinstance(decorator, ast.Call) and ast.unparse(decorator).endswith(
+                ("(0)", "=0)")
+            )
+            function.results = None if is_off else {}
         case "functools.wraps", ast.Call(args=[original]):
             wrapped = function.attributes["__wrapped__"] = machine.evaluate(original)
             if isinstance(wrapped, Function):
@@ -128,7 +131,7 @@ def define_class(machine: Machine, node: ast.ClassDef) -> None:
                     cls.members[changed].append(statement)
     for name in list(cls.members) if machine.is_configured else ():
         if name.startswith("__") and not name.endswith("__"):
-            cls.members[cls.private(name)] = cls.members[name]
+            cls.members[cls.private(name)] = cls.members.pop(name)
             cls.written_names[cls.private(name)] = name
     cls.member_names = set(cls.members).union(
         *(base.member_names for base in bases if isinstance(base, Class))

@@ -101,6 +101,8 @@ def _attempt(machine: Machine, statement: ast.Try) -> Flow:
     activation.try_depth += 1
     machine.attempts += bool(statement.handlers)
     try:
+        if machine.is_configured:
+            _probe_dropped(machine, statement)
         flow = machine.run(statement.body)
     except Raised as raised:
         caught = raised
@@ -112,6 +114,23 @@ def _attempt(machine: Machine, statement: ast.Try) -> Flow:
     if handler := _handler_for(machine, statement, caught):
         return _handle(machine, handler, caught)
     raise caught
+
+
+def _probe_dropped(machine: Machine, statement: ast.Try) -> None:
+    """A top-level `try` is cut down to one name, but the rest of it decides if it raises."""
+    file = machine.scope.file
+    whole = file.originals.get(statement, statement)
+    assert isinstance(whole, ast.Try)
+    for other in whole.body if any(handler.body for handler in statement.handlers) else ():
+        match other:
+            case ast.Assign(value=probe) | ast.Expr(probe) if other not in statement.body:
+                if (dotted_parts(probe) or ("",))[1:] and isinstance(probe, ast.Attribute):
+                    machine.evaluate(probe)
+            case ast.ImportFrom(names=aliases):
+                for alias in aliases:
+                    found = machine.codebase.imported(file, other, alias)[:1]
+                    if found and names.is_missing(machine, found[0]):
+                        raise Raised("ImportError", machine.site(other))
 
 
 def _handle(machine: Machine, handler: ast.ExceptHandler, raised: Raised) -> Flow:
@@ -126,14 +145,22 @@ def _handle(machine: Machine, handler: ast.ExceptHandler, raised: Raised) -> Flo
 
 
 def _handler_for(machine: Machine, statement: ast.Try, raised: Raised) -> ast.ExceptHandler | None:
-    kinds = {"Exception", "BaseException", *raised.kinds}
+    kinds = _kinds_of(raised)
     if machine.is_building and raised.error in _EXITS:
         kinds.remove("Exception")
-    kinds.update(*(_ANCESTORS.get(kind, ()) for kind in raised.kinds))
     for handler in statement.handlers:
         if handler.type is None or not kinds.isdisjoint(_caught_by(machine, handler.type)):
             return handler
     return None
+
+
+def catches(errors: list[Value], raised: Raised) -> bool:
+    return not _kinds_of(raised).isdisjoint(map(_last_name, errors))
+
+
+def _kinds_of(raised: Raised) -> set[str]:
+    ancestors = (_ANCESTORS.get(kind, ()) for kind in raised.kinds)
+    return {"Exception", "BaseException", *raised.kinds}.union(*ancestors)
 
 
 def _caught_by(machine: Machine, node: ast.expr) -> list[str]:

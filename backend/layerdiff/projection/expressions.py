@@ -17,7 +17,6 @@ from layerdiff.projection import (
 from layerdiff.projection.branches import either, for_each
 from layerdiff.projection.machine import Flow, Machine, Raised
 from layerdiff.projection.mappings import entries_of, key_for, put
-from layerdiff.projection.names import private_name
 from layerdiff.projection.protocols import as_text, unwrap
 from layerdiff.projection.sequences import extend, iterate, running
 from layerdiff.projection.sets import new_set
@@ -26,6 +25,7 @@ from layerdiff.projection.subscripts import get_item
 from layerdiff.projection.symbols import condition_for, describe, named
 from layerdiff.projection.truth import all_of, negate, test, truth_of
 from layerdiff.projection.values import Arguments, Choice, Scope, Spread, Symbol, Value, items_of
+from layerdiff.projection.variables import private_name
 from layerdiff.source.syntax import Comprehension
 
 
@@ -229,6 +229,8 @@ def _comprehension(machine: Machine, node: Comprehension) -> Value:
     def produce() -> Flow:
         if isinstance(node, ast.DictComp):
             key = key_for(evaluate(machine, node.key))
+            if isinstance(key, Symbol) and mapping.slots:
+                machine.doubt(f"whether {key.text} is a key already is not known")
             machine.store(mapping, key, evaluate(machine, node.value))
         else:
             extend(machine, listed, [evaluate(machine, node.elt)])
@@ -287,7 +289,9 @@ def _joined(machine: Machine, node: ast.JoinedStr) -> Value:
 
 def _yield(machine: Machine, node: ast.Yield | ast.YieldFrom) -> Value:
     value = evaluate(machine, node.value) if node.value else None
-    if machine.activation.yields:
+    if machine.activation.at_yield and isinstance(node, ast.Yield):
+        machine.activation.at_yield(value)
+    elif machine.activation.yields:
         items = iterate(machine, value) if isinstance(node, ast.YieldFrom) else [value]
         extend(machine, machine.activation.yields, items)
     return None

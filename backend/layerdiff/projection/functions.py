@@ -126,7 +126,8 @@ def new_activation(
 ) -> Activation:
     scope = Scope(machine.heap.tick(), function.scope.definition, function.scope)
     scope.function = function
-    return Activation(scope, function, receiver, arguments)
+    at_yield, machine.at_yield = machine.at_yield, None
+    return Activation(scope, function, receiver, arguments, at_yield=at_yield)
 
 
 def expand(machine: Machine, activation: Activation) -> Value:
@@ -150,7 +151,7 @@ def _run_body(machine: Machine, function: Function) -> Value:
     activation = machine.activation
     if isinstance(function.node, ast.Lambda):
         return machine.evaluate(function.node.body)
-    if _is_generator(function.node):
+    if _is_generator(function.node) and not activation.at_yield:
         activation.yields = machine.new_list(())
         activation.yields.reads_left = 1 if machine.is_building else None
     result: Value = MISSING

@@ -2,14 +2,12 @@
 
 import ast
 
-from layerdiff import catalog
-from layerdiff.catalog.lookup import attribute_names
 from layerdiff.projection import enums, fields, layers
 from layerdiff.projection.binding import by_position, has_unpacking
 from layerdiff.projection.classes import (
-    MODULE,
     find_member,
     has_base,
+    is_torchs_own,
     mixins,
     torch_base,
     unseen_bases,
@@ -38,6 +36,9 @@ from layerdiff.source.syntax import defaults
 _BUILT_IN = tuple(
     map(External, ("collections.OrderedDict", "builtins.dict", "builtins.list", "builtins.str"))
 )
+
+
+_COMPARE_NOTHING = (External("builtins.object"), External("abc.ABC"))
 
 
 def instantiate(machine: Machine, cls: Class, arguments: Arguments) -> Value:
@@ -73,34 +74,31 @@ def _abstract_method(cls: Class) -> str | None:
     keywords = (ast.unparse(item.value) for base in own for item in base.node.keywords)
     if External("abc.ABC") not in cls.order and not any("ABCMeta" in item for item in keywords):
         return None
-    layer = torch_base(cls)
     found = {name: written for base in reversed(own) for name, written in base.members.items()}
     for name, written in found.items():
         match written[-1:]:
             case [ast.FunctionDef(decorator_list=[*_, last])]:
                 # An outside base may define it first.
-                is_open = unseen_bases(cls) or (layer and layer.type != MODULE)
+                is_open = unseen_bases(cls) or any(is_torchs_own(base, name) for base in cls.order)
                 if ast.unparse(last).endswith("abstractmethod") and not is_open:
-                    if not _torch_comes_first(cls, name):
-                        return name
+                    return name
     return None
-
-
-def _torch_comes_first(cls: Class, name: str) -> bool:
-    for base in cls.order:
-        if isinstance(base, Class) and name in base.members:
-            return False
-        if isinstance(base, External) and (layer := catalog.layer(base.name)):
-            if name in attribute_names(layer):
-                return True
-    return False
 
 
 def blank(machine: Machine, cls: Class) -> Instance:
     """What `object.__new__` gives."""
     if _is_module(machine, cls):
         return layers.new_module(machine, cls, cls.type, torch_base(cls))
-    return Instance(machine.heap.tick(), cls, cls.type)
+    made = Instance(machine.heap.tick(), cls, cls.type)
+    made.is_unique = (
+        machine.is_building
+        and "__eq__" not in cls.member_names
+        and all(
+            not base.is_dataclass if isinstance(base, Class) else base in _COMPARE_NOTHING
+            for base in cls.order
+        )
+    )
+    return made
 
 
 def _is_module(machine: Machine, cls: Class) -> bool:

@@ -49,6 +49,7 @@ def call_method(machine: Machine, module: Module, name: str, arguments: Argument
     if name in _HARMLESS or name in _LOAD_HOOKS:
         if name in _LOAD_HOOKS:
             module.load_hooks.append(machine.note("a hook runs when a checkpoint is loaded"))
+        module.has_call_hooks |= name.startswith("register_forward")
         if name == "load_state_dict":
             _check_load(machine, module, arguments)
             for _, weight in _weights(machine, module, "", _BUFFERS, True, True):

@@ -3,15 +3,12 @@
 from collections.abc import Hashable
 
 from layerdiff.catalog import Layer
-from layerdiff.catalog.lookup import attribute_names
 from layerdiff.graph.families import Family
 from layerdiff.projection import (
-    introspection,
     mappings,
     overrides,
     registering,
     sequences,
-    tensors,
     torch_layers,
 )
 from layerdiff.projection.binding import Binding, bind
@@ -19,19 +16,17 @@ from layerdiff.projection.choices import leaves, parts
 from layerdiff.projection.classes import MODULE
 from layerdiff.projection.machine import Machine
 from layerdiff.projection.protocols import unwrap
-from layerdiff.projection.sequences import entry_value, extend, iterate, present
-from layerdiff.projection.symbols import argument, describe, named
+from layerdiff.projection.sequences import extend, iterate, present
+from layerdiff.projection.symbols import describe, named
 from layerdiff.projection.values import (
     ITEMS,
     MISSING,
     Arguments,
     Class,
     Dict,
-    Method,
     Module,
     Named,
     Parameter,
-    Registration,
     Symbol,
     Value,
     is_definite,
@@ -39,41 +34,15 @@ from layerdiff.projection.values import (
 )
 from layerdiff.source.codebase import External
 
-_RETURN_SELF = frozenset(
-    [
-        "to",
-        "cuda",
-        "cpu",
-        "float",
-        "half",
-        "double",
-        "bfloat16",
-        "type",
-        "train",
-        "eval",
-        "requires_grad_",
-        "apply",
-        "to_empty",
-    ]
-)
-_REGISTER = frozenset({"add_module", "register_module", "register_parameter", "register_buffer"})
-_OF_CONTAINERS = frozenset(
-    ["append", "extend", "insert", "pop", "update", "keys", "values", "items"]
-)
-_METHODS = _RETURN_SELF | _REGISTER | {"forward", "__call__", "children", "named_children"}
-_OF_SOME = _OF_CONTAINERS | {
-    "reset_parameters",
-    "_reset_parameters",
-    "reset_running_stats",
-    "flatten_parameters",
-}
 _SLIDING = (Family.CONVOLUTION, Family.POOLING)
-_TRAINING = Symbol("self.training", "training", not_none=True, is_data=True)
 
 
 def new_module(machine: Machine, cls: Class | None, type_name: str, layer: Layer | None) -> Module:
     module = Module(machine.heap.tick(), cls, type_name, machine.site())
     module.layer = layer
+    module.is_unique = machine.is_building and not (
+        cls and ("__eq__" in cls.member_names or cls.is_dataclass)
+    )
     if is_container(module):
         module.slots[ITEMS] = ()
     machine.modules.append(module)
@@ -147,7 +116,7 @@ def initialize(machine: Machine, module: Module, arguments: Arguments) -> None:
     elif module.layer.type.endswith("Sequential") and not _is_one_mapping(arguments.positional):
         if any(isinstance(name, str) for name in arguments.keywords):
             machine.refuse("TypeError", "Sequential takes no keyword arguments")
-        _append(machine, module, arguments.positional)
+        append(machine, module, arguments.positional)
     else:
         match arguments.values:
             case [Dict(is_plain=True)] if module.layer.type.endswith("Sequential"):
@@ -156,7 +125,7 @@ def initialize(machine: Machine, module: Module, arguments: Arguments) -> None:
                 machine.refuse("TypeError", "this container takes its entries as one argument")
         for given in arguments.values:
             if given is not None:
-                _fill(machine, module, given)
+                fill(machine, module, given)
 
 
 def _is_registered(value: Value) -> bool:
@@ -176,7 +145,7 @@ def _is_one_mapping(values: list[Value]) -> bool:
     return len(values) == 1 and any(isinstance(unwrap(leaf), Dict) for leaf in leaves(values[0]))
 
 
-def _fill(machine: Machine, module: Module, given: Value) -> None:
+def fill(machine: Machine, module: Module, given: Value) -> None:
     if mappings.is_mapping(module) or _is_one_mapping([given]):
         entries = mappings.entries_of(machine, given)
         if _sorts_keys(machine, module, given) and all(isinstance(key, str) for key, _ in entries):
@@ -184,7 +153,8 @@ def _fill(machine: Machine, module: Module, given: Value) -> None:
         for key, value in entries:
             set_member(machine, module, key if isinstance(key, str) else describe(key), value, True)
     else:
-        _append(machine, module, iterate(machine, given))
+        for items in sequences.in_turn(machine, given):
+            append(machine, module, items)
 
 
 def _sorts_keys(machine: Machine, module: Module, given: Value) -> bool:
@@ -192,15 +162,15 @@ def _sorts_keys(machine: Machine, module: Module, given: Value) -> bool:
     return is_plain and module.layer is not None and module.layer.type.endswith("ParameterDict")
 
 
-def _append(machine: Machine, container: Module, items: list[Value]) -> None:
+def append(machine: Machine, container: Module, items: list[Value]) -> None:
     if items:
         overrides.doubt_replaced(machine, container, "add_module")
     items = [registering.as_entry(machine, container, item) for item in items]
-    _hold(tuple(items))
+    hold(tuple(items))
     extend(machine, container, items)
 
 
-def _hold(value: Value) -> None:
+def hold(value: Value) -> None:
     for part in parts(value):
         if isinstance(part, Module):
             part.is_held = True
@@ -232,7 +202,7 @@ def set_member(
     ):
         machine.effect("too early")  # Torch refuses this until its own constructor has run.
     earlier.append((value, site))
-    _hold(value)
+    hold(value)
     if is_container(module) and machine.is_building:
         _enter(machine, module, name, value, is_entry)
     elif is_container(module) and old is MISSING and _is_entry(machine, module, value):
@@ -263,7 +233,7 @@ def set_entry(machine: Machine, container: Module, position: int, value: Value) 
     elif isinstance(entry := items[position], Named):
         set_member(machine, container, entry.name, value, is_entry=True)
     else:
-        _hold(value)
+        hold(value)
         kept = registering.as_entry(machine, container, value)
         machine.store(container, ITEMS, (*items[:position], kept, *items[position + 1 :]))
 
@@ -284,103 +254,4 @@ def _is_entry(machine: Machine, container: Module, value: Value) -> bool:
     return any(
         isinstance(leaf, Module) or (isinstance(leaf, Symbol) and leaf.origin is not None)
         for leaf in leaves(value)
-    )
-
-
-def builtin_attribute(machine: Machine, module: Module, name: str) -> Value:
-    """An attribute that torch gives a module."""
-    if name == "training":
-        return (
-            module.is_training
-            if machine.is_building and module.is_training is not None
-            else _TRAINING
-        )
-    if machine.is_building and module.layer and name in _OF_SOME and not module.open:
-        if name not in attribute_names(module.layer):
-            return MISSING
-    if name in _METHODS or (name in _OF_CONTAINERS and is_container(module)):
-        return Method(module, name)
-    if machine.is_building:
-        if name in introspection.METHODS:
-            return Method(module, name)
-        if (position := registering.position_of(module, name)) is not None:
-            return items_of(module)[position]
-        return introspection.table(machine, module, name)
-    # A convolution's `bias` argument is a flag, and its sizes become tuples.
-    is_kept_as_given = name.endswith(("_features", "_channels", "_dim", "eps", "groups", "_heads"))
-    return module.options.get(name, MISSING) if is_kept_as_given else MISSING
-
-
-def call_method(machine: Machine, module: Module, name: str, arguments: Arguments) -> Value:
-    """The result of one of torch's own module methods, or `MISSING` where it is not known."""
-    if machine.is_building and name in introspection.METHODS:
-        return introspection.call_method(machine, module, name, arguments)
-    if name in ("train", "eval", "requires_grad_") and machine.is_building:
-        introspection.set_mode(machine, module, name, (*arguments.values, name != "eval")[0])
-    if name in _RETURN_SELF:
-        machine.escape(*arguments.values)
-        machine.effect(name, module, *arguments.values)
-        return module
-    if name in _REGISTER:
-        return _register(machine, module, name, arguments)
-    if name in ("children", "named_children"):
-        return _children(machine, module, name == "named_children")
-    if mappings.is_mapping(module) and name != "update":
-        result = mappings.call_method(machine, module, name, arguments)
-        if name == "pop" and machine.is_building and arguments.positional:
-            set_member(machine, module, mappings.key_for(arguments.positional[0]), MISSING)
-        return result
-    if not is_container(module) and machine.is_building:
-        return MISSING
-    if name == "append" and len(arguments.values) == 1 and machine.is_building:
-        _append(machine, module, arguments.values)
-        return module
-    if name in ("insert", "pop"):
-        doubt_renumbering(machine, module)
-    if name in ("extend", "update") and arguments.positional:
-        _fill(machine, module, arguments.positional[0])
-        return module
-    _hold(tuple(arguments.positional))
-    result = sequences.call_method(machine, module, name, arguments)
-    return module if result is None else result
-
-
-def _register(machine: Machine, module: Module, method: str, arguments: Arguments) -> Value:
-    keywords = dict(arguments.keywords)
-    given = [*arguments.positional]
-    given += [keywords.pop(key) for key in ("name", "module", "param", "tensor") if key in keywords]
-    if len(given) < 2:
-        return MISSING
-    name, value, *rest = given
-    name = mappings.key_for(unwrap(name))
-    persistent = rest[0] if rest else keywords.get("persistent", True)
-    if machine.is_building:
-        registering.check(machine, module, method, name, value)
-    if method == "register_buffer" and value is not None:
-        listed = {
-            "data": argument(value, arguments),
-            "persistent": argument(persistent, arguments, is_default=persistent is True),
-        }
-        array = tensors.array_of(value)
-        value = Parameter(registering.BUFFER, listed, machine.site(), True, array=array, data=value)
-    if method == "register_buffer" and machine.is_building:
-        machine.store(module.roles, name, registering.buffer_role(machine, persistent))
-    is_child = method.endswith("_module")
-    if value is None and method != "register_buffer" and machine.is_building:
-        machine.store(
-            module.roles, name, Registration.CHILD if is_child else Registration.PARAMETER
-        )
-    set_member(machine, module, name, value, is_child and is_container(module))
-    return None
-
-
-def _children(machine: Machine, module: Module, with_names: bool) -> Value:
-    if is_container(module) and not with_names:
-        return machine.new_list(entry_value(module, entry) for entry in items_of(module))
-    if is_container(module) or module.open:
-        return MISSING
-    return machine.new_list(
-        present(name, value, (name, value) if with_names else value)
-        for name, value in module.slots.items()
-        if any(isinstance(leaf, Module) for leaf in leaves(value))
     )

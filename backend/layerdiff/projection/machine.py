@@ -82,6 +82,8 @@ class Activation:
     returns: list[tuple[list[Condition], Value]] = field(default_factory=list)
     yields: List | None = None
     try_depth: int = 0
+    at_yield: Callable[[Value], None] | None = None
+    """For a context manager's generator, what runs the block of the `with`."""
     handling: Raised | None = None
     caller: Site | None = None
     """For a summary's code, the place in the repository that it runs on behalf of."""
@@ -137,6 +139,8 @@ class Machine(ABC):
         """The heap's version when `__getattribute__` last just gave the stored attribute."""
         self.imported: set[SourceFile] = set()
         self.importing = 0
+        self.at_yield: Callable[[Value], None] | None = None
+        """Waits for the activation of a context manager's generator."""
         self.after_import: list[Callable[[], None]] = []
         self.ran_at_import: set[ast.stmt] = set()
         self.modules: list[Module] = []
@@ -256,8 +260,8 @@ class Machine(ABC):
             self.effect("keeps", value)  # The next call will see it, and this one shows no more.
         if (cell.is_global or cell is self.rebound) and not self.importing:
             self.changed_globals.add(cell if cell.is_global else key)
-        if isinstance(cell, Dict) and cell.mirrors:
-            self.doubt("a module's own table is changed in a way that cannot be followed")
+        if isinstance(cell, Dict) and (cell.mirrors or cell.is_copy):
+            self.doubt("an object's own table is changed in a way that cannot be followed")
         for guard in reversed(self.guards):
             if guard.exit and cell.born < guard.since:
                 if not (guard.exit is Flow.RETURN and cell is guard.scope):

@@ -26,6 +26,7 @@ from layerdiff.projection.values import (
     List,
     Module,
     Named,
+    Partial,
     Sometimes,
     Spread,
     Symbol,
@@ -45,7 +46,7 @@ def is_mapping(value: Value) -> TypeGuard[Dict | Module]:
 
 
 def key_for(value: Value) -> Hashable:
-    if isinstance(value, _KEYS):
+    if isinstance(value, _KEYS) or (isinstance(value, Instance | Partial) and value.is_unique):
         return value
     if isinstance(value, tuple) and all(map(_is_flat_key, value)):
         return value
@@ -209,7 +210,7 @@ def call_method(machine: Machine, mapping: Cell, name: str, arguments: Arguments
             for key, _ in entries:
                 machine.store(mapping, key, MISSING)
             return None
-        case "keys" | "values" | "items", [] if isinstance(mapping, Dict) and _is_exact(
+        case "keys" | "values" | "items", [] if isinstance(mapping, Dict) and is_exact(
             machine, mapping
         ):
             return _view(machine, mapping, name)
@@ -227,7 +228,7 @@ def call_method(machine: Machine, mapping: Cell, name: str, arguments: Arguments
     return MISSING
 
 
-def _is_exact(machine: Machine, table: Dict) -> bool:
+def is_exact(machine: Machine, table: Dict) -> bool:
     entries = table.slots.items()
     return machine.is_building and not any(
         isinstance(key, Spread) or isinstance(value, Choice) for key, value in entries

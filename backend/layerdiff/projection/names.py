@@ -4,8 +4,9 @@ import ast
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import partial
 
+from layerdiff import catalog
 from layerdiff.graph.records import Note
 from layerdiff.projection import adapters, patching, registries
 from layerdiff.projection.adapters.summaries import is_summary, summary_of
@@ -15,6 +16,7 @@ from layerdiff.projection.machine import Machine, Raised
 from layerdiff.projection.symbols import combine, condition_for, named, renamed
 from layerdiff.projection.values import (
     MISSING,
+    Arguments,
     Cell,
     Choice,
     Class,
@@ -28,16 +30,17 @@ from layerdiff.projection.values import (
     Value,
     items_of,
 )
+from layerdiff.projection.variables import is_assigned_later, private_name, will_hold
 from layerdiff.source import writes
 from layerdiff.source.codebase import External, Meaning, Unreadable
 from layerdiff.source.files import Definition, SourceFile
-from layerdiff.source.syntax import ImportNode, bound_names, walk_scope
+from layerdiff.source.syntax import ImportNode, bound_names
 
 
 def load(machine: Machine, name: str) -> Value:
     scope = machine.scope
     value = scope.find(name)
-    if value is MISSING and scope.owner and name in scope.owner.members:
+    if value is MISSING and scope.owner and private_name(machine, name) in scope.owner.members:
         value = class_member(machine, scope.owner, private_name(machine, name))
     if isinstance(value, Choice):
         value = machine.narrow(value, keep_missing=True)
@@ -46,7 +49,7 @@ def load(machine: Machine, name: str) -> Value:
         value = machine.narrow(value)
     if value is not MISSING:
         return value
-    if machine.is_building and scope.function and _is_unbound(scope, name):
+    if will_hold(machine, scope, name):
         machine.refuse("UnboundLocalError", f"{name} is read before it is assigned")
     if machine.is_configured and name == "__name__":
         return scope.file.module_name
@@ -57,6 +60,8 @@ def load(machine: Machine, name: str) -> Value:
     if machine.is_configured and not _is_rebound(scope.file.definitions.get(name), machine):
         line = None  # Everyone must get the same object, to see what the others do to it.
     value = value_of(machine, meanings, name, line)
+    if machine.importing and not is_at_import and is_assigned_later(machine, name):
+        machine.doubt(f"{name} is assigned again after this has run at import")
     if is_at_import and _was_changed_since_import(machine, name, value):
         machine.doubt(f"{name} was changed after this ran at import")
     return value
@@ -67,33 +72,6 @@ def _was_changed_since_import(machine: Machine, name: str, value: Value) -> bool
         return False  # A default or a decorator only holds on to it.
     is_changed = isinstance(value, Cell) and value in machine.changed_globals
     return is_changed or (machine.scope.file, name) in machine.changed_globals
-
-
-def _is_unbound(scope: Scope, name: str) -> bool:
-    assert scope.function
-    is_own = not (scope.is_comprehension or name in scope.outer_names)
-    return is_own and name in _assigned_in(scope.function.node)
-
-
-@lru_cache(maxsize=4096)
-def _assigned_in(function: ast.FunctionDef | ast.Lambda) -> frozenset[str]:
-    body = function.body if isinstance(function.body, list) else []
-    inner = [node for statement in body for node in walk_scope(statement)]
-    outer = {
-        name for node in inner if isinstance(node, ast.Global | ast.Nonlocal) for name in node.names
-    }
-    return frozenset(bound_names(body)) - outer
-
-
-def private_name(machine: Machine, name: str) -> str:
-    """Inside a class `Net`, the attribute `__fc` is `_Net__fc`, and so is its key."""
-    if name.startswith("__") and not name.endswith("__") and machine.is_configured:
-        scope: Scope | None = machine.scope
-        while scope and not scope.owner:
-            scope = scope.parent
-        if scope and scope.owner:
-            return scope.owner.private(name)
-    return name
 
 
 def _is_rebound(definition: Definition | None, machine: Machine) -> bool:
@@ -113,7 +91,7 @@ def store(machine: Machine, name: str, value: Value) -> None:
         return
     if name in machine.scope.outer_names:
         scope = machine.scope.parent
-        while scope and name not in scope.slots:
+        while scope and not (name in scope.slots or will_hold(machine, scope, name)):
             scope = scope.parent
     if scope:
         machine.store(scope, name, renamed(value, name))
@@ -139,9 +117,14 @@ def value_of(
         if not name.startswith("__") and not _may_be_injected(machine.scope.file):
             machine.refuse("NameError", f"{name} is not defined")
         return named(name)
+    if machine.is_configured and len(meanings) > 1 and is_missing(machine, meanings[0]):
+        return value_of(machine, meanings[1:], name)
     match meanings[0]:
         case Definition() as definition:
             is_own = definition.file is machine.scope.file
+            is_copied = not is_own and name in machine.scope.file.definitions
+            if is_copied and (definition.file, definition.name) in machine.changed_globals:
+                machine.doubt(f"{name} was imported before its own file assigned it again")
             return global_value(machine, definition, line if is_own else None)
         case Unreadable(note):
             machine.notes.append(note)
@@ -178,6 +161,13 @@ def is_installed(machine: Machine, name: str) -> bool:
     else:
         machine.claims.assume(f"The optional package {package} is not installed.")
     return package in adapters.USUALLY_INSTALLED
+
+
+def is_missing(machine: Machine, meaning: Meaning) -> bool:
+    """Whether an import that has a fallback fails, though its package is there."""
+    if isinstance(meaning, Definition) and meaning.file is not machine.scope.file:
+        machine.claims.assume(f"What {meaning.file.path} imports is installed.")
+    return isinstance(meaning, External) and catalog.has(meaning.name) is False
 
 
 def is_optional(name: str) -> bool:
@@ -247,6 +237,9 @@ def _evaluate(machine: Machine, definition: Definition, statements: list[ast.stm
 def enter_file(machine: Machine, file: SourceFile) -> None:
     machine.imported.add(file)
     with _importing(machine):
+        for other in patching.imported_whole(machine.codebase, file):
+            if other not in machine.imported:
+                enter_file(machine, other)
         patching.run_patches(machine, file)
 
 
@@ -296,6 +289,11 @@ def class_member(machine: Machine, cls: Class, name: str) -> Value:
         with _importing(machine):
             written = cls.written_names.get(name, name)
             cls.values[name] = _bind(machine, scope, written, cls.members[name])
+            match member := cls.values[name]:
+                case Instance(cls=Class() as kind) if "__set_name__" in kind.member_names:
+                    if machine.is_configured:
+                        hook = machine.attribute(member, "__set_name__")
+                        machine.call(hook, Arguments([cls, name]))
             if machine.is_configured and _is_class_registry(cls, name):
                 definition = cls.scope.definition
                 machine.after_import.append(

@@ -8,6 +8,7 @@ from layerdiff.projection.comparisons import equals
 from layerdiff.projection.instances import blank
 from layerdiff.projection.library.ordering import ordered
 from layerdiff.projection.machine import Machine
+from layerdiff.projection.mappings import is_exact
 from layerdiff.projection.presence import lacks
 from layerdiff.projection.protocols import unwrap
 from layerdiff.projection.sequences import iterate
@@ -19,6 +20,7 @@ from layerdiff.projection.values import (
     Arguments,
     Choice,
     Class,
+    Dict,
     Instance,
     List,
     Module,
@@ -59,6 +61,22 @@ def call_method(machine: Machine, receiver: Value, name: str, given: Arguments) 
             return strings.call_method(text, name, Arguments([joined]))
         case float(number), "is_integer", []:
             return number.is_integer()
+        case int() | float(), "item" | "tolist", []:
+            return receiver
+        case int() | float(), "astype", [External("builtins.int" | "numpy.int32" | "numpy.int64")]:
+            return machine.call(External("builtins.int"), Arguments([receiver]))
+        case Dict() as table, "move_to_end", [str(key)] if not given.keywords and _is_exact(
+            machine, table
+        ):
+            if key in table.slots:
+                moved = table.slots[key]
+                machine.store(table, key, MISSING)
+                machine.store(table, key, moved)
+                return None
+        case Dict() as table, "popitem", [] if not given.keywords and _is_exact(machine, table):
+            last = next(reversed(table.slots.items()))
+            machine.store(table, last[0], MISSING)
+            return last
         case int(number), "bit_length", []:
             return number.bit_length()
         case Instance(is_record=True) as record, "_asdict", []:
@@ -131,3 +149,7 @@ def _of_sequence(machine: Machine, sequence: Value, name: str, given: Arguments)
             set_item(machine, sequence, matches.index(True), MISSING, {})
             return None
     return MISSING
+
+
+def _is_exact(machine: Machine, table: Dict) -> bool:
+    return bool(table.slots) and is_exact(machine, table) and not machine.is_undecided

@@ -25,6 +25,7 @@ from layerdiff.projection.values import (
     Symbol,
     Value,
 )
+from layerdiff.source.codebase import External
 
 Sources = dict[int, ast.expr]
 _NUMBERS = (bool, int, float, complex)
@@ -72,12 +73,17 @@ def binary(
     machine: Machine, node: ast.operator, left: Value, right: Value, sources: Sources
 ) -> Value:
     sign, compute, torch_name = _BINARY[type(node)]
+    if isinstance(left, Module) and machine.is_building:
+        if (result := _on_modules(machine, sign, left, right)) is not MISSING:
+            return result
     if isinstance(left, Instance) or isinstance(right, Instance):
         if (result := _on_objects(machine, compute.__name__, left, right)) is not MISSING:
             return result
         left, right = unwrap(left), unwrap(right)
     if isinstance(left, _NUMBERS) and isinstance(right, _NUMBERS):
         if not right and sign in ("/", "//", "%"):
+            if machine.claims.has_numpy_numbers:
+                machine.doubt("a division by zero raises, unless the number is one of numpy's")
             machine.refuse("ZeroDivisionError", f"{left!r} is divided by zero")
         result = MISSING if _is_huge(sign, left, right) else on_host(compute, left, right)
     elif tensors.is_array(left) or tensors.is_array(right):
@@ -109,6 +115,20 @@ def _on_objects(machine: Machine, name: str, left: Value, right: Value) -> Value
     name = name.rstrip("_")
     result = special(machine, left, f"__{name}__", right)
     return special(machine, right, f"__r{name}__", left) if result is MISSING else result
+
+
+def _on_modules(machine: Machine, sign: str, left: Module, right: Value) -> Value:
+    """Joining or repeating containers gives a new one, numbered afresh."""
+    kind = left.type.rpartition(".")[2] if left.cls is None else ""
+    if sign == "+" and isinstance(right, Module) and right.type == left.type:
+        if kind in ("Sequential", "ModuleList"):
+            items = [*iterate(machine, left), *iterate(machine, right)]
+            return machine.call(
+                External(left.type), Arguments(items if kind == "Sequential" else [tuple(items)])
+            )
+    if sign == "*" and kind == "Sequential" and isinstance(right, int) and right > 0:
+        return machine.call(External(left.type), Arguments(_repeated(machine, left, right)))
+    return MISSING
 
 
 def _stride(sign: str, unknown: Value, number: Value) -> tuple[int, int] | None:
@@ -172,6 +192,15 @@ def _is_huge(sign: str, left: complex, right: complex) -> bool:
 
 
 def _on_containers(machine: Machine, sign: str, left: Value, right: Value) -> Value:
+    for sequence, other in ((left, right), (right, left)):
+        if isinstance(sequence, tuple | List) and isinstance(other, int | float | None):
+            is_set = isinstance(sequence, List) and sequence.is_set
+            if not (is_set or (sign == "*" and isinstance(other, int)) or sign == "|"):
+                # One of numpy's numbers would make an array of the sequence.
+                if machine.claims.has_numpy_numbers:
+                    machine.doubt(f"what {sign} makes of a sequence and {other!r} is not known")
+                else:
+                    machine.refuse("TypeError", f"{sign} does not take a sequence and {other!r}")
     match sign, left, right:
         case "+", str(), str():
             return strings.concatenate([left, right])

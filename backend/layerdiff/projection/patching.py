@@ -7,10 +7,13 @@ from collections.abc import Iterator
 from layerdiff.graph.records import Note
 from layerdiff.projection.machine import Machine
 from layerdiff.projection.registries import run_at_import, top_level
-from layerdiff.source.codebase import Codebase, External
+from layerdiff.source.codebase import Codebase, External, Namespace
 from layerdiff.source.files import Definition, SourceFile
 from layerdiff.source.syntax import dotted_parts, walk_scope
 from layerdiff.source.writes import changed_name
+
+_LISTED = 8
+"""A package that imports more modules in one statement only lists them."""
 
 
 def run_patches(machine: Machine, file: SourceFile) -> None:
@@ -28,8 +31,51 @@ def run_patches(machine: Machine, file: SourceFile) -> None:
         if late := [item for item in changed if isinstance(item, Definition) and item.key in read]:
             message = f"{late[0].name} is changed here, perhaps after it was used"
             machine.claims.doubt(Note(file.path, statement.lineno, message))
-        if changed:
+        if changed or _hands_over(machine, file, statement):
             run_at_import(machine, file, statement, is_conditional)
+
+
+def _hands_over(machine: Machine, file: SourceFile, statement: ast.stmt) -> bool:
+    """Whether it calls a method of another file's object, or passes that object to a function."""
+    match statement:
+        case ast.Expr(ast.Call(ast.Attribute(ast.Name(name), method))):
+            own = file.definitions.get(name)
+            if own and own.classes:
+                return any(_sets_members(item, method) for item in own.classes[-1].body)
+            given = [name]
+        case ast.Expr(ast.Call(args=arguments)):
+            given = [item.id for item in arguments if isinstance(item, ast.Name)]
+        case _:
+            return False
+    return any(
+        isinstance(meaning, Definition) and isinstance(meaning.bindings[0], ast.Assign)
+        for name in given
+        if name in file.definitions and file.definitions[name].is_import
+        for meaning, _ in machine.codebase.resolve(file, (name,))
+    )
+
+
+def _sets_members(function: ast.stmt, name: str) -> bool:
+    if not (isinstance(function, ast.FunctionDef) and function.name == name):
+        return False
+    own = [parameter.arg for parameter in function.args.args[:1]]
+    return any(
+        isinstance(node, ast.Attribute) and changed_name(node) in own for node in ast.walk(function)
+    )
+
+
+def imported_whole(codebase: Codebase, file: SourceFile) -> Iterator[SourceFile]:
+    """The files that are imported as modules, perhaps only for what that does."""
+    for statement in file.tree.body:
+        match statement:
+            case ast.Import(names=aliases) | ast.ImportFrom(module=None, names=aliases):
+                if file.path.endswith("__init__.py") and len(aliases) > _LISTED:
+                    continue
+                for alias in aliases:
+                    for meaning in codebase.imported(file, statement, alias):
+                        path = codebase.path_of(meaning) if isinstance(meaning, Namespace) else None
+                        if path and isinstance(other := codebase.load(path), SourceFile):
+                            yield other
 
 
 def enclosing_packages(codebase: Codebase, file: SourceFile) -> Iterator[SourceFile]:

@@ -48,6 +48,9 @@ def lacks(value: Value, name: str) -> bool:
         case Class():
             return not name.startswith("__") and _class_lacks(value, name)
         case Function() | Bound() | Partial():
+            if isinstance(value, Partial) and isinstance(value.function, External):
+                if value.function.name.startswith(("contextlib.", "collections.namedtuple")):
+                    return False  # It stands for a context manager or a class.
             return not name.startswith("__") or isinstance(value, Partial)
         case External(dotted) if layer := catalog.layer(dotted):
             return not name.startswith("__") and name not in attribute_names(layer)

@@ -89,12 +89,16 @@ def _is_parameter(value: Value) -> bool:
 def _is_known(value: Value) -> bool:
     if isinstance(value, Symbol):
         return tensors.is_array(value) and not value.may_be_weight
-    return not isinstance(value, Choice | Sometimes | External)
+    if isinstance(value, External):
+        return bool(catalog.layer(value.name) or catalog.operator(value.name))
+    return not isinstance(value, Choice | Sometimes)
 
 
 def as_entry(machine: Machine, container: Module, value: Value) -> Value:
     """What a container keeps of a value. It refuses what it cannot hold."""
-    if value is None or not (machine.is_building and container.layer and _is_known(value)):
+    if value is None or value is MISSING:
+        return value
+    if not (machine.is_building and container.layer and _is_known(value)):
         return value
     kind = container.layer.type.rpartition(".")[2]
     if not kind.startswith("Parameter"):
@@ -111,7 +115,7 @@ def as_entry(machine: Machine, container: Module, value: Value) -> Value:
 def _kind_of(value: Value) -> str:
     if tensors.is_array(value):
         return "a tensor"
-    return f"a {type(value).__name__.lower()}"
+    return value.name if isinstance(value, External) else f"a {type(value).__name__.lower()}"
 
 
 def buffer_role(machine: Machine, persistent: Value) -> Registration:

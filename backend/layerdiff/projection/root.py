@@ -265,7 +265,8 @@ def _as_returned(argument: Argument, result: Value, returns: list[ast.Return]) -
 def _input(machine: Machine, function: Function, parameter: ast.arg) -> Value:
     default = defaults(function.node.args).get(parameter.arg)
     if default and machine.is_configured and machine.reading.binds_defaults:
-        return MISSING
+        if not _is_main_input(function, parameter, default):
+            return MISSING
     default_of(machine, function, parameter.arg)  # Evaluated so that a review can compare it.
     if _is_option(parameter, default) or parameter.arg in machine.reading.options:
         return named(parameter.arg)
@@ -273,6 +274,16 @@ def _input(machine: Machine, function: Function, parameter: ast.arg) -> Value:
     card = cards.add(machine, Kind.INPUT, "input", title, Family.INPUT, Binding())
     card.site = replace(card.site, node=parameter)
     return Tensor(card)
+
+
+def _is_main_input(function: Function, parameter: ast.arg, default: ast.expr) -> bool:
+    """A `forward` that requires nothing is fed its first parameter, or no data would flow."""
+    signature = function.node.args
+    listed = [*signature.posonlyargs, *signature.args, *signature.kwonlyargs][1:]
+    is_first = not signature.vararg and listed[:1] == [parameter]
+    is_none = isinstance(default, ast.Constant) and default.value is None
+    requires_nothing = all(item.arg in defaults(signature) for item in listed)
+    return is_first and is_none and requires_nothing and not _is_option(parameter, default)
 
 
 def _is_option(parameter: ast.arg, default: ast.expr | None) -> bool:

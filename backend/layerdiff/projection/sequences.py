@@ -119,6 +119,14 @@ def running(machine: Machine, value: Value) -> Iterable[Value]:
     return source() if source else items
 
 
+def in_turn(machine: Machine, value: Value) -> Iterable[list[Value]]:
+    """The items of anything in batches. An iterator gives one at a time, and may see each kept."""
+    is_lazy = machine.is_building and isinstance(value, List) and value.reads_left is not None
+    items = iterate(machine, value, is_fresh=not is_lazy)
+    source = source_of(machine, value) if is_lazy else None
+    return ([item] for item in source()) if source else [items]
+
+
 def source_of(machine: Machine, value: Value) -> Callable[[], Iterator[Value]] | None:
     if not machine.is_building or defines(machine, value, "__iter__"):
         return None
@@ -248,7 +256,8 @@ def call_method(machine: Machine, cell: Cell, name: str, arguments: Arguments) -
         case "append" | "add", [item]:
             extend(machine, cell, [item])
         case "extend" | "update", [more]:
-            extend(machine, cell, iterate(machine, more))
+            for added in in_turn(machine, more):
+                extend(machine, cell, added)
         case "insert", [int(index), item] if index == 0 or is_definite(items):
             if _is_in_unknown_loop(machine, cell):
                 machine.effect("insert", index)

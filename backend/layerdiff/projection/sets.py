@@ -5,7 +5,15 @@ from collections.abc import Hashable, Iterable
 from layerdiff.projection.machine import Machine
 from layerdiff.projection.mappings import key_for
 from layerdiff.projection.sequences import iterate
-from layerdiff.projection.values import ITEMS, MISSING, Arguments, List, Symbol, Value, items_of
+from layerdiff.projection.values import (
+    ITEMS,
+    MISSING,
+    Arguments,
+    List,
+    Symbol,
+    Value,
+    items_of,
+)
 
 OPERATORS = {"|": "union", "&": "intersection", "-": "difference", "^": "symmetric_difference"}
 ORDERS = {"<=": "issubset", ">=": "issuperset"}

@@ -2,28 +2,24 @@
 
 import ast
 from collections.abc import Callable
-from contextlib import ExitStack
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from layerdiff.projection import definitions, exceptions, limits, names, operators, stores
+from layerdiff.projection import contexts, definitions, exceptions, limits, names, operators, stores
 from layerdiff.projection.branches import end_exits, for_each, fork, repeat
-from layerdiff.projection.machine import Flow, Machine, Raised
-from layerdiff.projection.protocols import defines, special
-from layerdiff.projection.provenance import stranger_in
+from layerdiff.projection.machine import Flow, Machine
 from layerdiff.projection.sequences import running
-from layerdiff.projection.symbols import combine, condition_for, describe, named
+from layerdiff.projection.symbols import combine, condition_for, named
 from layerdiff.projection.truth import Truth, test, truth_of
 from layerdiff.projection.values import (
     MISSING,
-    Choice,
     Condition,
+    List,
     Role,
-    Symbol,
     Value,
+    items_of,
 )
-from layerdiff.source.codebase import External
 from layerdiff.source.syntax import bound_names, dotted_parts, is_inert
 from layerdiff.source.writes import changed_name
 
@@ -55,7 +51,9 @@ def _unsupported(machine: Machine, statement: ast.stmt) -> None:
 
 def _expression(machine: Machine, statement: ast.Expr) -> None:
     if not is_inert(statement):
-        machine.evaluate(statement.value)
+        value = machine.evaluate(statement.value)
+        if isinstance(value, List) and value.reads_left and items_of(value):
+            machine.doubt("this iterator is never read, so Python does not run what it would do")
 
 
 def _assign(machine: Machine, statement: ast.Assign | ast.AnnAssign) -> None:
@@ -199,39 +197,6 @@ def _after_loop(machine: Machine, statement: ast.For | ast.While, flow: Flow, fo
     return fork(machine, finished, lambda: run(machine, statement.orelse), lambda: Flow.NEXT)
 
 
-def _with(machine: Machine, statement: ast.With) -> Flow:
-    with ExitStack() as contexts:
-        for item in statement.items:
-            with machine.quietly():
-                value = machine.evaluate(item.context_expr)
-            manager = describe(value)
-            entered = _enter(machine, value, contexts) if machine.is_building else manager
-            if item.optional_vars:
-                machine.assign(item.optional_vars, entered)
-            machine.effect("with", manager)
-            text = f"with {ast.unparse(item.context_expr)}"
-            condition = Condition(text, manager, role=Role.CONTEXT, statement=statement)
-            contexts.enter_context(machine.assuming(condition))
-        return run(machine, statement.body)
-
-
-def _enter(machine: Machine, manager: Value, contexts: ExitStack) -> Value:
-    if not defines(machine, manager, "__enter__"):
-        if stranger_in(manager) or not isinstance(manager, Symbol | External | Choice):
-            machine.doubt(f"what {describe(manager).text} does to the code inside is not known")
-        return describe(manager)
-
-    def leave(kind: object, error: BaseException | None, traceback: object) -> None:
-        if error is None:
-            special(machine, manager, "__exit__", None, None, None)
-        elif isinstance(error, Raised):
-            machine.doubt("a context manager gets to handle an error")
-
-    entered = special(machine, manager, "__enter__")
-    contexts.push(leave)
-    return entered
-
-
 def _match(machine: Machine, statement: ast.Match) -> Flow:
     subject = machine.evaluate(statement.subject)
     machine.effect("match", subject)
@@ -307,7 +272,7 @@ _HANDLERS: dict[type[ast.stmt], Callable[[Machine, Any], Flow | None]] = {
     ast.If: _if,
     ast.For: _for,
     ast.While: _while,
-    ast.With: _with,
+    ast.With: contexts.run_with,
     ast.Raise: exceptions.run_raise,
     ast.Assert: exceptions.run_assert,
     ast.Try: exceptions.run_try,

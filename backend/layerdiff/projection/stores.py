@@ -11,6 +11,7 @@ from layerdiff.projection.sequences import any_item, iterate, part_of
 from layerdiff.projection.subscripts import set_item
 from layerdiff.projection.symbols import combine, describe
 from layerdiff.projection.values import Cell, Choice, Symbol, Value, is_definite
+from layerdiff.projection.variables import private_name
 
 
 def assign(machine: Machine, target: ast.expr, value: Value) -> None:
@@ -20,7 +21,7 @@ def assign(machine: Machine, target: ast.expr, value: Value) -> None:
         case ast.Attribute(owner, name):
             held = machine.evaluate(owner)
             machine.node = machine.statement or target
-            set_attribute(machine, held, names.private_name(machine, name), value)
+            set_attribute(machine, held, private_name(machine, name), value)
         case ast.Subscript(container, index_node):
             held, index = machine.evaluate(container), machine.evaluate(index_node)
             sources = {id(held): container, id(index): index_node}

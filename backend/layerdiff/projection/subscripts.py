@@ -110,6 +110,10 @@ def _as_index(machine: Machine, value: Value, index: Value) -> Value:
 def _exactly(machine: Machine, value: Value, index: Value) -> Value:
     """The subscripts that only a configured target follows."""
     match value, index:
+        case List(is_set=True) | List(reads_left=int()), _:
+            machine.refuse("TypeError", "a set, a view or an iterator has no items by position")
+        case tuple() | List(), str() | float() | None:
+            machine.refuse("TypeError", f"{index!r} is no index of a sequence")
         case Class() as cls, str(name) if enums.is_enumeration(machine, cls):
             found = enums.member(machine, cls, name)
             if found is MISSING:

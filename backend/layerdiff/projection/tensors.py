@@ -55,6 +55,7 @@ def compute(machine: Machine, name: str, arguments: Arguments, symbol: Symbol) -
     if not machine.is_building:
         return symbol  # What `forward` reads, a checkpoint or training may have changed.
     machine.step(4)
+    machine.claims.has_numpy_numbers |= name.startswith("numpy.")
     method = name.rpartition(".")[2]
     receiver = arguments.positional[0] if arguments.positional else None
     target = array_of(arguments.keywords.get("out", receiver))

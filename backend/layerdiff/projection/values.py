@@ -225,6 +225,8 @@ class List(Cell):
 class Dict(Cell):
     factory: Value = None
     """For a `defaultdict`, what makes a missing entry."""
+    is_copy = False
+    """Whether writing to the real one would change something else, as a partial call."""
     is_plain = False
     """Whether it is certainly no `OrderedDict`."""
     mirrors: Module | None = None
@@ -238,6 +240,8 @@ class Instance(Cell):
         self.type = name
         self.registry: str | None = None
         """Its name, if it is a global with an empty table that other code will fill."""
+        self.is_unique = False
+        """Whether a configured target made it, and it is equal only to itself."""
         self.is_record = False
         """Whether its fields can be read by position, as those of a named tuple."""
         self.contents: Value = MISSING
@@ -283,6 +287,7 @@ class Module(Instance):
         self.roles = Cell(born)
         """For the names that were registered in a certain way, their `Registration`."""
         self.load_hooks: list[Note] = []
+        self.has_call_hooks = False
         self.version = 0
         """Changes with every write to it."""
         self.is_training: bool | None = True
@@ -400,6 +405,8 @@ class Arguments:
 class Partial:
     function: Value
     arguments: Arguments
+    is_unique: bool = False
+    """As for an `Instance`."""
 
 
 def items_of(cell: Cell) -> tuple[Value, ...]:

@@ -31,7 +31,8 @@ HARMLESS = (
     *("numpy.", "scipy.", "math.", "random.", "time.", "logging.", "warnings.", "typing."),
     *("os.path.", "pathlib.", "json.dumps", "textwrap.", "threading.", "enum.auto"),
     *("builtins.repr", "builtins.id", "builtins.hash", "builtins.format", "builtins.open"),
-    *("contextlib.nullcontext", "traceback.format_"),
+    *("contextlib.nullcontext", "contextlib.contextmanager", "contextlib.suppress"),
+    *("torch.optim.Adam", "torch.optim.SGD", "torch.optim.RMSprop", "traceback.format_"),
 )
 """Starts of names that change none of their arguments but tensors, and give no weights."""
 RANDOM = ("random.", "numpy.random.", "time.")

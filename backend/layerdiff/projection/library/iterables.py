@@ -95,8 +95,10 @@ def _length(machine: Machine, arguments: Arguments) -> Value:
 def _own_length(machine: Machine, value: Value) -> Value:
     if value is None or isinstance(value, int | float):
         machine.refuse("TypeError", f"{value!r} has no length")
+    if isinstance(value, List) and value.reads_left is not None:
+        machine.refuse("TypeError", "an iterator has no length")
     if isinstance(value, List) and value.is_set and machine.is_building:
-        return len(items_of(value))  # A set whose members are not known was doubted when made.
+        return len(iterate(machine, value))  # Members that are not known were doubted before.
     if isinstance(value, Instance) and value.is_record:
         return len(value.slots)
     found = special(machine, value, "__len__")

@@ -39,6 +39,7 @@ from layerdiff.source.files import SourceFile
 from layerdiff.source.syntax import parameters
 
 _EMPTY = External("dataclasses.MISSING")
+_EXPRESSION_LENGTH = 200
 
 
 def _assume(machine: Machine, arguments: Arguments) -> Value:
@@ -165,7 +166,40 @@ def _variables(machine: Machine, arguments: Arguments) -> Value:
 
 
 def _locals(machine: Machine, arguments: Arguments) -> Value:
-    return machine.new_dict(machine.scope.slots.items())
+    scope = machine.scope
+    while scope.is_comprehension and scope.parent and not scope.slots:
+        scope = scope.parent  # The outermost iterable is evaluated in the function itself.
+    variables = machine.new_dict(scope.slots.items())
+    if scope.function and scope.parent and scope.parent.owner:
+        used = {node.id for node in ast.walk(scope.function.node) if isinstance(node, ast.Name)}
+        if used & {"super", "__class__"}:
+            variables.slots["__class__"] = scope.parent.owner
+    return variables
+
+
+def _evaluate_text(machine: Machine, arguments: Arguments, is_literal: bool = False) -> Value:
+    """`eval` of a known string. The expression is followed like any other, and never run."""
+    match arguments.values:
+        case [str(text)] if machine.is_building and len(text) <= _EXPRESSION_LENGTH:
+            try:
+                tree = ast.parse(text.strip(), mode="eval").body
+            except (SyntaxError, ValueError):
+                return MISSING
+            for node in ast.walk(tree):
+                ast.copy_location(node, machine.node)
+                if is_literal and isinstance(node, ast.Name | ast.Call | ast.BinOp):
+                    return MISSING
+            machine.coverage.is_dynamic = True
+            machine.effect("eval", text)
+            return machine.evaluate(tree)
+    return MISSING
+
+
+def _method(machine: Machine, arguments: Arguments) -> Value:
+    match arguments.values:
+        case [Function() as function, Instance() as receiver]:
+            return Bound(function, receiver)
+    return MISSING
 
 
 def _make_dataclass(machine: Machine, arguments: Arguments) -> Value:
@@ -281,6 +315,9 @@ FUNCTIONS: dict[str, Implementation] = {
     "evaluator.torch_version": lambda machine, given: catalog.torch_version(),
     "builtins.globals": _globals,
     "builtins.locals": _locals,
+    "builtins.eval": _evaluate_text,
+    "ast.literal_eval": lambda machine, given: _evaluate_text(machine, given, is_literal=True),
+    "types.MethodType": _method,
     "builtins.vars": _variables,
     "builtins.property": lambda machine, given: machine.call(
         names.outside_value(machine, PROPERTY), given

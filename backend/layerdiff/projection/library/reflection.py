@@ -161,8 +161,8 @@ def _partial(machine: Machine, arguments: Arguments) -> Value:
         first = function.arguments
         merged = Arguments([*first.positional, *rest], first.keywords | arguments.keywords)
         merged.sources = first.sources | arguments.sources
-        return Partial(function.function, merged)
-    return Partial(function, arguments.with_positional(*rest))
+        return Partial(function.function, merged, machine.is_building)
+    return Partial(function, arguments.with_positional(*rest), machine.is_building)
 
 
 def _copier(copy: Callable[[Machine, Value], Value]) -> Implementation:
@@ -179,23 +179,26 @@ def _static_method(machine: Machine, arguments: Arguments) -> Value:
 
 
 def _named_tuple(machine: Machine, arguments: Arguments) -> Value:
-    """The class, as a partial call of what makes its instances."""
-    if "defaults" in arguments.keywords:
-        machine.doubt("the defaults of this named tuple are not followed")
-    match arguments.values:
+    """The class, as a partial call of what makes its instances. Defaults follow the fields."""
+    keywords = dict(arguments.keywords)
+    usual = iterate(machine, keywords.pop("defaults", ()) or ()) if machine.is_configured else []
+    match [*arguments.positional, *keywords.values()]:
         case [str(name), str(text)]:
             fields = tuple(text.replace(",", " ").split())
         case [str(name), tuple() | List() as listed]:
             fields = tuple(describe(item).text.strip("'") for item in iterate(machine, listed))
         case _:
             return MISSING
-    return Partial(External(_NAMED_TUPLE), Arguments([name, fields]))
+    filled = tuple(zip(reversed(fields), reversed(usual), strict=False))
+    return Partial(External(_NAMED_TUPLE), Arguments([name, fields + filled]))
 
 
 def _named_tuple_instance(machine: Machine, arguments: Arguments) -> Value:
     match arguments.positional:
         case [str(name), tuple(fields), *values] if is_definite(values):
-            given = dict(zip(fields, values, strict=False)) | arguments.keywords
+            usual = dict(item for item in fields if isinstance(item, tuple))
+            fields = tuple(item for item in fields if isinstance(item, str))
+            given = usual | dict(zip(fields, values, strict=False)) | arguments.keywords
             if set(given) == set(fields):
                 instance = record(machine, name, Arguments([], {key: given[key] for key in fields}))
                 instance.is_record = True

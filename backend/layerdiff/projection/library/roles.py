@@ -8,6 +8,7 @@ from layerdiff.projection import (
     checkpointing,
     frames,
     layers,
+    module_methods,
     parametrizations,
     registering,
     tensors,
@@ -65,10 +66,29 @@ def call(machine: Machine, name: str, arguments: Arguments) -> Value:
                 return None
             layers.initialize(machine, module, arguments.with_positional(*rest))
             return None
+        case "train" | "eval", [Module() as module, *rest] if (
+            catalog.layer(owner) and machine.is_building
+        ):
+            return module_methods.call_method(
+                machine, module, method, arguments.with_positional(*rest)
+            )
+        case "skip_init", [cls, *rest] if (
+            owner.startswith("torch.nn.utils") and machine.is_building
+        ):
+            machine.effect(method, cls)
+            return machine.call(cls, arguments.with_positional(*rest))
         case "reset_parameters", [Module() as module] if (
             catalog.layer(owner) and machine.is_building
         ):
-            return layers.call_method(machine, module, method, Arguments())
+            return module_methods.call_method(machine, module, method, Arguments())
+        case "from_pretrained", [data] if ".Embedding" in owner and machine.is_building:
+            layer, array = catalog.layer(owner), tensors.array_of(data)
+            if layer and array and array.rank == 2:
+                given = Arguments(list(array.shape), {**arguments.keywords, "_weight": data})
+                is_frozen = given.keywords.pop("freeze", True)
+                if owner.endswith("Embedding"):
+                    given.keywords["_freeze"] = is_frozen
+                return layers.build(machine, layer, given)
         case "forward", [Module() as module, *rest] if catalog.layer(owner) and machine.frame:
             return frames.inherited_forward(machine, module, arguments.with_positional(*rest))
     match adapters.role(name), arguments.positional:
