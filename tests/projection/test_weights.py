@@ -88,3 +88,13 @@ def test_case(case: Json, folder: Path) -> None:
         assert (weights.state, weights.tied) == (case["state"], case.get("tied", []))
     else:
         assert_same(weights, really_built(files, call, folder))
+
+
+@pytest.mark.parametrize(
+    ("signature", "inputs"),
+    [("x=None, mask=None", 1), ("x, mask=None", 1), ("x: int | None = None", 0)],
+)
+def test_a_forward_that_requires_nothing_is_fed_its_first_tensor(signature: str, inputs: int):
+    source = f"class Net(nn.Module):\n    def forward(self, {signature}):\n        return x\n"
+    graph = checked_graph(snapshot_of({"model.py": HEADER + source}), "model.py:Net()")
+    assert [node.title for node in graph.nodes if node.kind == "input"] == ["x"] * inputs

@@ -28,6 +28,7 @@ from layerdiff.projection.values import (
     Module,
     Parameter,
     Registration,
+    Super,
     Symbol,
     Value,
     items_of,
@@ -78,8 +79,10 @@ def builtin_attribute(machine: Machine, module: Module, name: str) -> Value:
     if name in _METHODS or (name in _OF_CONTAINERS and is_container(module)):
         return Method(module, name)
     if machine.is_building:
-        if name in introspection.METHODS:
+        if name in introspection.METHODS or name == "_get_name":
             return Method(module, name)
+        if name in ("__setattr__", "__getattr__", "__delattr__"):
+            return Method(Super(module.cls, module, is_torchs=True), name)
         if (position := registering.position_of(module, name)) is not None:
             return items_of(module)[position]
         return introspection.table(machine, module, name)
@@ -94,6 +97,8 @@ def call_method(machine: Machine, module: Module, name: str, arguments: Argument
         return introspection.call_method(machine, module, name, arguments)
     if name in ("train", "eval", "requires_grad_") and machine.is_building:
         introspection.set_mode(machine, module, name, (*arguments.values, name != "eval")[0])
+    if name == "_get_name":
+        return module.type.rpartition(".")[2]
     if name in _RETURN_SELF:
         machine.escape(*arguments.values)
         machine.effect(name, module, *arguments.values)

@@ -42,7 +42,8 @@ def call_method(machine: Machine, receiver: Value, name: str, given: Arguments) 
                 return blank(machine, made) if isinstance(made, Class) else MISSING
             return None if name == "__init_subclass__" else MISSING
         if isinstance(receiver.receiver, Instance) and "attr" in name:
-            return _access(machine, receiver.receiver, receiver.after is None, name, given)
+            is_bare = receiver.after is None and not receiver.is_torchs
+            return _access(machine, receiver.receiver, is_bare, name, given)
         receiver = unwrap(receiver.receiver)
         if isinstance(receiver, Instance):
             return MISSING

@@ -92,6 +92,8 @@ def _follow_gradients(machine: Machine, name: str, arguments: Arguments) -> None
     weight = weight_of(arguments.positional[0]) if arguments.positional else None
     if weight and name.endswith("requires_grad_"):
         set_trainable(machine, weight, (*arguments.values, True)[1])
+    elif weight and name.endswith(".detach_"):
+        set_trainable(machine, weight, False)
     elif weight and weight.requires_grad and not weight.is_buffer and _writes(name, arguments):
         # Any context may be `no_grad`.
         if not any(guard.condition.role is Role.CONTEXT for guard in machine.guards):

@@ -384,6 +384,8 @@ class Super:
     after: Class | None
     """None for `object` itself."""
     receiver: Value
+    is_torchs: bool = False
+    """Whether it stands for `nn.Module`, whatever `after` is."""
 
 
 @dataclass

@@ -87,6 +87,6 @@ def _configured(machine: Machine, name: str, arguments: Arguments) -> Value:
         if isinstance(receiver, Class):
             receiver = Super(None, receiver)
         elif isinstance(receiver, Instance):
-            receiver = Super(receiver.cls if owner == MODULE else None, receiver)
+            receiver = Super(receiver.cls if owner == MODULE else None, receiver, owner == MODULE)
         return machine.call(Method(receiver, method), arguments.with_positional(*rest))
     return MISSING

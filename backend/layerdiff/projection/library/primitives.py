@@ -195,6 +195,12 @@ def _evaluate_text(machine: Machine, arguments: Arguments, is_literal: bool = Fa
     return MISSING
 
 
+def _size(machine: Machine, arguments: Arguments) -> Value:
+    if not machine.is_building:
+        return MISSING
+    return machine.call(External("builtins.tuple"), arguments)
+
+
 def _method(machine: Machine, arguments: Arguments) -> Value:
     match arguments.values:
         case [Function() as function, Instance() as receiver]:
@@ -315,6 +321,7 @@ FUNCTIONS: dict[str, Implementation] = {
     "evaluator.torch_version": lambda machine, given: catalog.torch_version(),
     "builtins.globals": _globals,
     "builtins.locals": _locals,
+    "torch.Size": _size,
     "builtins.eval": _evaluate_text,
     "ast.literal_eval": lambda machine, given: _evaluate_text(machine, given, is_literal=True),
     "types.MethodType": _method,

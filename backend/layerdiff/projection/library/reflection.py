@@ -196,7 +196,7 @@ def _named_tuple(machine: Machine, arguments: Arguments) -> Value:
 def _named_tuple_instance(machine: Machine, arguments: Arguments) -> Value:
     match arguments.positional:
         case [str(name), tuple(fields), *values] if is_definite(values):
-            usual = dict(item for item in fields if isinstance(item, tuple))
+            usual = {item[0]: item[1] for item in fields if isinstance(item, tuple)}
             fields = tuple(item for item in fields if isinstance(item, str))
             given = usual | dict(zip(fields, values, strict=False)) | arguments.keywords
             if set(given) == set(fields):

@@ -1,9 +1,11 @@
-"""Torch's version, and the fact that a model runs eagerly."""
+"""Torch's version, the fact that a model runs eagerly, and helpers that models borrow."""
 
+import copy
+from collections.abc import Iterable
 from typing import Any
 
 import torch
-from evaluator import torch_version, unknown
+from evaluator import assume, torch_version, unknown
 from packaging.version import Version
 
 
@@ -22,6 +24,25 @@ def is_scripting() -> Any:
 
 
 is_tracing = is_compiling = is_exporting = is_dynamo_compiling = is_in_onnx_export = is_scripting
+
+
+def is_initialized() -> Any:
+    assume("Neither a process group nor a GPU has been initialized.")
+    return False
+
+
+def _ntuple(count: int, name: str = "") -> Any:
+    return lambda value: tuple(value) if isinstance(value, Iterable) else (value,) * count
+
+
+_single = _ntuple(1)
+_pair = _ntuple(2)
+_triple = _ntuple(3)
+_quadruple = _ntuple(4)
+
+
+def _get_clones(module: Any, count: int) -> Any:
+    return torch.nn.ModuleList([copy.deepcopy(module) for _ in range(count)])
 
 
 class Placed(torch.nn.Module):
