@@ -9,7 +9,7 @@ from layerdiff.graph.diagram import Diagram, ModelDiff
 from layerdiff.projection.targets import Target
 from layerdiff.review.choice import suggestions
 from layerdiff.review.diagram import draw
-from layerdiff.review.reviewer import Reviewer, waiting
+from layerdiff.review.reviewer import Outcome, Reviewer, waiting
 from layerdiff.review.sides import Both, Revision
 from layerdiff.snapshots.snapshot import Snapshot
 from layerdiff.source.index import Indexing
@@ -47,6 +47,13 @@ def review(
     )
     models: list[ModelReview] = []
     holders: dict[str, Both[set[str]]] = {}
+
+    def keep(outcome: Outcome) -> None:
+        models.append(outcome.model)
+        holders[outcome.model.target] = outcome.holds
+        if drawn and outcome.model.status is not ModelStatus.AFFECTED:
+            drawn(outcome.model, outcome.draw)
+
     for index in range(total):
         target = targets[index] if targets else candidates[index].target
         if progress:
@@ -56,12 +63,12 @@ def review(
             reviewer.named(target, call) if targets else reviewer.listed(candidates[index], call)
         )
         if outcome:
-            models.append(outcome.model)
-            holders[outcome.model.target] = outcome.holds
-            if drawn and outcome.model.status is not ModelStatus.AFFECTED:
-                drawn(outcome.model, outcome.draw)
+            keep(outcome)
+    for model in [] if targets else list(models):
+        if (witness := reviewer.witness(model)) and witness.model.target not in holders:
+            keep(witness)
     models = [_with_holders(model, holders) for model in models]
-    models += map(waiting, candidates[total:])
+    models += (waiting(item) for item in candidates[total:] if item.target not in holders)
     files = [
         ChangedFile(path, base.files.get(path), head.files.get(path))
         for path in sorted(reviewer.changed)

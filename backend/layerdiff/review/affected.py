@@ -205,7 +205,8 @@ class Affected:
         if definition.name.startswith("__") or is_model(self.head, definition):
             return False
         revision = self.revisions.after
-        if revision.factories.returns_model(revision.whole(definition)):
+        whole = revision.whole(definition)
+        if revision.factories.returns_model(whole) or revision.factories.holds_model(whole):
             return True
         inner = (node for statement in definition.bindings for node in ast.walk(statement))
         if any(isinstance(node, ast.FunctionDef) and node.name == "forward" for node in inner):

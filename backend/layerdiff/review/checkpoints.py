@@ -171,7 +171,7 @@ def _judge_keys(change: WeightsChange, before: Build, after: Build) -> tuple[Ver
         return Verdict.LOADS, "An old checkpoint loads, as torch makes up for what differs."
     if not after.weights.state:
         return Verdict.LOADS, "The model has no weights at either revision."
-    return Verdict.LOADS, "Every key keeps its name, shape and layer."
+    return Verdict.LOADS, "Every key keeps its name and shape."
 
 
 def _translated(old: Weights, new: Weights) -> set[str]:

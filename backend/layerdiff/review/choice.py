@@ -17,6 +17,7 @@ from layerdiff.review.sides import Both, Revision, Side
 
 _TRIED_GUESSES = 3
 _SUGGESTIONS = 8
+_WITNESSES = 8
 _CHEAP = 200
 """The most that an incomplete guess may cost for another to be tried. Most share its cause."""
 
@@ -93,6 +94,18 @@ class Chooser:
         """The call that would be tried first."""
         return next(self._calls(sides), None)
 
+    def factories_of(self, model: Target) -> Iterator[Call]:
+        """The first few factories beside a class that both revisions have."""
+        calls = (
+            call
+            for call in guessed_calls(self.revisions.after, model)
+            if call.origin is CallOrigin.FACTORY and self.revisions.before.defines(call.target)
+        )
+        return islice(calls, _WITNESSES)
+
+    def alone(self, call: Call) -> Built:
+        return self._pair(call.origin, call.target, call.target)
+
     def _calls(self, sides: Both[Side | None]) -> Iterator[Call]:
         """The old revision's come first, so an edit cannot pick the call that judges it."""
         present = [side for side in sides if side]
@@ -129,14 +142,23 @@ class Chooser:
         old, new = (_spelled(call.target, side, sides) if side else None for side in sides)
         if new and call.origin is CallOrigin.SETTINGS:
             new = self.affected.replaced.get(str(call.target), new)
+        return self._pair(call.origin, old, new, must_be_complete)
+
+    def _pair(
+        self,
+        origin: CallOrigin,
+        old: Target | None,
+        new: Target | None,
+        must_be_complete: bool = False,
+    ) -> Built:
         after = self._attempt(self.revisions.after, new) if new else None
         if old and after and after.side and str(old) == str(new):
             if builds_the_same(after.side, self.affected):
-                return Built(call.origin, Both(after, after))
+                return Built(origin, Both(after, after))
         if must_be_complete and after and not (after.weights.complete or after.weights.failure):
-            return Built(call.origin, Both(None, after))
+            return Built(origin, Both(None, after))
         before = self._attempt(self.revisions.before, old) if old else None
-        return Built(call.origin, Both(before, after))
+        return Built(origin, Both(before, after))
 
     def _attempt(self, revision: Revision, target: Target) -> Build:
         made = _attempt(revision, target)

@@ -48,6 +48,16 @@ class Factories:
     def returns_model(self, definition: Definition) -> bool:
         return bool(self._products_of(definition))
 
+    def holds_model(self, definition: Definition) -> bool:
+        """Whether it is a global such as `model = nn.Sequential(...)`, which no target can name."""
+        values = (item.value for item in definition.bindings if isinstance(item, ast.Assign))
+        names = (dotted_parts(value.func) for value in values if isinstance(value, ast.Call))
+        return any(
+            isinstance(meaning, Definition | External) and self._is_module(meaning)
+            for parts in filter(None, names)
+            for meaning, _ in self.codebase.resolve(definition.file, parts)
+        )
+
     def building(self, model: Definition) -> Iterator[Definition]:
         """The factories beside a model that seem to return it, in file order."""
         for definition in model.file.definitions.values():

@@ -14,7 +14,7 @@ from layerdiff.projection.values import Class
 from layerdiff.review.alignment import Key, unique_pairs
 from layerdiff.review.correspondence import identity_of, match_declarations, signature_of
 from layerdiff.review.sides import Both
-from layerdiff.source.outline import lines_of
+from layerdiff.source.outline import outline
 
 _ATTRIBUTE = re.compile(r"(?<=\.)\w+")
 
@@ -51,7 +51,8 @@ def _pairs(traces: Both[Trace]) -> dict[Declaration, Declaration]:
     for before, after in owners:
         old = [item for item in before.children if item in holding and item not in pairs]
         new = [item for item in after.children if item in holding and item not in taken]
-        for first, second in _renamed(old, new).items() if old and new else ():
+        renamed = (_shifted(before, after, holding) or _renamed(old, new)) if old and new else {}
+        for first, second in renamed.items():
             inner = match_declarations(first, second)
             pairs |= inner
             taken.update(inner.values())
@@ -65,16 +66,30 @@ def _lineage(declaration: Declaration | None) -> Iterator[Declaration]:
         declaration = declaration.owner
 
 
-def _renamed(old: list[Declaration], new: list[Declaration]) -> dict[Declaration, Declaration]:
-    lone = frozenset(item.name for item in (*old, *new) if item.name)
+def _shifted(
+    before: Declaration, after: Declaration, holding: set[Declaration]
+) -> dict[Declaration, Declaration]:
+    """`fc1, fc2` that became `fc2, fc3`: where all uses line up, a kept name proves nothing."""
+    old, new = ([item for item in side.children if item in holding] for side in (before, after))
+    pairs = unique_pairs(old, new, _by_use(old + new, is_placed=True))
+    return pairs if len(pairs) == len(old) == len(new) else {}
+
+
+def _by_use(members: list[Declaration], is_placed: bool = False) -> Key[Declaration]:
+    lone = frozenset(item.name for item in members if item.name)
 
     def used_alike(item: Declaration) -> Hashable:
         holders = (owner.module for owner in _lineage(item.owner))
         cls = next((module.cls for module in holders if module and module.cls), None)
         uses = _uses(cls, item.name, lone) if cls and item.name else ()
-        return (identity_of(item), uses) if uses else None
+        evidence = uses if is_placed else tuple(text for _, text in uses)
+        return (identity_of(item), evidence) if uses else None
 
-    keys: tuple[Key[Declaration], ...] = (used_alike, signature_of, _written)
+    return used_alike
+
+
+def _renamed(old: list[Declaration], new: list[Declaration]) -> dict[Declaration, Declaration]:
+    keys: tuple[Key[Declaration], ...] = (_by_use(old + new), signature_of, _written)
     pairs: dict[Declaration, Declaration] = {}
     for key in keys:
         taken = set(pairs.values())
@@ -93,17 +108,18 @@ def _written(declaration: Declaration) -> Hashable:
     return (identity_of(declaration), ast.dump(node)) if isinstance(node, ast.Call) else None
 
 
-def _uses(cls: Class, name: str, lone: frozenset[str]) -> tuple[str, ...]:
-    """The statements that read an attribute, with every name that may have changed blanked."""
+def _uses(cls: Class, name: str, lone: frozenset[str]) -> tuple[tuple[int, str], ...]:
+    """The statements that read an attribute and their places, with the `lone` names blanked."""
 
     def blank(match: re.Match[str]) -> str:
         return "!" if match[0] == name else "?" if match[0] in lone else match[0]
 
     return tuple(
-        _ATTRIBUTE.sub(blank, _heading(line.statement))
+        (place, _ATTRIBUTE.sub(blank, _heading(line.statement)))
         for base in cls.order
         if isinstance(base, Class)
-        for line in lines_of(base.scope.definition)
+        for unit in outline(base.scope.definition).values()
+        for place, line in enumerate(unit.lines)
         if name in line.attributes and _reads(line.statement, name)
     )
 

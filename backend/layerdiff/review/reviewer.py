@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from layerdiff.errors import UnknownTarget, UnreadableFile
 from layerdiff.graph.changes import Change, ModelReview, ModelStatus, Status
 from layerdiff.graph.diagram import Diagram
+from layerdiff.graph.nodes import Kind
 from layerdiff.graph.records import Note
-from layerdiff.graph.weights import CallOrigin, WeightsChange
+from layerdiff.graph.weights import CallOrigin, Verdict, WeightsChange
 from layerdiff.projection.publish import publish
 from layerdiff.projection.targets import Target
 from layerdiff.review.affected import Affected, Candidate
@@ -65,9 +66,11 @@ class Reviewer:
                 raise UnknownTarget(f"{typed} cannot be read: {cause} in {typed.path}")
         return outcome
 
-    def listed(self, candidate: Candidate, call: str | None) -> Outcome | None:
+    def listed(
+        self, candidate: Candidate, call: str | None, is_due: bool = False
+    ) -> Outcome | None:
         """A model that the review found itself. None for a call that turns out to build none."""
-        is_spent = self.chooser.spent > _ALLOWANCE
+        is_spent = self.chooser.spent > _ALLOWANCE and not is_due
         if is_spent and candidate.origin is CallOrigin.FACTORY:
             return Outcome(waiting(candidate), _no_picture, Both(set(), set()))
         try:
@@ -76,6 +79,23 @@ class Reviewer:
             if candidate.origin is CallOrigin.GIVEN:
                 raise
             return None
+
+    def witness(self, model: ModelReview) -> Outcome | None:
+        """A factory whose checkpoints an edit breaks, though those of the class's own call load."""
+        weights = model.weights
+        is_spared = weights is not None and weights.verdict is Verdict.LOADS
+        if not (is_spared and any(map(_may_touch_weights, model.changes))):
+            return None
+        target = Target.parse(model.target)
+        for call in () if target.is_configured else self.chooser.factories_of(target):
+            if self.chooser.spent > _ALLOWANCE:
+                break
+            if weights and str(call.target) != f"{weights.file}:{weights.call}":
+                other = weights_change(self.chooser.alone(call))
+                is_broken = other.failure_after and not other.failure_before
+                if is_broken or other.verdict in (Verdict.FAILS, Verdict.DIFFERS):
+                    return self.listed(Candidate(str(call.target), origin=call.origin), None, True)
+        return None
 
     def review(
         self, candidate: Candidate, call: str | None = None, is_spent: bool = False
@@ -210,6 +230,11 @@ def waiting(candidate: Candidate) -> ModelReview:
         edited=candidate.is_edited,
         complete=False,
     )
+
+
+def _may_touch_weights(change: Change) -> bool:
+    is_in_forward = change.kind in (Kind.OPERATION, Kind.INPUT, Kind.OUTPUT)
+    return not is_in_forward and change.status is not Status.INPUTS
 
 
 def _no_picture() -> Diagram:

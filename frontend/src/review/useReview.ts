@@ -15,11 +15,13 @@ export function reviewedRevisions(project: string, review: Review): Revisions {
   };
 }
 
-/** The model to open: one that does not construct, else one with changes to step through. */
+/** The model to open: the gravest news first, else one with changes to step through. */
 function firstToRead(models: ReviewedModel[]): ReviewedModel | undefined {
+  const changed = models.filter(({ status }) => status === "CHANGED");
   return (
     models.find(({ weightsSummary }) => weightsSummary?.outcome === "BROKEN") ??
-    models.find(({ status }) => status === "CHANGED") ??
+    changed.find(({ weightsSummary }) => weightsSummary?.outcome === "FAILS") ??
+    changed[0] ??
     models.find(({ status }) => status !== "UNCHANGED" && status !== "AFFECTED")
   );
 }
