@@ -70,7 +70,10 @@ def call_method(machine: Machine, module: Module, name: str, arguments: Argument
             return found
         case "state_dict", []:
             kept = (Holding.PARAMETER, Holding.BUFFER)
-            return machine.new_dict(_weights(machine, module, "", kept, True, False))
+            return machine.new_dict(
+                (key, machine.attribute(value, "data"))
+                for key, value in _weights(machine, module, "", kept, True, False)
+            )
     return _listing(machine, module, name, arguments)
 
 
@@ -84,6 +87,12 @@ def set_mode(machine: Machine, module: Module, method: str, flag: Value) -> None
         module.is_training = flag if isinstance(flag, bool) and not machine.is_undecided else None
         for _, child in _children(machine, module):
             set_mode(machine, child, "eval", flag)
+
+
+def mark_moved(machine: Machine, module: Module) -> None:
+    for _, value in _weights(machine, module, "", (Holding.PARAMETER,), True, True):
+        if weight := tensors.weight_of(value):
+            weight.is_moved = True
 
 
 def _check_load(machine: Machine, module: Module, arguments: Arguments) -> None:

@@ -97,6 +97,8 @@ def call_method(machine: Machine, module: Module, name: str, arguments: Argument
         return introspection.call_method(machine, module, name, arguments)
     if name in ("train", "eval", "requires_grad_") and machine.is_building:
         introspection.set_mode(machine, module, name, (*arguments.values, name != "eval")[0])
+    if name in ("to", "type", "half", "double", "bfloat16") and machine.is_building:
+        introspection.mark_moved(machine, module)
     if name == "_get_name":
         return module.type.rpartition(".")[2]
     if name in _RETURN_SELF:

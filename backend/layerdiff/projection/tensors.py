@@ -80,8 +80,10 @@ def compute(machine: Machine, name: str, arguments: Arguments, symbol: Symbol) -
             target.forget()
             result = target
     if weight := weight_of(receiver):
-        if method in _MOVES and not _stays_on_processor(method, arguments):
+        if method in _MOVES and (weight.is_moved or not _stays_on_processor(method, arguments)):
             # A parameter stays one only if it is already where it is moved to.
+            return replace(symbol, array=weight.array, may_be_weight=True)
+        if result is UNKNOWN and method in _MOVES:
             return replace(symbol, array=weight.array, may_be_weight=True)
         if result is weight.array:
             return receiver
@@ -140,17 +142,10 @@ def _writes(name: str, arguments: Arguments) -> bool:
 
 
 def _stays_on_processor(method: str, arguments: Arguments) -> bool:
-    operands = (_to_host(_device_name(item), 0) for item in arguments.values[1:])
+    operands = (_to_host(item, 0) for item in arguments.values[1:])
     return method != "cuda" and all(
         item in (None, "cpu", False) or isinstance(item, DataType) for item in operands
     )
-
-
-def _device_name(value: Value) -> Value:
-    match value:
-        case Symbol(called=(External("torch.device"), Arguments([str(name)]))):
-            return name
-    return value
 
 
 def convert(machine: Machine, function: str, value: Value) -> Value:

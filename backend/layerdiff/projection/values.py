@@ -171,6 +171,8 @@ class Parameter:
     """What it was made from."""
     requires_grad: bool | None = True
     """While the model is being built."""
+    is_moved: bool = False
+    """Whether its module was sent to another type or device."""
 
 
 class Range(tuple[int, ...]):
