@@ -88,6 +88,7 @@ def test_case(case: Json, folder: Path) -> None:
         assert (weights.state, weights.tied) == (case["state"], case.get("tied", []))
     else:
         assert_same(weights, really_built(files, call, folder))
+        assert weights.tied == case.get("tied", weights.tied)
 
 
 @pytest.mark.parametrize(

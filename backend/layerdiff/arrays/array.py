@@ -91,6 +91,16 @@ class Array:
     def size(self) -> int:
         return math.prod(self.shape)
 
+    @property
+    def storage(self) -> object:
+        """Equal for arrays that cover all of one memory, as a matrix and its transpose do."""
+        return self._memory if self.size == math.prod(self._memory.shape) else self
+
+    @property
+    def repeats_elements(self) -> bool:
+        """Whether it is an expanded view, which cannot be written to."""
+        return self.size > math.prod(self._memory.shape)
+
     def forget(self) -> None:
         """Makes the contents unknown, and those of everything that may share the memory."""
         self._memory.write(None)

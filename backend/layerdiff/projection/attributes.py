@@ -2,7 +2,6 @@
 
 import ast
 import math
-from dataclasses import replace
 
 from layerdiff import catalog
 from layerdiff.projection import (
@@ -17,7 +16,8 @@ from layerdiff.projection import (
 from layerdiff.projection.branches import distribute
 from layerdiff.projection.choices import is_tensor, leaves, map_leaves, presume
 from layerdiff.projection.classes import find_member, has_base
-from layerdiff.projection.machine import Machine, Raised
+from layerdiff.projection.control import Raised
+from layerdiff.projection.machine import Machine
 from layerdiff.projection.mappings import look_up
 from layerdiff.projection.presence import built_in_names, is_summarised, lacks
 from layerdiff.projection.protocols import defines, special
@@ -42,6 +42,7 @@ from layerdiff.projection.values import (
     Super,
     Symbol,
     Value,
+    amended,
 )
 from layerdiff.source.codebase import External, Namespace
 from layerdiff.source.syntax import dotted_parts
@@ -90,9 +91,9 @@ def get_attribute(machine: Machine, value: Value, name: str) -> Value:
         is_needed = machine.attempts or (machine.node is machine.callee and not is_numpy)
         if known is MISSING and is_needed and not catalog.has(f"torch.Tensor.{name}"):
             machine.doubt(f"whether a tensor has the attribute {name} is not known")
-        return replace(unknown, is_data=True) if known is MISSING else known
+        return amended(unknown, is_data=True) if known is MISSING else known
     if isinstance(value, Symbol) and isinstance(value.assumed, Instance):
-        return replace(unknown, assumed=presume(value.assumed.slots.get(name, MISSING)))
+        return amended(unknown, assumed=presume(value.assumed.slots.get(name, MISSING)))
     is_absent = isinstance(value, Instance) and not machine.is_building
     return machine.fail("AttributeError", unknown) if is_absent else unknown
 
@@ -317,7 +318,7 @@ def _of_tensor(machine: Machine, value: Value, name: str) -> Value:
         owner = (
             dotted_parts(machine.node.value) if isinstance(machine.node, ast.Attribute) else None
         )
-        return replace(fact, text=".".join((*owner, name)) if owner else fact.text, not_none=True)
+        return amended(fact, text=".".join((*owner, name)) if owner else fact.text, not_none=True)
     if name in ("T", "mT", "H", "mH", "real", "imag"):
         if machine.draws:
             return cards.infix(machine, f"Tensor.{name}", Arguments([value]))

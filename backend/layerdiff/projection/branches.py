@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 
 from layerdiff.projection import checkpointing, limits
 from layerdiff.projection.choices import choose, holds_tensor, leaves, map_leaves, parts
+from layerdiff.projection.control import Flow, Guard, Raised
 from layerdiff.projection.heap import Writes, merge
-from layerdiff.projection.machine import Flow, Guard, Machine, Raised
+from layerdiff.projection.machine import Machine
 from layerdiff.projection.symbols import combine, condition_for, conjunction, describe, negation
 from layerdiff.projection.trace import Card
 from layerdiff.projection.values import (
@@ -24,6 +25,7 @@ from layerdiff.projection.values import (
     Symbol,
     Tensor,
     Value,
+    amended,
     is_definite,
 )
 
@@ -171,7 +173,7 @@ def distribute(
 
 
 def as_unknown(machine: Machine, value: Value) -> Symbol:
-    return replace(describe(value), hides=machine.escape(value))
+    return amended(describe(value), hides=machine.escape(value))
 
 
 def _is_unknown(choice: Choice) -> bool:
@@ -257,7 +259,7 @@ def repeat(
         elif not any(isinstance(part, Cell) for part in parts(value)):
             starts.append(describe(value))
             varying = combine("varying({}, {})", value, starts.count(starts[-1]), atomic=True)
-            machine.heap.write(holder, name, replace(varying, text=name))
+            machine.heap.write(holder, name, amended(varying, text=name))
     condition = loop()
     arm = _walk(machine, condition, body)
     machine.statement = statement
@@ -279,7 +281,7 @@ def repeat(
 
 
 def _carried(value: Value) -> Value:
-    return replace(value, carried=True) if isinstance(value, Tensor) else value
+    return Tensor(value.card, value.port, carried=True) if isinstance(value, Tensor) else value
 
 
 def _after_loop(loop: Condition, cell: Cell, key: object, new: Value, old: Value) -> Value:
@@ -302,4 +304,4 @@ def _after_loop(loop: Condition, cell: Cell, key: object, new: Value, old: Value
     if old is MISSING and not is_scope:
         return Choice(loop, new, old)
     last = combine("last({!s}, {!s}, {!s})", new, old, loop.test, atomic=True)
-    return replace(last, text=str(key)) if is_scope else last
+    return amended(last, text=str(key)) if is_scope else last

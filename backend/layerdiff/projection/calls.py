@@ -1,7 +1,5 @@
 """Calls of any value, each sent to the part of the evaluator that knows it."""
 
-from dataclasses import replace
-
 from layerdiff import catalog
 from layerdiff.graph.families import Family
 from layerdiff.graph.nodes import Kind
@@ -22,10 +20,11 @@ from layerdiff.projection.binding import by_position
 from layerdiff.projection.branches import as_unknown, distribute
 from layerdiff.projection.choices import holds_tensor, is_tensor, leaves, map_leaves, presume
 from layerdiff.projection.classes import own_method
+from layerdiff.projection.control import Raised
 from layerdiff.projection.functions import call_function
 from layerdiff.projection.instances import initialize_outside, instantiate
 from layerdiff.projection.library import call_external
-from layerdiff.projection.machine import Machine, Raised
+from layerdiff.projection.machine import Machine
 from layerdiff.projection.opaque import unknown_call
 from layerdiff.projection.protocols import unwrap
 from layerdiff.projection.symbols import attribute_of, call_of, describe, named
@@ -49,6 +48,7 @@ from layerdiff.projection.values import (
     Symbol,
     Tensor,
     Value,
+    amended,
 )
 from layerdiff.source.codebase import External
 
@@ -170,7 +170,7 @@ def _call_symbol(machine: Machine, callee: Symbol, arguments: Arguments) -> Valu
                 result = cards.operation(machine, operator, given)
             # `backbone.to(device)` is still the backbone.
             if isinstance(result, Symbol) and is_module and isinstance(receiver, Symbol):
-                return replace(result, origin=None, hides=receiver.hides)
+                return amended(result, origin=None, hides=receiver.hides)
             return result
     return unknown_call(machine, callee, arguments)
 
@@ -219,7 +219,7 @@ def _unknown_method(machine: Machine, method: Method, arguments: Arguments) -> V
     if isinstance(method.receiver, SCALARS):
         if machine.attempts or method.name == "index":
             machine.doubt(f"whether {method.name} raises is not known")
-        return replace(call_of(method, arguments, not_none=True), is_data=True)
+        return amended(call_of(method, arguments, not_none=True), is_data=True)
     if is_tensor(method.receiver):
         return unknown_call(machine, method, arguments)
     return unknown_call(machine, attribute_of(method.receiver, method.name), arguments)

@@ -20,6 +20,7 @@ from layerdiff.projection.values import (
     is_definite,
 )
 
+_INDIVISIBLE = (Tensor, Symbol, *SCALARS)
 _NESTING = 3
 """How deep tuples are compared item by item. They share parts, so all levels could take forever."""
 
@@ -133,6 +134,8 @@ def is_tensor(value: Value) -> bool:
 
 
 def holds_tensor(value: Value) -> bool:
-    if isinstance(value, Tensor | Symbol):
+    if isinstance(value, _INDIVISIBLE):
         return isinstance(value, Tensor)
+    if isinstance(value, Choice) and is_tensor(value):
+        return True
     return any(not isinstance(part, Choice) and is_tensor(part) for part in parts(value))

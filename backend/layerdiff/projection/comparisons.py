@@ -3,7 +3,6 @@
 import ast
 import operator
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any, Literal
 
 from layerdiff import catalog
@@ -38,6 +37,7 @@ from layerdiff.projection.values import (
     Symbol,
     Tensor,
     Value,
+    amended,
     is_definite,
     items_of,
 )
@@ -118,8 +118,8 @@ def decide(machine: Machine, value: Value, question: Callable[[Value], Truth]) -
         if isinstance(answer, Symbol) and isinstance(leaf, Symbol) and leaf.assumed is not MISSING:
             usual = presume(question(leaf.assumed))
             if answer.negates and usual is not MISSING:
-                return negation(replace(answer.negates, assumed=not usual))
-            return replace(answer, assumed=usual)
+                return negation(amended(answer.negates, assumed=not usual))
+            return amended(answer, assumed=usual)
         return answer
 
     return flatten(machine, map_leaves(value, ask))

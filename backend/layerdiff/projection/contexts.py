@@ -4,8 +4,9 @@ import ast
 from collections.abc import Callable
 from contextlib import ExitStack
 
+from layerdiff.projection.control import Flow, Raised
 from layerdiff.projection.exceptions import catches
-from layerdiff.projection.machine import Flow, Machine, Raised
+from layerdiff.projection.machine import Machine
 from layerdiff.projection.protocols import defines, special
 from layerdiff.projection.provenance import stranger_in
 from layerdiff.projection.symbols import describe

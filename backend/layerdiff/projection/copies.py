@@ -24,6 +24,7 @@ from layerdiff.projection.values import (
     Sometimes,
     Symbol,
     Value,
+    amended,
 )
 from layerdiff.source.codebase import External
 
@@ -80,7 +81,7 @@ class _Copier:
             case Symbol() if value.weight:
                 weight = self.duplicate(value.weight)
                 assert isinstance(weight, Parameter)
-                return replace(value, weight=weight)
+                return amended(value, weight=weight)
             case Symbol() if value.array:
                 self.copies[id(value)] = self._cloned(value)
             case Bound() if self.machine.is_configured and isinstance(value.receiver, Instance):

@@ -27,6 +27,7 @@ from layerdiff.projection.values import (
     Sometimes,
     Symbol,
     Value,
+    amended,
     items_of,
 )
 from layerdiff.source.writes import runs_in_forward
@@ -93,7 +94,7 @@ class _Declarer:
                 kind = Kind.OPAQUE if place.is_entry else Kind.ATTRIBUTE
                 declaration = _add(place, value, kind, origin.callee.text, origin.site)
                 declaration.arguments = {**origin.arguments, "callee": Argument(origin.callee)}
-                return replace(value, declaration=declaration)
+                return amended(value, declaration=declaration)
             case tuple() | List() | Dict() if (
                 _holds_structure(value) and id(value) not in self.entered
             ):
@@ -109,7 +110,7 @@ class _Declarer:
                 )
                 self.attributes.append((declaration, value))
                 return (
-                    replace(value, declaration=declaration) if isinstance(value, Symbol) else value
+                    amended(value, declaration=declaration) if isinstance(value, Symbol) else value
                 )
         return value
 
@@ -199,9 +200,9 @@ class _Declarer:
             if value is MISSING and module.cls:
                 value = find_member(self.machine, module.cls, name)
             if not any(map(_is_structure, leaves(value))):
-                unknown = replace(attribute_of(module, name), text=f"self.{name}", receiver=None)
+                unknown = amended(attribute_of(module, name), text=f"self.{name}", receiver=None)
                 held = value.declaration if isinstance(value, Symbol) else None
-                module.slots[name] = replace(
+                module.slots[name] = amended(
                     unknown, hides=self.machine.escape(value), declaration=held
                 )
 
@@ -277,7 +278,7 @@ def _source(declaration: Declaration, value: Value) -> ast.expr | None:
 
 def _tied(leaf: Value, owner: Declaration | None) -> Value:
     return (
-        replace(leaf, declaration=owner.children[-1])
+        amended(leaf, declaration=owner.children[-1])
         if owner and isinstance(leaf, Symbol)
         else leaf
     )

@@ -18,6 +18,7 @@ from layerdiff.projection.values import (
     Role,
     Symbol,
     Value,
+    amended,
 )
 from layerdiff.source.codebase import External
 from layerdiff.source.syntax import bound_names, defaults, dotted_parts, walk_scope
@@ -76,7 +77,7 @@ def _decorate(machine: Machine, decorator: ast.expr, value: Value) -> Value:
         return decorated
     if machine.is_configured and not isinstance(decorated, Symbol | Choice):
         return decorated
-    return replace(call_of(wrapper, Arguments([value])), hides=machine.escape(value, wrapper))
+    return amended(call_of(wrapper, Arguments([value])), hides=machine.escape(value, wrapper))
 
 
 def _follow_plumbing(machine: Machine, name: str, decorator: ast.expr, function: Function) -> None:
@@ -123,6 +124,8 @@ def define_class(machine: Machine, node: ast.ClassDef) -> None:
             bases[index] = leaves(base)[0]
     cls.order = linearize(cls, bases)
     for statement in node.body:
+        if machine.is_configured and isinstance(statement, ast.AnnAssign) and not statement.value:
+            continue
         for name in dict.fromkeys(bound_names([statement])):
             cls.members.setdefault(name, []).append(statement)
         if machine.is_configured and isinstance(statement, ast.Expr | ast.Assign | ast.For):

@@ -3,7 +3,8 @@
 import ast
 
 from layerdiff.projection import attributes, calls, expressions, statements, stores
-from layerdiff.projection.machine import Flow, Machine
+from layerdiff.projection.control import Flow
+from layerdiff.projection.machine import Machine
 from layerdiff.projection.values import Arguments, Value
 
 

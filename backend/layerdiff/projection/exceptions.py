@@ -5,7 +5,8 @@ import builtins
 
 from layerdiff.projection import names, tensors
 from layerdiff.projection.branches import fork
-from layerdiff.projection.machine import Flow, Machine, Raised
+from layerdiff.projection.control import Flow, Raised
+from layerdiff.projection.machine import Machine
 from layerdiff.projection.symbols import named
 from layerdiff.projection.truth import test
 from layerdiff.projection.values import Class, Symbol, Value

@@ -15,7 +15,8 @@ from layerdiff.projection import (
     strings,
 )
 from layerdiff.projection.branches import either, for_each
-from layerdiff.projection.machine import Flow, Machine, Raised
+from layerdiff.projection.control import Flow, Raised
+from layerdiff.projection.machine import Machine
 from layerdiff.projection.mappings import entries_of, key_for, put
 from layerdiff.projection.protocols import as_text, unwrap
 from layerdiff.projection.sequences import extend, iterate, running

@@ -3,7 +3,8 @@
 import textwrap
 
 from layerdiff.graph.records import Note
-from layerdiff.projection.machine import Machine, Raised
+from layerdiff.projection.control import Raised
+from layerdiff.projection.machine import Machine
 
 _WRONG_USE = frozenset({"TypeError", "NameError", "ZeroDivisionError", "IndexError"})
 _REASON_LENGTH = 160

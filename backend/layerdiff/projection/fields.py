@@ -6,7 +6,8 @@ from functools import lru_cache
 
 from layerdiff.projection.assignment import set_attribute, store_attribute
 from layerdiff.projection.classes import find_member, has_base, own_method
-from layerdiff.projection.machine import Machine, Unexpandable
+from layerdiff.projection.control import Unexpandable
+from layerdiff.projection.machine import Machine
 from layerdiff.projection.mappings import look_up
 from layerdiff.projection.values import (
     MISSING,
@@ -65,6 +66,8 @@ def options_of(machine: Machine, cls: Class, name: str) -> dict[object, Value]:
 def initialize(machine: Machine, instance: Instance, cls: Class, arguments: Arguments) -> None:
     """The constructor that is generated for `cls`."""
     fields = fields_of(cls)
+    if machine.is_building and not instance.is_record:
+        _check_order(machine, cls, fields)
     given = machine.new_dict(_by_name(machine, cls, fields, arguments).items())
     passed_on: list[Value] = []
     for field in fields:
@@ -84,6 +87,16 @@ def initialize(machine: Machine, instance: Instance, cls: Class, arguments: Argu
                 instance.slots[field.name] = value
     if not instance.is_record and (finish := own_method(machine, instance, "__post_init__")):
         machine.call(finish, Arguments(passed_on))
+
+
+def _check_order(machine: Machine, cls: Class, fields: list[Field]) -> None:
+    has_default = False
+    for field in fields:
+        options = options_of(machine, cls, field.name)
+        if _is_positional(field, options):
+            if has_default and options.keys().isdisjoint({"default", "default_factory"}):
+                machine.doubt(f"{cls.name} cannot be defined: {field.name} follows a default")
+            has_default |= not options.keys().isdisjoint({"default", "default_factory"})
 
 
 def _by_name(

@@ -7,10 +7,11 @@ from layerdiff.projection import cards, layers
 from layerdiff.projection.binding import Binding, bind
 from layerdiff.projection.branches import for_each
 from layerdiff.projection.classes import find_forward
+from layerdiff.projection.control import Flow, Raised
 from layerdiff.projection.failures import note_for
 from layerdiff.projection.functions import call_function
 from layerdiff.projection.listener import Listener
-from layerdiff.projection.machine import Flow, Machine, Raised
+from layerdiff.projection.machine import Machine
 from layerdiff.projection.opaque import unknown_call
 from layerdiff.projection.sequences import iterate
 from layerdiff.projection.symbols import attribute_of, call_of

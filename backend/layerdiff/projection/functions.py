@@ -8,7 +8,8 @@ from functools import lru_cache
 from layerdiff.projection import laziness, limits
 from layerdiff.projection.adapters.summaries import is_summary
 from layerdiff.projection.choices import choose, holds_tensor, leaves, parts, presume
-from layerdiff.projection.machine import Activation, Flow, Machine, Raised, Unexpandable
+from layerdiff.projection.control import Activation, Flow, Raised, Unexpandable
+from layerdiff.projection.machine import Machine
 from layerdiff.projection.mappings import key_for
 from layerdiff.projection.opaque import unknown_call
 from layerdiff.projection.parameters import bind_parameters
@@ -28,6 +29,7 @@ from layerdiff.projection.values import (
     Symbol,
     Tensor,
     Value,
+    amended,
 )
 from layerdiff.source.syntax import walk_scope
 
@@ -98,7 +100,7 @@ def _summary(machine: Machine, function: Function, arguments: Arguments, result:
     if assumed is MISSING and not machine.is_presuming and machine.frame is None:
         assumed = _with_defaults(machine, function, arguments)
     code = (part for part in parts(result) if isinstance(part, Function | Class))
-    return replace(call_of(function, arguments), assumed=assumed, hides=tuple(code))
+    return amended(call_of(function, arguments), assumed=assumed, hides=tuple(code))
 
 
 def _with_defaults(machine: Machine, function: Function, arguments: Arguments) -> Value:

@@ -12,8 +12,9 @@ from layerdiff.projection.classes import (
     torch_base,
     unseen_bases,
 )
+from layerdiff.projection.control import Unexpandable
 from layerdiff.projection.functions import expand, new_activation
-from layerdiff.projection.machine import Machine, Unexpandable
+from layerdiff.projection.machine import Machine
 from layerdiff.projection.opaque import unknown_call
 from layerdiff.projection.symbols import call_of, describe, named
 from layerdiff.projection.trace import Argument

@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 
 from layerdiff.catalog import Layer
+from layerdiff.catalog.signatures import parse_signature
 from layerdiff.graph.families import Family
 from layerdiff.projection import (
     mappings,
@@ -34,6 +35,8 @@ from layerdiff.projection.values import (
 )
 from layerdiff.source.codebase import External
 
+_MISSPELT = parse_signature("**options: any")
+"""One keyword that a layer does not take must not cost the others their names."""
 _SLIDING = (Family.CONVOLUTION, Family.POOLING)
 
 
@@ -100,7 +103,8 @@ def initialize(machine: Machine, module: Module, arguments: Arguments) -> None:
     module.layer_site = machine.site()
     if is_leaf(module):
         machine.escape(*arguments.values)
-        binding = bind((module.layer.signature,), arguments)
+        signature = module.layer.signature
+        binding = bind((signature, (*signature, *_MISSPELT)), arguments)
         _shorten_sizes(module.layer, binding, arguments)
         module.options, module.layer_arguments = binding.values, binding.arguments
         if machine.is_building:

@@ -31,6 +31,7 @@ from layerdiff.projection.values import (
     Spread,
     Symbol,
     Value,
+    amended,
     items_of,
 )
 from layerdiff.source.codebase import External
@@ -149,7 +150,7 @@ def _if_absent(mapping: Cell, key: Hashable, default: Value) -> Value:
         unknown = combine("{}.get({!s}, {!s})", source, key, default, atomic=True)
     usual = key.assumed if isinstance(key, Symbol) else MISSING
     assumed = mapping.slots.get(key_for(usual), MISSING) if usual is not MISSING else MISSING
-    return replace(
+    return amended(
         unknown, assumed=presume(default) if len(spreads) == len(candidates) else assumed
     )
 

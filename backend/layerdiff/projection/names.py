@@ -12,7 +12,9 @@ from layerdiff.projection import adapters, patching, registries
 from layerdiff.projection.adapters.summaries import is_summary, summary_of
 from layerdiff.projection.aliases import indirect_changes
 from layerdiff.projection.choices import choose
-from layerdiff.projection.machine import Machine, Raised
+from layerdiff.projection.control import Raised
+from layerdiff.projection.import_errors import import_errors
+from layerdiff.projection.machine import Machine
 from layerdiff.projection.symbols import combine, condition_for, named, renamed
 from layerdiff.projection.values import (
     MISSING,
@@ -28,6 +30,7 @@ from layerdiff.projection.values import (
     Origin,
     Scope,
     Value,
+    amended,
     items_of,
 )
 from layerdiff.projection.variables import is_assigned_later, private_name, will_hold
@@ -231,11 +234,14 @@ def _evaluate(machine: Machine, definition: Definition, statements: list[ast.stm
         message = f"{definition.name} is filled at run time, so what it holds is not known"
         machine.notes.append(Note(definition.file.path, statements[0].lineno, message))
     hidden = machine.escape(value)
-    return replace(combine("varying({})", value, atomic=True), text=definition.name, hides=hidden)
+    return amended(combine("varying({})", value, atomic=True), text=definition.name, hides=hidden)
 
 
 def enter_file(machine: Machine, file: SourceFile) -> None:
     machine.imported.add(file)
+    if machine.frame is None and not is_summary(file):
+        for note in import_errors(machine.codebase, file):
+            machine.claims.doubt(note)
     with _importing(machine):
         for other in patching.imported_whole(machine.codebase, file):
             if other not in machine.imported:
@@ -336,7 +342,7 @@ def _bind(machine: Machine, scope: Scope, name: str, statements: list[ast.stmt])
             place = raised.site.span
             why = f"making {name} raises {raised.error} at {place.file}:{place.line}"
             return (
-                replace(named(name), origin=Origin(named(name), {}, raised.site, why))
+                amended(named(name), origin=Origin(named(name), {}, raised.site, why))
                 if machine.is_configured
                 else named(name)
             )

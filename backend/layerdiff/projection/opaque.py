@@ -2,7 +2,6 @@
 
 import ast
 from collections.abc import Iterator
-from dataclasses import replace
 
 from layerdiff.graph.families import Family
 from layerdiff.graph.nodes import Kind
@@ -23,6 +22,7 @@ from layerdiff.projection.values import (
     Symbol,
     Tensor,
     Value,
+    amended,
 )
 from layerdiff.source.codebase import External
 from layerdiff.source.syntax import Comprehension
@@ -51,14 +51,14 @@ def unknown_call(machine: Machine, callee: Value, arguments: Arguments, why: str
     result = call_of(symbol, arguments)
     machine.effect("call", result)
     if isinstance(callee, External) and callee.name.startswith(adapters.RANDOM):
-        result = replace(result, reads=(*result.reads, machine.heap.tick()))
+        result = amended(result, reads=(*result.reads, machine.heap.tick()))
     if (
         machine.is_building
         and (known := outside.follow(machine, callee, arguments, result, why)) is not MISSING
     ):
         return known
     origin = Origin(symbol, by_position(arguments).arguments, machine.site(), why)
-    return replace(result, origin=origin, hides=hides + passed)
+    return amended(result, origin=origin, hides=hides + passed)
 
 
 def _declared(symbol: Symbol) -> tuple[Declaration | None, str]:

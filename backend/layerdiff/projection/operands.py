@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from layerdiff.projection.choices import parts
+from layerdiff.projection.choices import leaves, parts
 from layerdiff.projection.machine import Machine
 from layerdiff.projection.symbols import describe
 from layerdiff.projection.trace import Card, Declaration, Operand
@@ -84,4 +84,6 @@ class _Search:
 def _is_guarded(value: Value, condition: Condition) -> bool:
     """Whether a tensor in the value was made under the condition, so its card shows it."""
     fact = (condition.test, condition.holds)
-    return any(isinstance(part, Tensor) and fact in part.card.facts for part in parts(value))
+    options = leaves(value)  # These are cached, and mostly there is nothing inside them.
+    inside = options if all(isinstance(item, Tensor) for item in options) else parts(value)
+    return any(isinstance(part, Tensor) and fact in part.card.facts for part in inside)

@@ -3,7 +3,6 @@
 import ast
 import operator
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from layerdiff.projection import cards, limits, sets, strings, tensors
@@ -24,6 +23,7 @@ from layerdiff.projection.values import (
     Module,
     Symbol,
     Value,
+    amended,
 )
 from layerdiff.source.codebase import External
 
@@ -101,7 +101,7 @@ def binary(
         ):
             machine.refuse("TypeError", f"{symbol.text} cannot be computed")
     if stride := _stride(sign, left, right) or _stride(sign, right, left):
-        symbol = replace(symbol, stride=stride)
+        symbol = amended(symbol, stride=stride)
     return _on_arrays(machine, compute.__name__, symbol, left, right)
 
 

@@ -1,16 +1,16 @@
 """What a call that is not followed can do to a configured model that is being built."""
 
 import ast
-from dataclasses import replace
 
 from layerdiff.projection import adapters, tensors
 from layerdiff.projection.machine import Machine
 from layerdiff.projection.provenance import reaches_state, stranger_in
 from layerdiff.projection.symbols import describe
-from layerdiff.projection.values import MISSING, Arguments, Cell, Module, Symbol, Value
+from layerdiff.projection.values import MISSING, Arguments, Cell, Module, Symbol, Value, amended
 from layerdiff.source.codebase import External
 from layerdiff.source.syntax import Comprehension
 
+_GAINS = ("linear", "conv", "sigmoid", "tanh", "relu", "leaky_relu", "selu")
 _FRESH = ast.List | ast.Dict | ast.Set | Comprehension
 _NEED_MATRICES = ("xavier_", "kaiming_", "orthogonal")
 _VARIABLE = ("torch.autograd.Variable", "torch.autograd.variable.Variable")
@@ -18,10 +18,14 @@ _VARIABLE = ("torch.autograd.Variable", "torch.autograd.variable.Variable")
 
 def follow(machine: Machine, callee: Value, given: Arguments, result: Symbol, why: str) -> Value:
     """The result of a harmless call. Any other gives `MISSING`, and a doubt if it can do harm."""
-    result = replace(result, called=(callee, given))
+    result = amended(result, called=(callee, given))
     if isinstance(callee, External) and adapters.is_harmless(callee.name):
         if callee.name.startswith("torch.nn.init.") and given.values:
             _check_initializer(machine, callee.name.rpartition(".")[2], given.values[0])
+            if isinstance(gain := given.keywords.get("nonlinearity"), str) and not gain.startswith(
+                _GAINS
+            ):
+                machine.refuse("ValueError", f"torch knows no gain for {gain}")
             tensors.forget(given.values[0])
             return given.values[0] if callee.name.endswith("_") else tensors.data(result)
         return tensors.compute(machine, callee.name, given, result)

@@ -1,11 +1,11 @@
 """Binds the arguments of a call to the parameters of one of the repository's functions."""
 
 import ast
-from dataclasses import replace
 
 from layerdiff.graph.nodes import Kind
 from layerdiff.projection.choices import holds_tensor, may_be_missing, presume
-from layerdiff.projection.machine import Machine, Raised, Unexpandable
+from layerdiff.projection.control import Raised, Unexpandable
+from layerdiff.projection.machine import Machine
 from layerdiff.projection.mappings import look_up
 from layerdiff.projection.sequences import any_item
 from layerdiff.projection.symbols import combine, describe
@@ -19,6 +19,7 @@ from layerdiff.projection.values import (
     Symbol,
     Tensor,
     Value,
+    amended,
 )
 from layerdiff.source.syntax import defaults
 
@@ -87,7 +88,7 @@ def _from_spread(
     if not isinstance(value, Symbol):
         return value
     filled = combine("{!s} or else {!s}", value, default)
-    return replace(filled, text=name, atomic=True, assumed=presume(default))
+    return amended(filled, text=name, atomic=True, assumed=presume(default))
 
 
 def _from_keywords(machine: Machine, function: Function, name: str, keywords: Dict) -> Value:

@@ -1,7 +1,6 @@
 """Torch's functions that replace a weight with the tensors that it is computed from."""
 
 import math
-from dataclasses import replace
 
 from layerdiff import catalog
 from layerdiff.arrays import Array
@@ -22,6 +21,7 @@ from layerdiff.projection.values import (
     Parameter,
     Registration,
     Value,
+    amended,
 )
 
 Shape = tuple[int, ...]
@@ -130,8 +130,8 @@ class _Change:
     def _replace(self, kept: dict[str, Parameter], step: Module | None) -> None:
         module, name = self.module, self.name
         module.slots.pop(name, MISSING)
-        computed = replace(attribute_of(module, name), array=Array(self.shape), is_data=True)
-        module.inherited.slots[name] = replace(computed, not_none=True)
+        computed = amended(attribute_of(module, name), array=Array(self.shape), is_data=True)
+        module.inherited.slots[name] = amended(computed, not_none=True)
         if step is None:
             self._add(module, {name + suffix: member for suffix, member in kept.items()})
             return

@@ -1,7 +1,7 @@
 """What torch registers on the modules of a configured model: children, parameters and buffers."""
 
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import Enum, auto
 
 from layerdiff.graph.records import Note
@@ -22,6 +22,7 @@ from layerdiff.projection.values import (
     Sometimes,
     Symbol,
     Value,
+    amended,
     items_of,
 )
 
@@ -49,7 +50,7 @@ def inherited(module: Module, name: str) -> Value:
     """A member that torch's own code made. A weight has no card, so it is read as a symbol."""
     value = module.inherited.slots[name]
     if isinstance(value, Parameter):
-        return replace(attribute_of(module, name), weight=value, not_none=True)
+        return amended(attribute_of(module, name), weight=value, not_none=True)
     return value
 
 

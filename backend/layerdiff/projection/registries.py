@@ -8,7 +8,8 @@ import ast
 import re
 from collections.abc import Callable, Collection, Iterator
 
-from layerdiff.projection.machine import Machine, Raised
+from layerdiff.projection.control import Raised
+from layerdiff.projection.machine import Machine
 from layerdiff.projection.values import Scope, Value
 from layerdiff.source import writes
 from layerdiff.source.files import Definition, SourceFile

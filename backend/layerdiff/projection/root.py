@@ -16,11 +16,12 @@ from layerdiff.projection.binding import Binding
 from layerdiff.projection.choices import is_tensor, leaves, presume
 from layerdiff.projection.classes import find_forward, find_member, own_method, torch_base
 from layerdiff.projection.completion import complete
+from layerdiff.projection.control import Raised, Unexpandable
 from layerdiff.projection.declarations import declare_root
 from layerdiff.projection.evaluator import Evaluator
 from layerdiff.projection.failures import failure_of, note_for
 from layerdiff.projection.instances import construct
-from layerdiff.projection.machine import Machine, Raised, Unexpandable
+from layerdiff.projection.machine import Machine
 from layerdiff.projection.parameters import default_of
 from layerdiff.projection.patching import enclosing_packages
 from layerdiff.projection.sequences import unknown_items
@@ -38,10 +39,12 @@ from layerdiff.projection.values import (
     Symbol,
     Tensor,
     Value,
+    amended,
 )
 from layerdiff.projection.weights import Inventory
 from layerdiff.source.codebase import Codebase
 from layerdiff.source.files import Definition
+from layerdiff.source.runtime import on_wide_stack
 from layerdiff.source.syntax import defaults, walk_scope
 
 _PLAIN_TYPES = frozenset(
@@ -75,6 +78,10 @@ def trace_target(
     """Without `forward` the model is only built, which is all that its weights need."""
     definition = target.definition(codebase)
     machine = evaluator(codebase, definition, target.is_configured, reading or Reading())
+    return on_wide_stack(lambda: _trace(machine, target, definition, forward))
+
+
+def _trace(machine: Machine, target: Target, definition: Definition, forward: bool) -> Trace:
     entries: list[Function] = []
     if target.is_configured:
         module = _configured(machine, target, definition)
@@ -166,7 +173,7 @@ def _symbols_for(machine: Machine, function: Function) -> Arguments:
     def symbol(parameter: ast.arg) -> Value:
         default = default_of(machine, function, parameter.arg)
         assumed = MISSING if parameter.arg in machine.reading.unassumed else presume(default)
-        return replace(named(parameter.arg), assumed=assumed)
+        return amended(named(parameter.arg), assumed=assumed)
 
     return _arguments_for(machine, function, symbol)
 

@@ -2,13 +2,13 @@
 
 import ast
 from collections.abc import Callable
-from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
 from layerdiff.projection import contexts, definitions, exceptions, limits, names, operators, stores
 from layerdiff.projection.branches import end_exits, for_each, fork, repeat
-from layerdiff.projection.machine import Flow, Machine
+from layerdiff.projection.control import Flow
+from layerdiff.projection.machine import Machine
 from layerdiff.projection.sequences import running
 from layerdiff.projection.symbols import combine, condition_for, named
 from layerdiff.projection.truth import Truth, test, truth_of
@@ -18,6 +18,7 @@ from layerdiff.projection.values import (
     List,
     Role,
     Value,
+    amended,
     items_of,
 )
 from layerdiff.source.syntax import bound_names, dotted_parts, is_inert
@@ -140,12 +141,17 @@ def _if(machine: Machine, statement: ast.If) -> Flow:
     )
 
 
+@lru_cache(maxsize=1024)
+def _carried_names(loop: ast.For) -> list[str]:
+    own = set(bound_names([ast.Expr(loop.target)]))
+    return [name for name in dict.fromkeys(bound_names(loop.body)) if name not in own]
+
+
 def _for(machine: Machine, statement: ast.For) -> Flow:
     def body(item: Value) -> Flow:
         machine.assign(statement.target, item)
         return run(machine, statement.body)
 
-    own = set(bound_names([ast.Expr(statement.target)]))
     iterable = machine.evaluate(statement.iter)
     items = running(machine, iterable)
     forks = machine.heap.branch_count
@@ -153,7 +159,7 @@ def _for(machine: Machine, statement: ast.For) -> Flow:
         machine,
         items,
         body,
-        [name for name in dict.fromkeys(bound_names(statement.body)) if name not in own],
+        _carried_names(statement),
         wording=loop_wording(statement),
     )
     return _after_loop(machine, statement, flow, forks)
@@ -218,7 +224,7 @@ def _match(machine: Machine, statement: ast.Match) -> Flow:
             for name in bound_names(
                 [ast.Match(statement.subject, [ast.match_case(case.pattern, None, [])])]
             ):
-                names.store(machine, name, replace(combine("{}.{}", subject, name), text=name))
+                names.store(machine, name, amended(combine("{}.{}", subject, name), text=name))
         else:
             truth = test(machine, source)
 

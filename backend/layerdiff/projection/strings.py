@@ -3,12 +3,11 @@
 import re
 import string
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 from layerdiff.projection import limits
 from layerdiff.projection.symbols import combine, describe
-from layerdiff.projection.values import MISSING, SCALARS, Arguments, List, Value, items_of
+from layerdiff.projection.values import MISSING, SCALARS, Arguments, List, Value, amended, items_of
 
 _WIDE = re.compile(r"\d{4}")
 _PERCENT = re.compile(r"(?:[^%]|%%|%\d?\d?(?:\.\d)?[sdifr])*+")
@@ -42,7 +41,7 @@ def concatenate(pieces: list[Value]) -> Value:
         return "".join(texts)
     shown = (piece if isinstance(piece, str) else f"{{{describe(piece).text}}}" for piece in pieces)
     symbol = combine("f{}", tuple(pieces), atomic=True, not_none=True)
-    return replace(
+    return amended(
         symbol, is_data=True, text="f" + describe("".join(text[:200] for text in shown)).text
     )
 

@@ -6,8 +6,9 @@ from layerdiff.projection import adapters, cards, enums, layers, tensors
 from layerdiff.projection.branches import distribute
 from layerdiff.projection.choices import is_tensor, leaves
 from layerdiff.projection.classes import own_method
+from layerdiff.projection.control import Raised
 from layerdiff.projection.heap import under
-from layerdiff.projection.machine import Machine, Raised
+from layerdiff.projection.machine import Machine
 from layerdiff.projection.mappings import has_key, is_mapping, key_for, look_up, store_entry
 from layerdiff.projection.protocols import defines, special, unwrap
 from layerdiff.projection.provenance import reaches_state

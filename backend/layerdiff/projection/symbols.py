@@ -6,7 +6,6 @@ import ast
 import hashlib
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import lru_cache
 
 from layerdiff.projection import limits
@@ -38,6 +37,7 @@ from layerdiff.projection.values import (
     Symbol,
     Tensor,
     Value,
+    amended,
     items_of,
 )
 from layerdiff.source.codebase import External, Namespace, Unreadable
@@ -60,7 +60,7 @@ def named(text: str) -> Symbol:
 def renamed(value: Value, name: str) -> Value:
     """A value that reads as the variable it is put in, once its own story gets long."""
     if isinstance(value, Symbol) and _is_long_story(value.text) and not value.negates:
-        return replace(value, text=name, atomic=True)
+        return amended(value, text=name, atomic=True)
     if isinstance(value, Choice) and value.name is None:
         value.name = name
     return value
@@ -91,19 +91,19 @@ def combine(template: str, *values: Value, atomic: bool = False, not_none: bool 
 
 def attribute_of(value: Value, name: str) -> Symbol:
     symbol = combine("{}." + _escaped(name), value, atomic=True)
-    return replace(symbol, receiver=(value, name))
+    return amended(symbol, receiver=(value, name))
 
 
 def call_of(callee: Value, arguments: Arguments, not_none: bool = False) -> Symbol:
     symbol = _Describer().call(callee, arguments)
-    return replace(symbol, not_none=not_none, form=None, called=(callee, arguments))
+    return amended(symbol, not_none=not_none, form=None, called=(callee, arguments))
 
 
 def negation(symbol: Symbol) -> Symbol:
     if symbol.negates:
         return symbol.negates
     assumed = MISSING if symbol.assumed is MISSING else not symbol.assumed
-    return replace(
+    return amended(
         combine("not {}", symbol), negates=symbol, not_none=True, assumed=assumed, is_data=True
     )
 
@@ -115,7 +115,7 @@ def conjunction(symbols: list[Symbol]) -> Symbol:
         (item.assumed for item in symbols if item.assumed is MISSING or not item.assumed), True
     )
     joined = _join("", " and ", "", symbols)
-    return replace(joined, atomic=False, conjuncts=tuple(symbols), assumed=assumed, is_data=True)
+    return amended(joined, atomic=False, conjuncts=tuple(symbols), assumed=assumed, is_data=True)
 
 
 def condition_for(
@@ -221,10 +221,13 @@ def _join(opening: str, separator: str, closing: str, symbols: list[Symbol]) -> 
     )
 
 
-def _external_text(name: str) -> str:
+@lru_cache(maxsize=4096)
+def _external(name: str) -> Symbol:
     if name.startswith("torch.nn.modules."):
-        return f"nn.{name.rpartition('.')[2]}"
-    return name.removeprefix("builtins.").replace("torch.nn.functional.", "F.")
+        text = f"nn.{name.rpartition('.')[2]}"
+    else:
+        text = name.removeprefix("builtins.").replace("torch.nn.functional.", "F.")
+    return Symbol(text, name, not_none=True)
 
 
 class _Describer:
@@ -238,6 +241,10 @@ class _Describer:
             return value
         if isinstance(value, SCALARS):
             return _constant(value)
+        if isinstance(value, External):
+            return _external(value.name)
+        if isinstance(value, Choice) and value.description:
+            return value.description
         if id(value) not in self.done:
             self.done[id(value)] = (value, named("…"))
             self.done[id(value)] = (value, self._compound(value))
@@ -274,7 +281,7 @@ class _Describer:
                 bounds = [value.start, value.stop, *([] if value.step is None else [value.step])]
                 return _join("", ":", "", self._all(named("") if b is None else b for b in bounds))
             case Choice():
-                return value.description or self._choice(value)
+                return self._choice(value)
             case Sometimes():
                 tests = [Symbol(item.text, item.key, item.test.reads) for item in value.conditions]
                 return _join("*[", " ", "]", [self.describe(value.value), *tests])
@@ -306,11 +313,11 @@ class _Describer:
                 [choice.yes, choice.no] if condition.holds else [choice.no, choice.yes]
             )
             described = combine("{} if {} else {}", arms[0], condition.test, arms[1])
-            described = replace(described, assumed=presume(choice))
+            described = amended(described, assumed=presume(choice))
             if choice.wording:
-                described = replace(described, text=_short_text(_wordings(choice.wording)[0]))
+                described = amended(described, text=_short_text(_wordings(choice.wording)[0]))
             elif choice.name and len(described.text) > _TOLD_LENGTH:
-                described = replace(described, text=choice.name, atomic=True)
+                described = amended(described, text=choice.name, atomic=True)
         if not any(isinstance(option, tuple | List | Dict | Instance) for option in options):
             choice.description = described
         return described
@@ -337,8 +344,6 @@ class _Describer:
 
     def _code(self, value: Value) -> Symbol:
         match value:
-            case External():
-                return Symbol(_external_text(value.name), value.name, not_none=True)
             case Class():
                 return named(value.name)
             case Function():
@@ -376,4 +381,4 @@ class _Describer:
             names = (node.id for node in ast.walk(function.node) if isinstance(node, ast.Name))
             captured += [function.scope.find(name) for name in dict.fromkeys(names)]
         kept = [value for value in captured if value is not MISSING]
-        return replace(_join("", ",", "", [own, *self._all(kept)]), text=own.text)
+        return amended(_join("", ",", "", [own, *self._all(kept)]), text=own.text)

@@ -9,7 +9,6 @@ from layerdiff.errors import UnknownTarget, UnreadableFile
 from layerdiff.source.codebase import Codebase, Unreadable
 from layerdiff.source.discovery import is_model
 from layerdiff.source.files import Definition, SourceFile
-from layerdiff.source.syntax import root_name
 
 
 @dataclass(frozen=True)
@@ -39,8 +38,10 @@ class Target:
 
     @property
     def name(self) -> str:
-        called = self.expression.func if isinstance(self.expression, ast.Call) else self.expression
-        return root_name(called) or ""
+        called: ast.expr = self.expression
+        while isinstance(called, ast.Call | ast.Attribute | ast.Subscript):
+            called = called.func if isinstance(called, ast.Call) else called.value
+        return called.id if isinstance(called, ast.Name) else ""
 
     @property
     def names(self) -> list[str]:

@@ -1,7 +1,5 @@
 """The tensors that a constructor computes: symbols that also know their shape."""
 
-from dataclasses import replace
-
 from layerdiff import arrays
 from layerdiff.arrays import UNKNOWN, Array, DataType
 from layerdiff.projection.choices import parts
@@ -17,6 +15,7 @@ from layerdiff.projection.values import (
     Role,
     Symbol,
     Value,
+    amended,
     is_definite,
     items_of,
 )
@@ -65,6 +64,8 @@ def compute(machine: Machine, name: str, arguments: Arguments, symbol: Symbol) -
     if size < _ITEMS and _is_describable(method, arguments):
         keywords = {str(key): _to_host(item) for key, item in arguments.keywords.items()}
         result = arrays.apply(name, list(map(_to_host, arguments.positional)), keywords)
+        if result is UNKNOWN and method in ("copy_", "setitem") and _may_not_fit(arguments):
+            machine.doubt("what is written into this tensor may not fit it")
     if result is UNKNOWN and machine.attempts and any(map(is_array, arguments.values)):
         machine.doubt(f"whether {method} raises inside this try is not known")
     if result is UNKNOWN and not name.startswith("builtins."):
@@ -82,12 +83,18 @@ def compute(machine: Machine, name: str, arguments: Arguments, symbol: Symbol) -
     if weight := weight_of(receiver):
         if method in _MOVES and (weight.is_moved or not _stays_on_processor(method, arguments)):
             # A parameter stays one only if it is already where it is moved to.
-            return replace(symbol, array=weight.array, may_be_weight=True)
+            return amended(symbol, array=weight.array, may_be_weight=True)
         if result is UNKNOWN and method in _MOVES:
-            return replace(symbol, array=weight.array, may_be_weight=True)
+            return amended(symbol, array=weight.array, may_be_weight=True)
         if result is weight.array:
             return receiver
     return from_host(machine, result, symbol)
+
+
+def _may_not_fit(write: Arguments) -> bool:
+    """Whether both shapes are known, and no mask leaves the number of places open."""
+    known = [array_of(part) for part in parts(tuple(write.positional[1:-1]))]
+    return all(map(array_of, (write.values[0], write.values[-1]))) and not any(known)
 
 
 def _follow_gradients(machine: Machine, name: str, arguments: Arguments) -> None:
@@ -174,7 +181,7 @@ def attribute(machine: Machine, value: Value, name: str, symbol: Symbol) -> Valu
     if name == "requires_grad" and (weight := weight_of(value)) and not weight.is_buffer:
         return MISSING if weight.requires_grad is None else weight.requires_grad
     if name == "data":
-        return replace(symbol, array=array, is_data=True, not_none=True)
+        return amended(symbol, array=array, is_data=True, not_none=True)
     found = UNKNOWN if name == "dtype" and weight_of(value) else arrays.attribute(array, name)
     return MISSING if found is UNKNOWN else from_host(machine, found, symbol, array.is_numpy)
 
@@ -191,7 +198,7 @@ def fact(value: Value, method: str, operands: list[Value], symbol: Symbol) -> Va
 
 def data(symbol: Symbol) -> Symbol:
     """The same unknown, marked as neither a module nor a parameter."""
-    return replace(symbol, is_data=True)
+    return amended(symbol, is_data=True)
 
 
 def forget(value: Value) -> None:
@@ -233,7 +240,7 @@ def _to_host(value: Value, depth: int = _NESTING) -> object:
 def from_host(machine: Machine, result: object, symbol: Symbol, is_numpy: bool = False) -> Value:
     match result:
         case Array():
-            return replace(symbol, array=result, is_data=True, not_none=True)
+            return amended(symbol, array=result, is_data=True, not_none=True)
         case tuple() | list():
             machine.step(len(result))
             items = [

@@ -1,14 +1,13 @@
 """Torch operations that get no card, such as those in a constructor or a test."""
 
 import ast
-from dataclasses import replace
 
 from layerdiff.catalog import Operator
 from layerdiff.projection import tensors
 from layerdiff.projection.machine import Machine
 from layerdiff.projection.provenance import reaches_state, stranger_in
 from layerdiff.projection.symbols import call_of, combine, named
-from layerdiff.projection.values import Arguments, Symbol, Value
+from layerdiff.projection.values import Arguments, Symbol, Value, amended
 from layerdiff.source.codebase import External
 
 
@@ -49,5 +48,5 @@ def _as_symbol(machine: Machine, operator: Operator, arguments: Arguments) -> Va
     if operator.in_place or is_discarded:
         machine.effect("call", result)
     if "rand" in operator.type:
-        result = replace(result, reads=(*result.reads, machine.heap.tick()))
+        result = amended(result, reads=(*result.reads, machine.heap.tick()))
     return result

@@ -13,6 +13,8 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeAlias
 
+import msgspec
+
 from layerdiff.arrays import Array
 from layerdiff.catalog import Layer
 from layerdiff.graph.records import Note
@@ -37,43 +39,58 @@ MISSING = Marker.MISSING
 ITEMS = Marker.ITEMS
 
 
-@dataclass(frozen=True, slots=True)
-class Symbol:
-    """An unknown, described by how it was computed. Equal symbols are the same value."""
+class Symbol(msgspec.Struct, frozen=True):
+    """An unknown, described by how it was computed. Equal symbols are the same value.
 
-    text: str = field(compare=False)
+    Evaluation makes and amends so many that a dataclass would take a fifth of its time.
+    """
+
+    text: str
     key: str
     """Equal for equal meanings, across revisions. Tensors and modules are placeholders in it."""
     reads: tuple[object, ...] = ()
     """The cards, modules and parameters that those placeholders stand for."""
-    atomic: bool = field(default=True, compare=False)
+    atomic: bool = True
     """Whether the text can be an operand without parentheses."""
-    not_none: bool = field(default=False, compare=False)
-    stride: tuple[int, int] | None = field(default=None, compare=False)
+    not_none: bool = False
+    stride: tuple[int, int] | None = None
     """`(step, offset)` for a number that is known to be `offset` plus a multiple of `step`."""
-    negates: Symbol | None = field(default=None, compare=False)
-    conjuncts: tuple[Symbol, ...] = field(default=(), compare=False)
-    origin: Origin | None = field(default=None, compare=False)
+    negates: Symbol | None = None
+    conjuncts: tuple[Symbol, ...] = ()
+    origin: Origin | None = None
     """The unknown call that gave it."""
-    hides: tuple[Function | Class, ...] = field(default=(), compare=False)
+    hides: tuple[Function | Class, ...] = ()
     """Code of the repository that calling it may run."""
-    assumed: Value = field(default=MISSING, compare=False)
+    assumed: Value = MISSING
     """What it is when the model gets its default arguments. Used only to pick a class to draw."""
-    declaration: Declaration | None = field(default=None, compare=False)
-    receiver: tuple[Value, str] | None = field(default=None, compare=False)
+    declaration: Declaration | None = None
+    receiver: tuple[Value, str] | None = None
     """For an attribute of an unknown, that unknown and the attribute's name."""
-    form: tuple[str, tuple[Value, ...]] | None = field(default=None, compare=False)
+    form: tuple[str, tuple[Value, ...]] | None = None
     """The template and the operands that it was combined from."""
-    called: tuple[Value, Arguments] | None = field(default=None, compare=False)
+    called: tuple[Value, Arguments] | None = None
     """For the result of a call, the callee and its arguments."""
-    array: Array | None = field(default=None, compare=False)
+    array: Array | None = None
     """For a tensor that a configured constructor computes, its shape and perhaps its contents."""
-    weight: Parameter | None = field(default=None, compare=False)
+    weight: Parameter | None = None
     """For a weight that a torch layer made itself, which one it is."""
-    is_data: bool = field(default=False, compare=False)
+    is_data: bool = False
     """Whether it is certainly neither a module nor a parameter."""
-    may_be_weight: bool = field(default=False, compare=False)
+    may_be_weight: bool = False
     """Whether only the device decides if it is a parameter or a copy of one."""
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is Symbol and self.key == other.key and self.reads == other.reads
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash((self.key, self.reads))
+
+
+amended = msgspec.structs.replace
+"""`dataclasses.replace` for a symbol."""
 
 
 @dataclass(frozen=True)

@@ -78,6 +78,9 @@ class Inventory:
 
     def _array(self, module: Module, item: Registered) -> Array | None:
         array = tensors.array_of(item.value)
+        if array and array.repeats_elements:
+            why = f"{item.name} is an expanded view, so torch cannot load a checkpoint into it"
+            doubt_at(self.machine, site_of(module, item.name), why)
         if array and not array.is_numpy:
             return array
         weight = tensors.weight_of(item.value)
@@ -108,9 +111,9 @@ class Inventory:
     def weights(self) -> Weights:
         claims = self.machine.claims
         notes = list(claims.doubts)
-        groups: dict[Array, list[str]] = {}
+        groups: dict[object, list[str]] = {}
         for key, entry in self.entries.items():
-            groups.setdefault(entry.array, []).append(key)
+            groups.setdefault(entry.array.storage, []).append(key)
         return Weights(
             complete=not notes and not claims.failure,
             parameters=self.counts.get(self.modules[0][1], 0) if self.modules else 0,

@@ -2,10 +2,13 @@
 
 import gc
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
 from layerdiff.errors import Refusal
+
+Result = TypeVar("Result")
 
 _FRAMES = 20_000
 # Trees are millions of long-lived objects. At the usual rate, collecting takes longer than parsing.
@@ -33,3 +36,14 @@ def room_to_work() -> Iterator[None]:
         raise Refusal("the source is nested too deeply to follow") from error
     finally:
         gc.set_threshold(*saved)
+
+
+def on_wide_stack(work: Callable[[], Result]) -> Result:
+    """CPython maps and unmaps memory whenever calls cross the end of a 16 kB piece of its stack.
+
+    The evaluator does so all the time. This frame is declared huge, so its piece has room for all.
+    """
+    return work()
+
+
+on_wide_stack.__code__ = on_wide_stack.__code__.replace(co_stacksize=2**17)

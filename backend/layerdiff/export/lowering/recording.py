@@ -3,7 +3,6 @@
 import ast
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from typing import TypedDict
 
 from layerdiff.catalog import Operator
@@ -24,7 +23,7 @@ from layerdiff.export.lowering.identities import identity, inner_values, resolve
 from layerdiff.projection.adapters.summaries import is_summary
 from layerdiff.projection.evaluator import Evaluator
 from layerdiff.projection.listener import Listener
-from layerdiff.projection.machine import Activation
+from layerdiff.projection.control import Activation
 from layerdiff.projection.tensors import is_array
 from layerdiff.projection.trace import Card, Reading, Site
 from layerdiff.projection.values import (
@@ -46,6 +45,7 @@ from layerdiff.projection.values import (
     Symbol,
     Tensor,
     Value,
+    amended,
     items_of,
 )
 from layerdiff.source.codebase import Codebase, External
@@ -234,10 +234,10 @@ class Recorder(Evaluator, Listener):
         self._meet(operands)
         if symbol.called:
             callee, arguments = symbol.called
-            frozen = replace(symbol, called=(callee, self.freezer.arguments(arguments)))
+            frozen = amended(symbol, called=(callee, self.freezer.arguments(arguments)))
         else:
             assert symbol.form
-            frozen = replace(
+            frozen = amended(
                 symbol, form=(symbol.form[0], (*map(self.freezer.value, symbol.form[1]),))
             )
         event = self.journal.computed[key] = Computed(

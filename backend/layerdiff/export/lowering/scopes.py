@@ -17,7 +17,7 @@ from layerdiff.export.lowering.recipes import Recipes
 from layerdiff.export.lowering.terms import Terms
 from layerdiff.export.program import SELF, Action, Form, Routine, Step, Term, attribute, constant
 from layerdiff.graph.records import Note
-from layerdiff.projection.machine import Guard
+from layerdiff.projection.control import Guard
 from layerdiff.projection.symbols import describe
 from layerdiff.projection.trace import Card
 from layerdiff.projection.values import (

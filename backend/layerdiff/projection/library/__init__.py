@@ -1,7 +1,5 @@
 """Calls of names from outside the repository: Python's own, torch's, and adapted libraries'."""
 
-from dataclasses import replace
-
 from layerdiff import catalog
 from layerdiff.projection import adapters, cards, layers
 from layerdiff.projection.adapters.adapter import words
@@ -18,7 +16,16 @@ from layerdiff.projection.library import (
 from layerdiff.projection.machine import Machine
 from layerdiff.projection.opaque import unknown_call
 from layerdiff.projection.symbols import call_of
-from layerdiff.projection.values import MISSING, Arguments, Class, Instance, Method, Super, Value
+from layerdiff.projection.values import (
+    MISSING,
+    Arguments,
+    Class,
+    Instance,
+    Method,
+    Super,
+    Value,
+    amended,
+)
 from layerdiff.source.codebase import External
 
 # Each of these returns `MISSING` for arguments that it cannot work with, and none has an effect
@@ -72,7 +79,7 @@ def _unknown(callee: External, arguments: Arguments) -> Value:
         "builtins.len",
         "builtins.hasattr",
     )
-    return replace(symbol, is_data=is_data)
+    return amended(symbol, is_data=is_data)
 
 
 def _configured(machine: Machine, name: str, arguments: Arguments) -> Value:

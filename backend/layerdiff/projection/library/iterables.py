@@ -7,8 +7,9 @@ from dataclasses import replace
 from layerdiff.projection import laziness, limits, operators, tensors
 from layerdiff.projection.branches import for_each
 from layerdiff.projection.choices import holds_tensor, is_tensor, map_leaves
+from layerdiff.projection.control import Flow
 from layerdiff.projection.library.numbers import Implementation
-from layerdiff.projection.machine import Flow, Machine
+from layerdiff.projection.machine import Machine
 from layerdiff.projection.mappings import entries_of
 from layerdiff.projection.protocols import special, unwrap
 from layerdiff.projection.sequences import (
@@ -37,6 +38,7 @@ from layerdiff.projection.values import (
     Sometimes,
     Symbol,
     Value,
+    amended,
     is_definite,
     items_of,
 )
@@ -56,7 +58,7 @@ def _range(machine: Machine, arguments: Arguments) -> Value:
     (item,) = unknown_items(machine, call_of(named("range"), arguments), rounds)
     match bounds, item:
         case [int(start), _, int(step)], Sometimes(Symbol() as index) as each if step > 1:
-            return (replace(each, value=replace(index, stride=(step, start))),)
+            return (replace(each, value=amended(index, stride=(step, start))),)
     return (item,)
 
 
@@ -82,7 +84,7 @@ def _length(machine: Machine, arguments: Arguments) -> Value:
             )
             if not (isinstance(value, List) and value.is_set):
                 symbol = combine("len({!s})", tuple(counted), atomic=True, not_none=True)
-                return replace(symbol, text=f"len({describe(value).text})")
+                return amended(symbol, text=f"len({describe(value).text})")
         return (
             MISSING if value is MISSING else combine("len({!s})", value, atomic=True, not_none=True)
         )
@@ -140,7 +142,7 @@ def _enumerate(machine: Machine, arguments: Arguments) -> Value:
     for item in iterate(machine, arguments.positional[0]):
         if isinstance(item, Sometimes):
             tests = tuple(condition.test for condition in item.conditions)
-            index = replace(combine("index({!s}, {!s})", index, tests), text="i", atomic=True)
+            index = amended(combine("index({!s}, {!s})", index, tests), text="i", atomic=True)
             numbered.append(replace(item, value=(index, item.value)))
         else:
             numbered.append((index, item))
@@ -158,7 +160,7 @@ def _zip(machine: Machine, arguments: Arguments) -> Value:
         loops = [column[0] for column in columns if isinstance(column[0], Sometimes)]
         first, *rest = loops[0].conditions
         tests = tuple(condition.test for loop in loops for condition in loop.conditions)
-        rounds = replace(combine("min{!s}", tests), text=first.test.text)
+        rounds = amended(combine("min{!s}", tests), text=first.test.text)
         together = replace(first, test=rounds) if len(set(tests)) > 1 else first
         return (Sometimes(tuple(loop.value for loop in loops), (together, *rest)),)
     machine.doubt("how many items zip gives is not known")
@@ -207,7 +209,7 @@ def _backwards(item: Value) -> Value:
     if not isinstance(item, Sometimes):
         return item
     conditions = (
-        replace(loop, test=replace(combine("reversed({!s})", loop.test), text=loop.test.text))
+        replace(loop, test=amended(combine("reversed({!s})", loop.test), text=loop.test.text))
         if loop.role is Role.LOOP
         else loop
         for loop in item.conditions

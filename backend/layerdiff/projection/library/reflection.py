@@ -10,9 +10,10 @@ from layerdiff.projection.assignment import set_attribute
 from layerdiff.projection.attributes import find_attribute
 from layerdiff.projection.choices import map_leaves
 from layerdiff.projection.classes import MODULE
+from layerdiff.projection.control import Raised
 from layerdiff.projection.copies import deep_copy, shallow_copy
 from layerdiff.projection.library.numbers import Implementation
-from layerdiff.projection.machine import Machine, Raised
+from layerdiff.projection.machine import Machine
 from layerdiff.projection.mappings import key_for, look_up
 from layerdiff.projection.presence import lacks
 from layerdiff.projection.protocols import unwrap
