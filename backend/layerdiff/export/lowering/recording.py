@@ -21,9 +21,9 @@ from layerdiff.export.lowering.events import (
 from layerdiff.export.lowering.freezing import Freezer
 from layerdiff.export.lowering.identities import identity, inner_values, resolved
 from layerdiff.projection.adapters.summaries import is_summary
+from layerdiff.projection.control import Activation
 from layerdiff.projection.evaluator import Evaluator
 from layerdiff.projection.listener import Listener
-from layerdiff.projection.control import Activation
 from layerdiff.projection.tensors import is_array
 from layerdiff.projection.trace import Card, Reading, Site
 from layerdiff.projection.values import (
