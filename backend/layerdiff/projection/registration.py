@@ -111,6 +111,7 @@ def _doubt_member(
 ) -> None:
     site = site_of(module, name)
     title = name if isinstance(name, str) else "a member with a computed name"
+    title = f"entry {title}" if title.isdigit() else title
     stranger = stranger_in(value)
     if isinstance(stranger, Symbol) and stranger.origin:
         why = stranger.origin.why or "its code is not in the repository"

@@ -18,7 +18,7 @@ from layerdiff.projection.registration import (
     registered,
     site_of,
 )
-from layerdiff.projection.symbols import describe
+from layerdiff.projection.symbols import describe, is_constant
 from layerdiff.projection.trace import Trace
 from layerdiff.projection.values import Class, Module, Parameter
 
@@ -89,7 +89,11 @@ class Inventory:
             why = "a lazy layer has no size before its first call"
         else:
             why = f"the shape of {item.name} is not known"
-            why += "" if source is None else f": it is {describe(source).text}"
+            options = (name for name, value in module.options.items() if not is_constant(value))
+            if source is not None:
+                why += f": it is {describe(source).text}"
+            elif option := next(options, None):
+                why += f": {option} is {module.layer_arguments[option].text}"
         doubt_at(self.machine, site_of(module, item.name), why)
         return None
 

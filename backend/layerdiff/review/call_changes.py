@@ -53,8 +53,8 @@ def add_call_changes(
         if _comes_from_call(change, configured, keys)
         if not (written.changes and change.status is Status.INPUTS)
     ]
-    if built.origin is CallOrigin.CONFIG and built.is_complete:
-        found = without_idle(found, configured.sides, edited)
+    if built.origin is CallOrigin.CONFIG:
+        found = without_idle(found, configured.sides, edited, built.is_complete)
     if found and built.origin is CallOrigin.CONFIG:
         # Every default was used, so the configured comparison accounts for the config's edits.
         written.changes = [

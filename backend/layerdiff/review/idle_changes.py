@@ -18,10 +18,13 @@ from layerdiff.source.outline import Line, Unit, outline
 
 
 def without_idle(
-    changes: list[Change], sides: Both[Side], edited: list[Definition]
+    changes: list[Change], sides: Both[Side], edited: list[Definition], is_complete: bool
 ) -> list[Change]:
     configs = {definition.name for definition in edited if definition.classes}
     holders = [change for change in changes if _only_holds(change, configs)]
+    if not is_complete:
+        # Unknown code may read any field, so the holders go only if something else shows the edit.
+        return [change for change in changes if change not in holders] or changes
     kept = [
         change for change in changes if change not in holders and not _is_unnamed(change, sides)
     ]

@@ -88,7 +88,7 @@ def _home_of(machine: Machine, arguments: Arguments) -> Value:
     codebase = machine.codebase
     running = [item.scope.file.path for item in machine.stack if not is_summary(item.scope.file)]
     for path in dict.fromkeys((*reversed(running), *codebase.paths)):
-        file = codebase.load(path) if f"def {name}(".encode() in codebase.content(path) else None
+        file = codebase.load(path) if name.encode() in codebase.content(path) else None
         if isinstance(file, SourceFile) and name in file.definitions:
             node = file.definitions[name].bindings[-1]
             decorators = node.decorator_list if isinstance(node, ast.FunctionDef) else []
