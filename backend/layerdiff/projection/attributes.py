@@ -121,7 +121,7 @@ def find_attribute(machine: Machine, value: Value, name: str) -> Value:
             dotted = f"{value.name}.{name}"
             if dotted in _CONSTANTS:
                 return _CONSTANTS[dotted]
-            return names.outside_value(machine, External(catalog.canonical(dotted)))
+            return names.outside_value(machine, External(dotted))
         case Namespace() if name == "__dict__" and machine.is_configured:
             return machine.call(names.outside_value(machine, _VARIABLES), Arguments([value]))
         case Namespace() if name in ("__name__", "__file__") and machine.is_configured:

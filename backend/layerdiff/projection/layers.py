@@ -105,10 +105,11 @@ def initialize(machine: Machine, module: Module, arguments: Arguments) -> None:
         machine.escape(*arguments.values)
         signature = module.layer.signature
         binding = bind((signature, (*signature, *_MISSPELT)), arguments)
+        as_given = dict(binding.values)
         _shorten_sizes(module.layer, binding, arguments)
         module.options, module.layer_arguments = binding.values, binding.arguments
         if machine.is_building:
-            torch_layers.furnish(machine, module, binding.values)
+            torch_layers.furnish(machine, module, as_given)
     elif not is_container(module):
         if arguments.values:
             machine.doubt("nn.Module is given arguments")

@@ -150,6 +150,7 @@ def _may_be_injected(file: SourceFile) -> bool:
 
 def outside_value(machine: Machine, outside: External) -> Value:
     """An outside name, or for a configured target the summary that stands for it."""
+    outside = External(catalog.canonical(outside.name))
     summary = summary_of(outside.name) if machine.is_configured else None
     return own_value(machine, summary) if summary else outside
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from layerdiff.projection import enums, laziness, limits, tensors
 from layerdiff.projection.choices import holds_tensor, is_tensor, leaves, map_leaves, parts
+from layerdiff.projection.classes import has_base
 from layerdiff.projection.heap import merge, under
 from layerdiff.projection.machine import Machine
 from layerdiff.projection.protocols import defines, special, unwrap
@@ -152,6 +153,10 @@ def _entries_now(machine: Machine, container: Module) -> Iterator[Value]:
 def _as_iterable(machine: Machine, value: Value) -> Value:
     if defines(machine, value, "__iter__"):
         return special(machine, value, "__iter__")
+    if isinstance(value, Instance) and value.cls and has_base(value.cls, "abc.Sequence"):
+        count = special(machine, value, "__len__")
+        if isinstance(count, int) and count <= limits.ITEMS:
+            return tuple(special(machine, value, "__getitem__", place) for place in range(count))
     if isinstance(value, Class) and enums.is_enumeration(machine, value):
         return tuple(enums.members(machine, value))
     if value is None or isinstance(value, int | float):

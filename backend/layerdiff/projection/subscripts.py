@@ -35,6 +35,8 @@ from layerdiff.projection.values import (
 )
 from layerdiff.source.codebase import External
 
+_GENERIC = ("builtins.dict", "builtins.list", "collections.abc.")
+
 
 def get_item(machine: Machine, value: Value, index: Value, sources: dict[int, ast.expr]) -> Value:
     if isinstance(value, Choice) and any(isinstance(leaf, tuple | Cell) for leaf in leaves(value)):
@@ -78,7 +80,7 @@ def get_item(machine: Machine, value: Value, index: Value, sources: dict[int, as
         case External(name) if adapters.role(name) == "attention table":
             machine.effect("kernel", index)
             found = adapters.ATTENTION_KERNEL
-        case External("builtins.dict" | "builtins.list") if machine.is_configured:
+        case External(name) if machine.is_configured and name.startswith(_GENERIC):
             found = value
         case Class() | External("typing.Generic" | "typing.Protocol" | "collections.OrderedDict"):
             found = value
