@@ -105,7 +105,8 @@ def attribute_names(layer: Layer) -> frozenset[str]:
 
     For a layer that the generator did not build, these are only the names that it inherits.
     """
-    return _attribute_names(layer.type)
+    # An adapter's layer is in no catalog, but its bases are.
+    return _attribute_names(layer.type if layer.type in _catalog().layers else layer.bases[0])
 
 
 def buffer_names(layer: Layer) -> tuple[str, ...]:

@@ -113,6 +113,8 @@ def find_attribute(machine: Machine, value: Value, name: str) -> Value:
             return _of_ancestors(machine, value, name)
         case External() if name == "__name__" and catalog.layer(value.name):
             return value.name.rpartition(".")[2]
+        case External("torch.Tensor") if name == "__name__":
+            return "Tensor"
         case External("torch.nn") if name == "__dict__" and machine.is_building:
             return machine.call(names.outside_value(machine, _VARIABLES), Arguments([value]))
         case External() if machine.is_building and lacks(value, name):

@@ -17,17 +17,19 @@ from layerdiff.projection.choices import leaves, parts
 from layerdiff.projection.classes import MODULE
 from layerdiff.projection.machine import Machine
 from layerdiff.projection.protocols import unwrap
-from layerdiff.projection.sequences import extend, iterate, present
+from layerdiff.projection.sequences import entry_value, extend, iterate, present
 from layerdiff.projection.symbols import describe, named
 from layerdiff.projection.values import (
     ITEMS,
     MISSING,
     Arguments,
+    Choice,
     Class,
     Dict,
     Module,
     Named,
     Parameter,
+    Sometimes,
     Symbol,
     Value,
     is_definite,
@@ -241,6 +243,18 @@ def set_entry(machine: Machine, container: Module, position: int, value: Value) 
         hold(value)
         kept = registering.as_entry(machine, container, value)
         machine.store(container, ITEMS, (*items[:position], kept, *items[position + 1 :]))
+
+
+def drop_names(machine: Machine, container: Module) -> None:
+    """Once an entry of a `Sequential` is deleted by its place, torch numbers all of them anew."""
+    items = items_of(container)
+    is_certain = not any(isinstance(item, Sometimes | Choice) for item in items)
+    if container.layer and container.layer.type.endswith("Sequential") and is_certain:
+        machine.store(container, ITEMS, tuple(entry_value(container, item) for item in items))
+        for item in items:
+            if isinstance(item, Named):
+                machine.store(container, item.name, MISSING)
+    doubt_renumbering(machine, container)
 
 
 def doubt_renumbering(machine: Machine, container: Module) -> None:

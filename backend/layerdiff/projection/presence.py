@@ -55,7 +55,7 @@ def lacks(value: Value, name: str) -> bool:
         case External(dotted) if layer := catalog.layer(dotted):
             return not name.startswith("__") and name not in attribute_names(layer)
         case External(dotted):
-            return catalog.has(f"{dotted}.{name}") is False
+            return catalog.has(f"{dotted}.{name}") is False and not name.startswith("__")
     return isinstance(value, Namespace) and not name.startswith("__")
 
 

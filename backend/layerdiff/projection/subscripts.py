@@ -35,7 +35,7 @@ from layerdiff.projection.values import (
 )
 from layerdiff.source.codebase import External
 
-_GENERIC = ("builtins.dict", "builtins.list", "collections.abc.")
+_GENERIC = ("builtins.dict", "builtins.list", "builtins.tuple", "builtins.set", "collections.abc.")
 
 
 def get_item(machine: Machine, value: Value, index: Value, sources: dict[int, ast.expr]) -> Value:
@@ -220,7 +220,7 @@ def _is_set_exactly(machine: Machine, target: Value, index: Value, value: Value)
         case tuple() | str() | None, _:
             machine.refuse("TypeError", f"the items of {describe(target).text} cannot be set")
         case Module() as container, _ if value is MISSING and not is_mapping(container):
-            layers.doubt_renumbering(machine, container)
+            layers.drop_names(machine, container)
             return False
         case Module() as container, int(place) if _is_counted(container):
             count = len(items_of(container))

@@ -47,6 +47,12 @@ def ge(a: Any, b: Any) -> Any:
     return a >= b
 
 
+def index(a: Any) -> Any:
+    if a is None or isinstance(a, (float, str, tuple, list)):
+        raise TypeError("it is not a whole number")
+    return int(a)
+
+
 def itemgetter(*keys: Any) -> Any:
     return lambda owner: tuple(owner[key] for key in keys) if len(keys) > 1 else owner[keys[0]]
 
