@@ -135,7 +135,7 @@ def _add_variadic(binding: Binding, name: str, values: list[Value], given: Argum
         binding.add("equation", values[0], given)  # As `einsum` takes it.
         values = values[1:]
     if len(values) == 1 and isinstance(whole := values[0], tuple | List):
-        binding.add(name, whole if isinstance(whole, tuple) else items_of(whole), given)
+        binding.add(name, items_of(whole), given)
         return
     if len(values) == 1 and not isinstance(values[0], (*SCALARS, Sometimes)):
         binding.add(name, values[0], given)
@@ -162,7 +162,7 @@ def _is_default(value: Value, described: Symbol, default: str) -> bool:
 def _is_only_tensors(value: Value) -> bool:
     match value:
         case tuple() | List():
-            items = value if isinstance(value, tuple) else items_of(value)
+            items = items_of(value)
             flat = (item.value if isinstance(item, Sometimes) else item for item in items)
             return all(is_tensor(item) and _is_only_tensors(item) for item in flat)
         case Choice():

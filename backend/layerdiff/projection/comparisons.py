@@ -143,9 +143,7 @@ def _to_compare(
 ) -> list[tuple[Value, Value]] | Literal[False] | None:
     """The parts on which two containers must agree. False if they cannot, None if unknown."""
     if isinstance(left, tuple | List) and isinstance(right, tuple | List):
-        first, second = (
-            side if isinstance(side, tuple) else items_of(side) for side in (left, right)
-        )
+        first, second = (items_of(side) for side in (left, right))
         is_plain = may_be_long and _is_plain(first) and _is_plain(second)
         if any(isinstance(side, List) and side.is_set for side in (left, right)):
             are_sets = all(isinstance(side, List) and side.is_set for side in (left, right))
@@ -234,7 +232,7 @@ def _contains(machine: Machine, container: Value, item: Value) -> Truth:
     if isinstance(container, str) and isinstance(item, str):
         return item in container
     if isinstance(container, tuple | List):
-        items = container if isinstance(container, tuple) else items_of(container)
+        items = items_of(container)
         if isinstance(container, List) and machine.is_building:
             items = tuple(container.source()) if container.source else items
             if container.reads_left is not None:

@@ -124,7 +124,7 @@ def _access(
 
 def _of_sequence(machine: Machine, sequence: Value, name: str, given: Arguments) -> Value:
     assert isinstance(sequence, tuple | List)
-    items = sequence if isinstance(sequence, tuple) else items_of(sequence)
+    items = items_of(sequence)
     if not is_definite(items):
         return MISSING
     match name, given.positional, sequence:

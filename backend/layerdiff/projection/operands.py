@@ -72,9 +72,7 @@ class _Search:
                     value.value, place, " ".join([route, *(c.key for c in untold)]).strip()
                 )
             case tuple() | List():
-                for index, item in enumerate(
-                    value if isinstance(value, tuple) else items_of(value)
-                ):
+                for index, item in enumerate(items_of(value)):
                     yield from self.visit(item, f"{place}[{index}]", route)
             case Dict() | Instance() if not isinstance(value, Module):
                 for key, item in value.slots.items():

@@ -38,7 +38,7 @@ def prepare(machine: Machine, module: Module, name: Hashable, value: Value) -> N
     old = module.slots.get(name, module.inherited.slots.get(name, MISSING))
     role = module.roles.slots.get(name, MISSING)
     weight = tensors.weight_of(value)
-    is_parameter = weight is not None and not weight.is_buffer
+    is_parameter = tensors.is_parameter(value)
     if module.layer_site is None and (is_parameter or isinstance(value, Module)):
         if module.open is None:
             machine.refuse("AttributeError", f"{name} is assigned before super().__init__()")
@@ -50,7 +50,7 @@ def prepare(machine: Machine, module: Module, name: Hashable, value: Value) -> N
         machine.store(module.inherited, name, MISSING)
         new = MISSING
     elif is_parameter or isinstance(value, Module):
-        if isinstance(value, Module) and _is_parameter(old):
+        if isinstance(value, Module) and tensors.is_parameter(old):
             machine.refuse("TypeError", f"{name} is a parameter, so it cannot become a module")
         if isinstance(value, Module) and not isinstance(old, Module | Choice) and role is MISSING:
             machine.store(module, name, MISSING)  # Children are in the order of registration.
@@ -59,7 +59,7 @@ def prepare(machine: Machine, module: Module, name: Hashable, value: Value) -> N
         new = weight.registration
     elif value is None:
         new = Registration.CHILD if isinstance(old, Module) else role
-        new = Registration.PARAMETER if _is_parameter(old) else new
+        new = Registration.PARAMETER if tensors.is_parameter(old) else new
     else:
         if old is None and role is MISSING and name not in module.slots and name in _OPTIONAL:
             machine.doubt(f"{name} may be a parameter's place, which takes nothing else")
@@ -73,17 +73,12 @@ def prepare(machine: Machine, module: Module, name: Hashable, value: Value) -> N
 def _refuse_replacement(
     machine: Machine, name: Hashable, old: Value, role: Value, value: Value
 ) -> None:
-    if _is_parameter(old) or role is Registration.PARAMETER:
+    if tensors.is_parameter(old) or role is Registration.PARAMETER:
         machine.refuse("TypeError", f"{name} is a parameter, so it takes only a parameter or None")
     if isinstance(old, Module) or role is Registration.CHILD:
         machine.refuse("TypeError", f"{name} is a child, so it takes only a module or None")
     if role in _BUFFERS and not tensors.is_array(value):
         machine.refuse("TypeError", f"{name} is a buffer, so it takes only a tensor or None")
-
-
-def _is_parameter(value: Value) -> bool:
-    weight = tensors.weight_of(value)
-    return weight is not None and not weight.is_buffer
 
 
 def _is_known(value: Value) -> bool:
@@ -104,7 +99,7 @@ def as_entry(machine: Machine, container: Module, value: Value) -> Value:
     if not kind.startswith("Parameter"):
         if not isinstance(value, Module):
             machine.refuse("TypeError", f"{kind} takes modules, not {_kind_of(value)}")
-    elif tensors.is_array(value) and not _is_parameter(value):
+    elif tensors.is_array(value) and not tensors.is_parameter(value):
         listed = {"data": Argument(describe(value))}
         return Parameter(
             PARAMETER, listed, machine.site(), array=tensors.array_of(value), data=value
@@ -130,7 +125,7 @@ def check(machine: Machine, module: Module, method: str, name: Value, value: Val
     if module.layer_site is None and module.open is None:
         machine.refuse("AttributeError", f"{method} is called before super().__init__()")
     if value is not None and _is_known(value):
-        fits = {"register_buffer": tensors.is_array, "register_parameter": _is_parameter}
+        fits = {"register_buffer": tensors.is_array, "register_parameter": tensors.is_parameter}
         if not fits.get(method, lambda child: isinstance(child, Module))(value):
             machine.refuse("TypeError", f"{method} does not take {_kind_of(value)}")
     if not isinstance(name, str):
@@ -161,7 +156,7 @@ def _is_taken(machine: Machine, module: Module, method: str, name: str) -> bool:
     if method == "register_buffer":
         return role not in _BUFFERS
     if method == "register_parameter":
-        return not (_is_parameter(old) or role is Registration.PARAMETER)
+        return not (tensors.is_parameter(old) or role is Registration.PARAMETER)
     return not (
         isinstance(old, Module) or role is Registration.CHILD or Named(name) in items_of(module)
     )

@@ -97,7 +97,7 @@ def _holding(
             return Holding.CHILD
         if role in (Registration.BUFFER, Registration.TRANSIENT):
             return Holding.BUFFER if role is Registration.BUFFER else Holding.TRANSIENT
-        if (weight := tensors.weight_of(value)) and not weight.is_buffer:
+        if tensors.is_parameter(value):
             return Holding.PARAMETER
     is_option = name not in module.slots and not is_entry
     if is_option and not (module.layer and module.layer.type.startswith(_TAKE_MODULES)):
@@ -129,8 +129,7 @@ def _doubt_member(
 
 
 def _is_registrable(value: Value) -> bool:
-    weight = tensors.weight_of(value)
-    return isinstance(value, Module) or (weight is not None and not weight.is_buffer)
+    return isinstance(value, Module) or tensors.is_parameter(value)
 
 
 def site_of(module: Module, name: Hashable) -> Site:

@@ -63,7 +63,7 @@ def call_method(text: str, name: str, arguments: Arguments) -> Value:
         return _format(text, arguments)
     match name, arguments.positional:
         case "join", [tuple() | List() as listed]:
-            items = listed if isinstance(listed, tuple) else items_of(listed)
+            items = items_of(listed)
             return concatenate([piece for item in items for piece in (text, item)][1:])
         case "split" | "rsplit", [] | [_] if list(arguments.keywords) == ["maxsplit"]:
             given = [*(arguments.positional or [None]), arguments.keywords["maxsplit"]]

@@ -38,6 +38,11 @@ def weight_of(value: Value) -> Parameter | None:
     return value if isinstance(value, Parameter) else None
 
 
+def is_parameter(value: Value) -> bool:
+    weight = weight_of(value)
+    return weight is not None and not weight.is_buffer
+
+
 def array_of(value: Value) -> Array | None:
     if weight := weight_of(value):
         return weight.array
@@ -212,7 +217,7 @@ def _size(value: Value, depth: int, known: dict[int, int]) -> int:
     if not isinstance(value, tuple | List):
         return 1
     if id(value) not in known:
-        items = value if isinstance(value, tuple) else items_of(value)
+        items = items_of(value)
         known[id(value)] = sum(_size(item, depth - 1, known) for item in items) if depth else _ITEMS
     return known[id(value)]
 
@@ -224,7 +229,7 @@ def _to_host(value: Value, depth: int = _NESTING) -> object:
         case Symbol() | Parameter():
             return array_of(value) or UNKNOWN
         case tuple() | List() if depth:
-            items = value if isinstance(value, tuple) else items_of(value)
+            items = items_of(value)
             if is_definite(items):
                 converted = [_to_host(item, depth - 1) for item in items]
                 return tuple(converted) if isinstance(value, tuple) else converted

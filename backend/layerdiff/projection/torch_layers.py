@@ -43,7 +43,7 @@ def furnish(machine: Machine, module: Module, values: dict[str, Value]) -> None:
 def _option(machine: Machine, value: Value, depth: int = 2) -> object:
     value = unwrap(value)
     if isinstance(value, tuple | List) and depth:
-        items = value if isinstance(value, tuple) else items_of(value)
+        items = items_of(value)
         if is_definite(items):
             return tuple(_option(machine, item, depth - 1) for item in items)
         return List(0, items)

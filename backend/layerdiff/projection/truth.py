@@ -129,7 +129,7 @@ def _plain_truth(value: Value) -> Truth:
         case List() if value.reads_left is not None:
             return True
         case tuple() | List():
-            items = value if isinstance(value, tuple) else items_of(value)
+            items = items_of(value)
             if not items or not all(isinstance(item, Sometimes) for item in items):
                 return bool(items)
         case Dict():

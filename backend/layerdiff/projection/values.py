@@ -430,8 +430,8 @@ class Partial:
     """As for an `Instance`."""
 
 
-def items_of(cell: Cell) -> tuple[Value, ...]:
-    items = cell.slots.get(ITEMS, ())
+def items_of(holder: Cell | tuple[Value, ...]) -> tuple[Value, ...]:
+    items = holder if isinstance(holder, tuple) else holder.slots.get(ITEMS, ())
     assert isinstance(items, tuple)
     return items
 

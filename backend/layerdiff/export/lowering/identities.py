@@ -53,7 +53,7 @@ def entries(value: Value) -> list[tuple[Hashable, Value]]:
     """The items of a container, each with its position or key."""
     match value:
         case tuple() | List():
-            return list(enumerate(value if isinstance(value, tuple) else items_of(value)))
+            return list(enumerate(items_of(value)))
         case Dict() | Instance() if not isinstance(value, Module):
             return list(value.slots.items())
     return []

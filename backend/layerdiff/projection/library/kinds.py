@@ -91,10 +91,10 @@ def _is_instance(value: Value, wanted: Value) -> Truth:
 
 
 def _kinds_of(value: Value) -> set[str] | None:
-    if (weight := tensors.weight_of(value)) or tensors.is_array(value):
+    if tensors.is_array(value):
         array = tensors.array_of(value)
         own = "ndarray" if array and array.is_numpy else "Tensor"
-        return {own, *_COLLECTION, *(["Parameter"] if weight and not weight.is_buffer else [])}
+        return {own, *_COLLECTION, *(["Parameter"] if tensors.is_parameter(value) else [])}
     match value:
         case Class() if has_base(value, "Enum"):
             return {"EnumMeta", "EnumType", *_KINDS[Class], *_COLLECTION}

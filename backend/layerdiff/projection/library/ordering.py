@@ -37,7 +37,7 @@ def _ranks(machine: Machine, items: list[Value], key: Value) -> list[Any] | None
 def _rank(machine: Machine, value: Value, depth: int = 2) -> Value:
     value = unwrap(value)
     if isinstance(value, tuple | List) and depth:
-        parts = value if isinstance(value, tuple) else items_of(value)
+        parts = items_of(value)
         # A part that cannot be ranked makes the host refuse, but only if it comes to that part.
         ranks = (_rank(machine, part, depth - 1) for part in parts)
         return tuple(object() if rank is MISSING else rank for rank in ranks)
