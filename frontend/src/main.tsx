@@ -8,10 +8,12 @@ import "./ui/sheet.css";
 import { RouterProvider } from "@tanstack/react-router";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
+import { runShortcut } from "./commands/registry";
 import { router } from "./router";
 import { installPalette } from "./theme/theme";
 
 installPalette(document.documentElement);
+document.addEventListener("keydown", runShortcut);
 const container = document.getElementById("root");
 if (!container) throw new Error("index.html has no #root");
 createRoot(container).render(

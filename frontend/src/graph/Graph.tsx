@@ -2,12 +2,12 @@ import { ReactFlow, ReactFlowProvider, useReactFlow, useViewportStore } from "@x
 import { CircleAlert } from "lucide-react";
 import { type KeyboardEvent, type RefObject, useEffect, useMemo, useRef } from "react";
 import type { Tile } from "../api/records";
+import { useCommands } from "../commands/registry";
 import type { Atlas } from "../diagram/atlas";
 import { buildScene } from "../diagram/scene";
 import type { Mode } from "../diagram/sides";
 import { emblemOf } from "../theme/families";
 import { Notice, Pending } from "../ui/Notice";
-import { useShortcuts } from "../ui/useShortcuts";
 import { MIN_ZOOM } from "./camera";
 import { interpretKey } from "./keys";
 import { buildNodes, withSelection } from "./nodes";
@@ -56,12 +56,11 @@ function Flow({ atlas, mode, selected, visit, onSelect }: Props) {
   );
   const nodes = useMemo(() => withSelection(plain, selected?.id), [plain, selected]);
 
-  useShortcuts({
-    f: actions.fit,
-    "+": () => flow.zoomIn(),
-    "=": () => flow.zoomIn(),
-    "-": () => flow.zoomOut(),
-  });
+  useCommands("Graph", [
+    { title: "Fit to view", keys: ["f"], run: actions.fit },
+    { title: "Zoom in", keys: ["+", "="], run: () => flow.zoomIn() },
+    { title: "Zoom out", keys: ["-"], run: () => flow.zoomOut() },
+  ]);
 
   function onKeyDown(event: KeyboardEvent) {
     const id = event.target instanceof HTMLElement ? event.target.dataset.tile : undefined;

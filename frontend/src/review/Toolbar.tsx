@@ -1,13 +1,13 @@
 import { ChevronLeft, ChevronRight } from "lucide-react";
 import { ToggleButton, ToggleButtonGroup } from "react-aria-components";
 import type { ModelReview, Note } from "../api/records";
+import { useCommands } from "../commands/registry";
 import { tally } from "../diagram/atlas";
 import { STATUS_LABELS } from "../diagram/face";
 import type { Mode } from "../diagram/sides";
 import { IconButton } from "../ui/IconButton";
 import { Notes } from "../ui/Notes";
 import { StatusIcon } from "../ui/Status";
-import { useShortcuts } from "../ui/useShortcuts";
 import { StaleNotice } from "../workbench/StaleNotice";
 import type { Focus } from "../workbench/useFocus";
 import { describeChange, describeModel } from "./wording";
@@ -34,13 +34,15 @@ export function Toolbar({ model, repositoryNotes, isStale, modes, mode, focus, o
     if (change) focus.select({ change: (index + by + changes.length) % changes.length });
   };
   const show = (wanted: Mode) => modes.includes(wanted) && onMode(wanted);
-  useShortcuts({
-    j: () => step(1),
-    k: () => step(-1),
-    b: () => show("before"),
-    d: () => show("diff"),
-    a: () => show("after"),
-  });
+  useCommands("Review", [
+    change && { title: "Next change", keys: ["j"], run: () => step(1) },
+    change && { title: "Previous change", keys: ["k"], run: () => step(-1) },
+    ...modes.map((each) => ({
+      title: `Show ${MODE_LABELS[each]}`,
+      keys: [each.charAt(0)],
+      run: () => onMode(each),
+    })),
+  ]);
 
   return (
     <section className="bar toolbar" aria-label="Review tools">

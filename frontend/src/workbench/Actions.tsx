@@ -1,8 +1,8 @@
 import { useNavigate } from "@tanstack/react-router";
 import { PanelRight, RefreshCw, X } from "lucide-react";
 import { useRefresh } from "../api/client";
+import { useCommands } from "../commands/registry";
 import { IconButton } from "../ui/IconButton";
-import { useShortcuts } from "../ui/useShortcuts";
 import { useView } from "../useView";
 
 interface Props {
@@ -17,7 +17,7 @@ export function Actions({ project, subject }: Props) {
   const { search, update } = useView();
   const showsCode = search.code !== "hidden";
   const toggleCode = () => update({ code: showsCode ? "hidden" : undefined });
-  useShortcuts({ c: toggleCode });
+  useCommands("View", [{ title: "Show or hide the code", keys: ["c"], run: toggleCode }]);
   return (
     <>
       <IconButton
