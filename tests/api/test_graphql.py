@@ -158,6 +158,13 @@ def test_the_same_files_are_computed_once(client, nets, monkeypatch):
     assert names("HEAD") == names("WORKTREE") == ["Next"]
 
 
+def test_factories_are_listed_with_their_class(client, nets):
+    nets.commit({"zoo.py": "from model import Net\ndef tiny():\n    return Net()\n"})
+    assert client.answer('{ factories(project: "nets") { target name builds span { line } } }') == [
+        {"target": "zoo.py:tiny()", "name": "tiny", "builds": "model.py:Net", "span": {"line": 2}}
+    ]
+
+
 def test_an_answer_larger_than_the_cache_is_still_given(client, portal, pool):
     client.app.state.portal = Portal(portal.projects, pool, cache_bytes=1)
     assert client.answer('{ models(project: "nets", rev: "HEAD") { format } }') == {"format": 1}

@@ -36,6 +36,12 @@ def list_models(root: Path, revision: Inventory) -> bytes:
     return msgspec.json.encode(discovery.list_models(Repository(root).open(revision)))
 
 
+def list_factories(root: Path, revision: Inventory) -> bytes:
+    from layerdiff.source import factories
+
+    return msgspec.json.encode(factories.list_factories(Repository(root).open(revision)))
+
+
 def draw_graph(root: Path, revision: Inventory, target: str, inputs: str | None) -> bytes:
     from layerdiff.capture.shapes import infer_shapes
     from layerdiff.projection import project

@@ -14,7 +14,7 @@ from layerdiff.api.pool import Pool
 from layerdiff.api.projects import Project
 from layerdiff.api.readings import Readings
 from layerdiff.graph.diagram import ModelDiff
-from layerdiff.graph.nodes import ModelList
+from layerdiff.graph.nodes import Factory, ModelList
 from layerdiff.snapshots.repository import Repository
 from layerdiff.source.parsing import decode_source
 
@@ -40,6 +40,9 @@ class Portal:
 
     async def models(self, name: str, revision: str | None) -> ModelList:
         return await self._compute(ModelList, jobs.list_models, name, [revision], ())
+
+    async def factories(self, name: str, revision: str | None) -> list[Factory]:
+        return await self._compute(list[Factory], jobs.list_factories, name, [revision], ())
 
     async def graph(
         self, name: str, target: str, revision: str | None, inputs: str | None, overlays: Overlays

@@ -13,7 +13,7 @@ from layerdiff.api.overlays import Overlays
 from layerdiff.api.portal import Portal
 from layerdiff.api.projects import Project as Source
 from layerdiff.graph.diagram import ModelDiff
-from layerdiff.graph.nodes import ModelList
+from layerdiff.graph.nodes import Factory, ModelList
 from layerdiff.snapshots.history import Commit, Ref
 
 _REVISION = (
@@ -150,6 +150,15 @@ class Query:
         self, info: strawberry.Info, project: ProjectName, rev: OptionalRevision = None
     ) -> ModelList:
         return await _portal(info).models(project, rev)
+
+    @strawberry.field(
+        graphql_type=list_of(Factory),
+        description="The functions of one revision that build a model without arguments.",
+    )
+    async def factories(
+        self, info: strawberry.Info, project: ProjectName, rev: OptionalRevision = None
+    ) -> list[Factory]:
+        return await _portal(info).factories(project, rev)
 
     @strawberry.field(graphql_type=mirror(DrawnGraph), description="One model at one revision.")
     async def graph(

@@ -91,6 +91,19 @@ class Model(Record, frozen=True):
     span: Span
 
 
+class Factory(Record, frozen=True):
+    """A public function that needs no arguments and, by what it returns, builds a model."""
+
+    target: str
+    """The call, such as `resnet.py:resnet50()`."""
+    name: str
+    """The name of the function."""
+    span: Span
+    """Its definition."""
+    builds: str | None
+    """The target of the class that it seems to return. Null if unknown, or one of several."""
+
+
 class ModelList(Record, frozen=True, kw_only=True):
     format: int = FORMAT
     models: list[Model]

@@ -7,7 +7,6 @@ from layerdiff.errors import UnknownTarget, UnreadableFile
 from layerdiff.graph.weights import CallOrigin
 from layerdiff.projection.targets import Target
 from layerdiff.review.calls import Call, guessed_calls
-from layerdiff.review.factories import function_of
 from layerdiff.review.sides import Both, Revision
 from layerdiff.source.discovery import is_model
 from layerdiff.source.files import Definition, SourceFile
@@ -41,7 +40,7 @@ class AffectedCalls:
         """The keys of those that depend on an edit which the classes that they use do not."""
         found = []
         for key, definition in self.impact.affected.items():
-            if key in self.impact.edited or not function_of(definition):
+            if key in self.impact.edited or not definition.function:
                 continue
             helpers, models = self._up_to_models(definition)
             own = {item.key for item in helpers} & self.impact.sources
@@ -78,7 +77,7 @@ class AffectedCalls:
         listed = {*self.edited_factories, *self.other_factories}
         seen: set[Definition] = set()
         for key, definition in self.impact.affected.items():
-            if key in listed or not function_of(definition):
+            if key in listed or not definition.function:
                 continue
             models = self._up_to_models(definition, is_near=True)[1]
             if not any(map(self._edits_behind, models)):

@@ -4,11 +4,10 @@ import ast
 import re
 from collections.abc import Iterator
 
-from layerdiff.review.factories import required_parameters
 from layerdiff.source.codebase import Codebase
 from layerdiff.source.discovery import ancestors, is_model
 from layerdiff.source.files import Definition, SourceFile
-from layerdiff.source.syntax import dotted_parts, parameters
+from layerdiff.source.syntax import dotted_parts, parameters, required_parameters
 
 _CONFIG_PARAMETER = re.compile(r"(.*_)?(config|cfg|conf|args|params|hparams|options|opts?)")
 _CONFIG_CLASS = re.compile(r"(.*?)(?:Model)?(?:Config|Configuration|Cfg|Args|Params|Options)")

@@ -8,11 +8,11 @@ from typing import Generic, NamedTuple, TypeVar
 
 from layerdiff.projection.targets import Target
 from layerdiff.projection.trace import Trace
-from layerdiff.review.factories import Factories
 from layerdiff.review.settings import Settings, read_settings
 from layerdiff.snapshots.snapshot import Snapshot
 from layerdiff.source.codebase import Codebase, Meaning
 from layerdiff.source.discovery import is_model
+from layerdiff.source.factories import Factories
 from layerdiff.source.files import Definition, SourceFile
 from layerdiff.source.impact import definition_at
 from layerdiff.source.index import Index, Indexing

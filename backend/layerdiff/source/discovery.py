@@ -41,7 +41,7 @@ def list_models(snapshot: Snapshot, *, indexing: Indexing | None = None) -> Mode
             notes.append(file.note)
             continue
         models += [
-            Model(definition.key, name, file.class_span(definition))
+            Model(definition.key, name, file.definition_span(definition))
             for name, definition in file.definitions.items()
             if is_model(codebase, definition)
         ]

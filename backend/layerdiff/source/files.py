@@ -10,6 +10,7 @@ from functools import cached_property
 
 from layerdiff.graph.records import Span
 from layerdiff.source import writes
+from layerdiff.source.sketches import Sketch, sketch_of
 from layerdiff.source.syntax import (
     ImportNode,
     Located,
@@ -37,6 +38,11 @@ class Definition:
     @property
     def classes(self) -> list[ast.ClassDef]:
         return [binding for binding in self.bindings if isinstance(binding, ast.ClassDef)]
+
+    @property
+    def function(self) -> ast.FunctionDef | None:
+        last = self.bindings[-1] if self.bindings else None
+        return last if isinstance(last, ast.FunctionDef) else None
 
     @property
     def is_import(self) -> bool:
@@ -72,6 +78,7 @@ class SourceFile:
         self.star_imports: list[ast.ImportFrom] = []
         self.originals: dict[ast.stmt, ast.stmt] = {}
         """The whole `if` or `try` that each cut-down one came from."""
+        self._sketches: dict[str, Sketch] = {}
         for statement in tree.body:
             for name, part in self._split(statement).items():
                 self._definition(name).statements.append(part)
@@ -99,8 +106,14 @@ class SourceFile:
             (node.name for node in above if isinstance(node, ast.FunctionDef | ast.ClassDef)), ""
         )
 
-    def class_span(self, definition: Definition) -> Span:
-        return self.span(definition.classes[-1])
+    def definition_span(self, definition: Definition) -> Span:
+        """Of a class or a function."""
+        return self.span(definition.function or definition.classes[-1])
+
+    def sketch(self, definition: Definition) -> Sketch | None:
+        if definition.function and definition.name not in self._sketches:
+            self._sketches[definition.name] = sketch_of(definition.function)
+        return self._sketches.get(definition.name)
 
     def heading(self, node: ast.stmt) -> Span:
         """The span of a statement without the block that it opens."""

@@ -17,27 +17,32 @@ from layerdiff.source.codebase import Codebase
 from layerdiff.source.files import Definition, SourceFile
 from layerdiff.source.parsing import parse_source
 from layerdiff.source.skeleton import skeleton_of
+from layerdiff.source.sketches import Sketch
 
 Indexing = Callable[[str], None]
 """Gets the path of each file that is not in the cache, before it is parsed."""
 
-_VERSION = f"skeleton-3-{sys.version_info.minor}"
-"""Part of every key. Raise it when `skeleton.py` gives other results."""
+_VERSION = f"skeleton-5-{sys.version_info.minor}"
+"""Part of every key. Raise it when `skeleton.py` or `sketches.py` gives other results."""
 _WORTH_CACHING = 4096
 
 
 class _Entry(msgspec.Struct, array_like=True):
     skeleton: str
-    classes: dict[str, tuple[int, int, int, int]]
+    spans: dict[str, tuple[int, int, int, int]]
+    sketches: dict[str, Sketch]
 
 
 class Skeleton(SourceFile):
     def __init__(self, path: str, entry: _Entry) -> None:
         super().__init__(path, ast.parse(entry.skeleton), entry.skeleton.split("\n"))
-        self._classes = entry.classes
+        self._entry = entry
 
-    def class_span(self, definition: Definition) -> Span:
-        return Span(self.path, *self._classes[definition.name])
+    def definition_span(self, definition: Definition) -> Span:
+        return Span(self.path, *self._entry.spans[definition.name])
+
+    def sketch(self, definition: Definition) -> Sketch | None:
+        return self._entry.sketches.get(definition.name)
 
 
 class Index(Codebase):
@@ -74,8 +79,12 @@ class Index(Codebase):
 
 def _entry(path: str, content: bytes) -> _Entry:
     file = SourceFile(path, *parse_source(path, content))
-    spans = {name: file.class_span(item) for name, item in file.definitions.items() if item.classes}
+    defined = {
+        name: item for name, item in file.definitions.items() if item.classes or item.function
+    }
+    spans = {name: file.definition_span(item) for name, item in defined.items()}
     return _Entry(
         skeleton_of(file),
         {name: (s.line, s.column, s.end_line, s.end_column) for name, s in spans.items()},
+        {name: sketch for name, item in defined.items() if (sketch := file.sketch(item))},
     )

@@ -69,6 +69,15 @@ def defaults(arguments: ast.arguments) -> dict[str, ast.expr]:
     return {parameter.arg: default for parameter, default in pairs if default}
 
 
+def required_parameters(arguments: ast.arguments) -> list[ast.arg]:
+    optional = defaults(arguments)
+    return [
+        item
+        for item in parameters(arguments)
+        if item.arg not in optional and item not in (arguments.vararg, arguments.kwarg)
+    ]
+
+
 def constructor_hints(statement: ast.stmt) -> list[tuple[str, ...]]:
     """The names that a class's constructor parameters are annotated with, such as a config's."""
     members = statement.body if isinstance(statement, ast.ClassDef) else []
