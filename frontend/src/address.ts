@@ -14,6 +14,9 @@ export interface ViewSearch {
   tile?: string;
   file?: string;
   code?: "hidden";
+  sidebar?: "hidden";
+  /** The search among a project's models. */
+  q?: string;
 }
 
 export function readSearch(raw: Record<string, unknown>): ViewSearch {
@@ -29,7 +32,17 @@ export function readSearch(raw: Record<string, unknown>): ViewSearch {
     tile: text("tile"),
     file: text("file"),
     code: raw.code === "hidden" ? "hidden" : undefined,
+    sidebar: raw.sidebar === "hidden" ? "hidden" : undefined,
+    q: text("q"),
   };
+}
+
+/** Clears the parameters that hold ids of tiles, which mean something else in another graph. */
+export const NO_TILES = { tile: undefined, open: undefined, unfold: undefined, trace: undefined };
+
+/** How the reader likes to look carries over to another graph. What they looked at does not. */
+export function forNewSubject(search: ViewSearch, patch: ViewSearch): ViewSearch {
+  return { ...search, ...NO_TILES, change: undefined, file: undefined, ...patch };
 }
 
 // The router's own codec reads values as JSON, which would turn the revision 1234e56 into a number.

@@ -4,7 +4,7 @@ import {
   createRouter,
   lazyRouteComponent,
 } from "@tanstack/react-router";
-import { parseSearch, readSearch, stringifySearch } from "./address";
+import { parseSearch, readSearch, stringifySearch, type ViewSearch } from "./address";
 import { CrashPage, MissingPage } from "./pages/ErrorPages";
 import { HomePage } from "./pages/HomePage";
 import { ProjectPage } from "./pages/ProjectPage";
@@ -38,5 +38,9 @@ export const router = createRouter({
 declare module "@tanstack/react-router" {
   interface Register {
     router: typeof router;
+  }
+  interface HistoryState {
+    /** The model's page that a review was opened from, and that closing it returns to. */
+    origin?: ViewSearch;
   }
 }

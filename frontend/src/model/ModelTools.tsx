@@ -25,8 +25,7 @@ export function ModelTools({ target, model, focus }: Props) {
   const isCall = name.includes("(");
   const call = search.call ?? (isCall ? name : undefined);
   const written = isCall ? model.first && asWritten(model.first) : target;
-  const { rev, code, inputs } = search;
-  const showWritten = () => written && open({ model: written, rev, code });
+  const showWritten = () => written && open({ model: written, call: undefined, inputs: undefined });
   const weights = model.callFailed ? undefined : model.graph?.weights;
   return (
     <section className="bar toolbar model-tools" aria-label="Model tools">
@@ -58,7 +57,7 @@ export function ModelTools({ target, model, focus }: Props) {
               file={file}
               call={call ?? ""}
               failed={model.callFailed}
-              onCall={(next) => open({ model: target, call: next, rev, code, inputs })}
+              onCall={(next) => open({ call: next })}
             />
           )}
         </Disclosure>

@@ -1,4 +1,5 @@
 import { CircleAlert } from "lucide-react";
+import { NO_TILES } from "../address";
 import { CodeForm } from "../ui/CodeForm";
 import { Disclosure } from "../ui/Disclosure";
 import { closing, NoteList } from "../ui/Notes";
@@ -12,7 +13,7 @@ export function ShapeInference({ model, focus }: { model: Model; focus: Focus })
   const shapes = model.graph?.shapes;
   const mismatch = shapes?.mismatch;
   const reachesOutput = Boolean(model.graph?.diagram.tiles[0]?.after?.outputs.length);
-  const infer = (inputs: string) => update({ inputs: inputs || undefined, tile: undefined });
+  const infer = (inputs: string) => update({ ...NO_TILES, inputs: inputs || undefined });
   const title = () => {
     if (model.isInferring) return "Inferring shapes…";
     if (model.inputsFailed) return "Shapes not inferred";

@@ -41,7 +41,7 @@ function Review({ project, base, head }: Props) {
   // A commit's title describes the range only if the range is that one commit.
   const isOneCommit = (review?.headCommit?.parents[0] ?? "EMPTY") === review?.base;
   const title = isOneCommit ? review.headCommit?.title : undefined;
-  const choose = (model: string) => open({ model, mode: search.mode, code: search.code });
+  const choose = (model: string) => open({ model, call: undefined });
 
   return (
     <Screen

@@ -1,6 +1,6 @@
 import { EyeOff } from "lucide-react";
 import { useMemo } from "react";
-import type { ViewSearch } from "../address";
+import { NO_TILES, type ViewSearch } from "../address";
 import { useAnswer } from "../api/client";
 import { modelDiffQuery, type Review } from "../api/queries";
 import { Code } from "../code/Code";
@@ -64,7 +64,7 @@ export function ModelComparison({
       }
       builtIn={review.models.find((each) => each.target === target)?.builtIn ?? []}
       focus={focus}
-      onCall={(next) => updateHere({ call: next })}
+      onCall={(next) => updateHere({ ...NO_TILES, call: next })}
     />
   );
   return (

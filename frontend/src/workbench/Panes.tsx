@@ -1,5 +1,10 @@
+/** Where the graph, the sidebar, the code and the inspector go, at each width of the window. */
+
 import { type ReactNode, useSyncExternalStore } from "react";
-import { Group, Panel, Separator, useDefaultLayout } from "react-resizable-panels";
+import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
+import { useCommands } from "../commands/registry";
+import { useView } from "../useView";
+import { Split } from "./Split";
 import "./workbench.css";
 
 const narrow = matchMedia("(max-width: 1080px)");
@@ -10,40 +15,77 @@ function subscribe(onChange: () => void) {
 }
 
 interface Props {
+  /** A review's verdict and list of changes. */
   sidebar?: ReactNode;
-  /** Beside the graph, or below it in a narrow window. */
+  inspector?: ReactNode;
   code: ReactNode;
   children: ReactNode;
 }
 
-export function Panes({ sidebar, code, children }: Props) {
+export function Panes({ sidebar: offered, inspector, code, children }: Props) {
   const isNarrow = useSyncExternalStore(subscribe, () => narrow.matches);
-  const orientation = isNarrow ? "vertical" : "horizontal";
-  const remembered = useDefaultLayout({
-    id: `panes-${orientation}`,
-    panelIds: code ? ["graph", "code"] : ["graph"],
-    onlySaveAfterUserInteractions: true,
-  });
+  const { search, toggle } = useView();
+  const sidebar = search.sidebar !== "hidden" && offered;
+  useCommands("View", [
+    Boolean(offered) && {
+      title: "Show or hide the sidebar",
+      keys: ["s"],
+      run: () => toggle("sidebar"),
+    },
+  ]);
+
+  const graph = { name: "graph", content: children, least: "20%" };
+  if (isNarrow) {
+    const lists =
+      sidebar && inspector && code
+        ? [{ name: "sidebar", content: <Shared sidebar={sidebar} inspector={inspector} /> }]
+        : [
+            { name: "sidebar", content: sidebar },
+            { name: "inspector", content: inspector },
+          ];
+    const below = [
+      ...lists.map((part) => ({ ...part, size: code ? 264 : undefined, least: 180 })),
+      { name: "code pane", content: code, least: 180 },
+    ];
+    const details = below.some(({ content }) => content) && (
+      <Split orientation="horizontal" parts={below} />
+    );
+    return (
+      <Split
+        orientation="vertical"
+        parts={[graph, { name: "details", content: details, size: "42%", least: 100 }]}
+      />
+    );
+  }
+  const beside = [
+    { name: "code pane", content: code, least: 100 },
+    { name: "inspector", content: inspector, size: code ? "31%" : undefined, least: 64 },
+  ];
+  const details = (code || inspector) && <Split orientation="vertical" parts={beside} />;
+  const width = !code ? 300 : sidebar ? "30%" : "36%";
   return (
-    <div className="panes">
-      {sidebar && <div className="sidebar">{sidebar}</div>}
-      <Group
-        orientation={orientation}
-        defaultLayout={remembered.defaultLayout}
-        onLayoutChanged={remembered.onLayoutChanged}
-      >
-        <Panel id="graph" className="pane" minSize="20%">
-          {children}
-        </Panel>
-        {code && (
-          <>
-            <Separator className="separator" aria-label="Resize the code pane" />
-            <Panel id="code" className="pane" defaultSize="41%" minSize="15%">
-              {code}
-            </Panel>
-          </>
-        )}
-      </Group>
-    </div>
+    <Split
+      orientation="horizontal"
+      variant={code ? "code" : "plain"}
+      parts={[
+        { name: "sidebar", content: sidebar, size: 244, least: 180 },
+        graph,
+        { name: "details", content: details, size: width, least: 220 },
+      ]}
+    />
+  );
+}
+
+/** Under the graph there is room for one column beside the code, so two lists take turns in it. */
+function Shared({ sidebar, inspector }: Pick<Props, "sidebar" | "inspector">) {
+  return (
+    <Tabs className="shared">
+      <TabList className="pane-head" aria-label="Sidebar">
+        <Tab id="review">Review</Tab>
+        <Tab id="inspector">Inspector</Tab>
+      </TabList>
+      <TabPanel id="review">{sidebar}</TabPanel>
+      <TabPanel id="inspector">{inspector}</TabPanel>
+    </Tabs>
   );
 }
