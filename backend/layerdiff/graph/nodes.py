@@ -44,6 +44,8 @@ class Node(Record, frozen=True, kw_only=True):
     """The arguments that differ from their defaults, short enough for a card."""
     guards: list[str] = []
     """The conditions around it inside its own module."""
+    decided_guards: list[str] = []
+    """Those of `guards` that constants decided, so that they certainly hold in this graph."""
     span: Span
     call_span: Span | None = None
     """Where a declared module is called. None if it never is."""

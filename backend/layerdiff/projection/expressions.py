@@ -21,11 +21,20 @@ from layerdiff.projection.mappings import entries_of, key_for, put
 from layerdiff.projection.protocols import as_text, unwrap
 from layerdiff.projection.sequences import extend, iterate, running
 from layerdiff.projection.sets import new_set
-from layerdiff.projection.statements import branch, decided, loop_wording
+from layerdiff.projection.statements import branch, condition_of, loop_wording
 from layerdiff.projection.subscripts import get_item
 from layerdiff.projection.symbols import condition_for, describe, named
 from layerdiff.projection.truth import all_of, negate, test, truth_of
-from layerdiff.projection.values import Arguments, Choice, Scope, Spread, Symbol, Value, items_of
+from layerdiff.projection.values import (
+    Arguments,
+    Choice,
+    Role,
+    Scope,
+    Spread,
+    Symbol,
+    Value,
+    items_of,
+)
 from layerdiff.projection.variables import private_name
 from layerdiff.source.syntax import Comprehension
 
@@ -200,13 +209,13 @@ def _boolean(machine: Machine, node: ast.BoolOp, index: int = 0) -> Value:
 
 
 def _conditional(machine: Machine, node: ast.IfExp) -> Value:
-    truth = test(machine, node.test)
-    if isinstance(truth, bool):
-        with machine.assuming(decided(node.test, truth)):
-            return evaluate(machine, node.body if truth else node.orelse)
+    condition = condition_of(machine, node.test)
+    if condition.role is Role.DECIDED:
+        with machine.assuming(condition):
+            return evaluate(machine, node.body if condition.holds else node.orelse)
     return either(
         machine,
-        condition_for(truth, node.test, machine.statement),
+        condition,
         lambda: evaluate(machine, node.body),
         lambda: evaluate(machine, node.orelse),
     )
@@ -240,10 +249,8 @@ def _comprehension(machine: Machine, node: Comprehension) -> Value:
     def filtered(tests: list[ast.expr], index: int) -> Flow:
         if not tests:
             return loop(index + 1)
-        truth = test(machine, tests[0])
-        return branch(
-            machine, truth, tests[0], lambda: filtered(tests[1:], index), lambda: Flow.NEXT
-        )
+        condition = condition_of(machine, tests[0])
+        return branch(machine, condition, lambda: filtered(tests[1:], index), lambda: Flow.NEXT)
 
     def loop(index: int) -> Flow:
         if index == len(node.generators):

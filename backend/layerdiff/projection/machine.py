@@ -55,6 +55,8 @@ class Machine(ABC):
         """How many `try` blocks with a handler are open."""
         self.stack = [Activation(Scope(0, start))]
         self.guards: list[Guard] = []
+        self.deductions = 0
+        """How often the guards have answered a test."""
         self.node: ast.expr | ast.stmt = start.bindings[-1]
         self.callee: ast.expr | None = None
         """The attribute being read, if it is read in order to be called."""
@@ -208,6 +210,7 @@ class Machine(ABC):
             return None if opposite is None else not opposite
         for guard in reversed(self.guards):
             if test in guard.facts:
+                self.deductions += 1
                 return guard.facts[test]
         return None
 

@@ -129,6 +129,13 @@ def _node(
     loops = [
         item for item in (declaration.conditions if declaration else ()) if item.role is Role.LOOP
     ]
+    shown = [
+        item
+        for item in conditions
+        if item.role is not Role.DEFAULT and not _is_counted(item, loops)
+    ]
+    guards = guard_texts(shown)
+    open_texts = {item.text for item in shown if item.role is not Role.DECIDED or item.is_deduced}
     is_called = card is None or (card.is_call and card.frame is not None)
     site = card.site if card and card.kind is Kind.OPERATION else (declaration or block).site
     return Node(
@@ -142,13 +149,8 @@ def _node(
         modifier=block.modifier,
         arguments={name: item.text for name, item in arguments.items()},
         summary=summarize(arguments, in_own_terms=declaration is not None),
-        guards=guard_texts(
-            [
-                item
-                for item in conditions
-                if item.role is not Role.DEFAULT and not _is_counted(item, loops)
-            ]
-        ),
+        guards=guards,
+        decided_guards=[text for text in guards if text not in open_texts],
         span=site.span,
         call_span=block.site.span if declaration and is_called else None,
         repeat=rounds_of(loops),

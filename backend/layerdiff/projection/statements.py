@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -11,7 +12,7 @@ from layerdiff.projection.control import Flow
 from layerdiff.projection.machine import Machine
 from layerdiff.projection.sequences import running
 from layerdiff.projection.symbols import combine, condition_for, named
-from layerdiff.projection.truth import Truth, test, truth_of
+from layerdiff.projection.truth import test
 from layerdiff.projection.values import (
     MISSING,
     Condition,
@@ -100,22 +101,25 @@ def _return(machine: Machine, statement: ast.Return) -> Flow:
     return Flow.RETURN
 
 
-def branch(
-    machine: Machine,
-    truth: Truth,
-    source: ast.expr,
-    then: Callable[[], Flow],
-    otherwise: Callable[[], Flow],
-) -> Flow:
+def condition_of(machine: Machine, source: ast.expr) -> Condition:
+    """A test as a condition. One that is decided `holds` if the test is true."""
+    deductions = machine.deductions
+    truth = test(machine, source)
     if not isinstance(truth, bool):
-        return fork(machine, condition_for(truth, source, machine.statement), then, otherwise)
-    with machine.assuming(decided(source, truth)):
-        return then() if truth else otherwise()
-
-
-def decided(source: ast.expr, truth: bool) -> Condition:
+        return condition_for(truth, source, machine.statement)
     condition = condition_for(named("decided"), source, None, Role.DECIDED)
+    if machine.deductions != deductions:
+        condition = replace(condition, is_deduced=True)
     return condition if truth else condition.opposite()
+
+
+def branch(
+    machine: Machine, condition: Condition, then: Callable[[], Flow], otherwise: Callable[[], Flow]
+) -> Flow:
+    if condition.role is not Role.DECIDED:
+        return fork(machine, condition, then, otherwise)
+    with machine.assuming(condition):
+        return then() if condition.holds else otherwise()
 
 
 @lru_cache(maxsize=1024)
@@ -134,8 +138,7 @@ def loop_wording(loop: ast.For | ast.comprehension) -> tuple[str, str]:
 def _if(machine: Machine, statement: ast.If) -> Flow:
     return branch(
         machine,
-        test(machine, statement.test),
-        statement.test,
+        condition_of(machine, statement.test),
         lambda: run(machine, statement.body),
         lambda: run(machine, statement.orelse),
     )
@@ -218,15 +221,14 @@ def _match(machine: Machine, statement: ast.Match) -> Flow:
             source = ast.Name(
                 f"{ast.unparse(statement.subject)} matches {ast.unparse(case.pattern)}"
             )
-            truth = truth_of(
-                machine, combine("{} matches {}", subject, named(ast.dump(case.pattern)))
-            )
+            matches = combine("{} matches {}", subject, named(ast.dump(case.pattern)))
+            condition = condition_for(matches, source, machine.statement)
             for name in bound_names(
                 [ast.Match(statement.subject, [ast.match_case(case.pattern, None, [])])]
             ):
                 names.store(machine, name, amended(combine("{}.{}", subject, name), text=name))
         else:
-            truth = test(machine, source)
+            condition = condition_of(machine, source)
 
         def then() -> Flow:
             def body() -> Flow:
@@ -234,10 +236,10 @@ def _match(machine: Machine, statement: ast.Match) -> Flow:
 
             if case.guard is None:
                 return body()
-            guard = test(machine, case.guard)
-            return branch(machine, guard, case.guard, body, lambda: from_case(index + 1))
+            guard = condition_of(machine, case.guard)
+            return branch(machine, guard, body, lambda: from_case(index + 1))
 
-        return branch(machine, truth, source, then, lambda: from_case(index + 1))
+        return branch(machine, condition, then, lambda: from_case(index + 1))
 
     return from_case(0)
 

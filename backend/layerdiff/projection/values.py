@@ -123,6 +123,8 @@ class Condition:
     opposite_text: str = ""
     rounds: str = ""
     """For a loop, its number of rounds in the words of its source."""
+    is_deduced: bool = False
+    """Whether it took an undecided condition around it, and not constants alone, to decide it."""
 
     @cached_property
     def key(self) -> str:
@@ -130,7 +132,13 @@ class Condition:
 
     def opposite(self) -> Condition:
         return Condition(
-            self.opposite_text, self.test, not self.holds, self.role, self.statement, self.text
+            self.opposite_text,
+            self.test,
+            not self.holds,
+            self.role,
+            self.statement,
+            self.text,
+            is_deduced=self.is_deduced,
         )
 
 

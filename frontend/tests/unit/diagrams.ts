@@ -21,6 +21,7 @@ export function tile(id: string, status: Status | null = null, details: Partial<
     arguments: {},
     summary: "",
     guards: [],
+    decidedGuards: [],
     span: span(1),
     callSpan: null,
     repeat: null,
