@@ -15,7 +15,9 @@ class Tile(Record, frozen=True, kw_only=True):
     status: Status | None = None
     """The tile's own status. A frame does not take on that of its children."""
     copies: int = 1
-    """How many identical neighbours this tile stands for."""
+    """How many identical neighbours this tile stands for, itself included."""
+    copy_of: str | None = None
+    """In an unfolded diagram, the first of the identical neighbours that it belongs to."""
 
 
 class Link(Record, frozen=True, kw_only=True):
@@ -37,6 +39,8 @@ class Diagram(Record, frozen=True, kw_only=True):
     links: list[Link]
     change_tiles: list[list[str]] = []
     """For each change of the model, its tiles. An edit that no card stands for has none."""
+    unfolded: "Diagram | None" = None
+    """The same with every copy, if there are any. A copy holds like tiles in the same order."""
 
 
 class ModelDiff(Record, frozen=True, kw_only=True):

@@ -1,5 +1,6 @@
 """Folds a chain of identical neighbours, such as the blocks of a transformer, into one tile."""
 
+from collections import Counter
 from collections.abc import Hashable
 
 from msgspec.structs import replace
@@ -14,20 +15,26 @@ def fold(diagram: Diagram) -> Diagram:
     folder = _Folder(diagram)
     for siblings in folder.children.values():
         folder.fold_run(siblings)
-    tiles = [
-        replace(tile, copies=folder.copies.get(tile.id, 1))
+    if not folder.copy_of:
+        return diagram
+    copies = Counter(folder.copy_of.values())
+    marked = [
+        replace(tile, copies=copies[tile.id] + 1, copy_of=folder.copy_of.get(tile.id))
         for tile in diagram.tiles
-        if tile.id not in folder.stand_in
     ]
     links = {
         replace(link, source=folder.shown(link.source)): None
         for link in diagram.links
         if link.target not in folder.stand_in
     }
-    change_tiles = [
-        list(dict.fromkeys(map(folder.shown, listed))) for listed in diagram.change_tiles
-    ]
-    return Diagram(tiles=tiles, links=list(links), change_tiles=change_tiles)
+    return Diagram(
+        tiles=[tile for tile in marked if tile.id not in folder.stand_in],
+        links=list(links),
+        change_tiles=[
+            list(dict.fromkeys(map(folder.shown, listed))) for listed in diagram.change_tiles
+        ],
+        unfolded=replace(diagram, tiles=marked),
+    )
 
 
 class _Folder:
@@ -40,7 +47,7 @@ class _Folder:
         for link in diagram.links:
             self.incoming.setdefault(link.target, []).append(link)
             self.consumers.setdefault(link.source, []).append(link.target)
-        self.copies: dict[str, int] = {}
+        self.copy_of: dict[str, str] = {}
         self.stand_in: dict[str, str] = {}
 
     def shown(self, identifier: str) -> str:
@@ -51,10 +58,10 @@ class _Folder:
     def fold_run(self, siblings: list[Tile]) -> None:
         first = previous = siblings[0]
         for tile in siblings[1:]:
-            if tile.id not in self.stand_in and self._continues(previous, tile):
-                self.copies[first.id] = self.copies.get(first.id, 1) + 1
+            if self._continues(previous, tile):
+                self.copy_of[tile.id] = first.id
                 for copy, original in zip(self._inside(tile), self._inside(first), strict=True):
-                    self.stand_in[copy.id] = original.id
+                    self.stand_in.setdefault(copy.id, original.id)
             else:
                 first = tile
             previous = tile
