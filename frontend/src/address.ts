@@ -12,6 +12,12 @@ export interface ViewSearch {
   /** Counted from 1, as on screen. */
   change?: number;
   tile?: string;
+  /** The frames that are open and the runs that are unfolded, as diagram/subset.ts writes them. */
+  open?: string;
+  unfold?: string;
+  trace?: "up" | "down" | "both";
+  overlay?: "parameters";
+  guards?: "all";
   file?: string;
   code?: "hidden";
   sidebar?: "hidden";
@@ -30,6 +36,11 @@ export function readSearch(raw: Record<string, unknown>): ViewSearch {
     mode: raw.mode === "before" || raw.mode === "after" ? raw.mode : undefined,
     change: Number.isInteger(change) && change > 0 ? change : undefined,
     tile: text("tile"),
+    open: text("open"),
+    unfold: text("unfold"),
+    trace: (["up", "down", "both"] as const).find((each) => each === raw.trace),
+    overlay: raw.overlay === "parameters" ? "parameters" : undefined,
+    guards: raw.guards === "all" ? "all" : undefined,
     file: text("file"),
     code: raw.code === "hidden" ? "hidden" : undefined,
     sidebar: raw.sidebar === "hidden" ? "hidden" : undefined,

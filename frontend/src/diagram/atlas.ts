@@ -1,6 +1,6 @@
 /** A diagram and its changes, indexed for the questions that every view asks. */
 
-import type { Change, Diagram, Family, Status, Tile } from "../api/records";
+import type { Change, Diagram, Family, Link, Status, Tile } from "../api/records";
 import { ensure, groupBy, need } from "../collections";
 import { isShown, type Mode, nodeOf } from "./sides";
 
@@ -23,24 +23,34 @@ let made = 0;
 export class Atlas {
   /** Tells it from every other atlas, as a key. */
   readonly serial = ++made;
+  /** With every copy of a repeated block. */
+  readonly diagram: Diagram;
   readonly root: Tile;
   private readonly tiles: Map<string, Tile>;
   private readonly children: Map<string | null, Tile[]>;
+  private readonly copies: Map<string | null, Tile[]>;
+  private readonly incoming: Map<string, Link[]>;
+  private readonly outgoing: Map<string, Link[]>;
   private readonly own = new Map<string, number[]>();
   private readonly nested = new Map<string, Set<Change>>();
 
   /** The diagram must have a tile. */
   constructor(
-    readonly diagram: Diagram,
+    folded: Diagram,
     readonly changes: Change[] = [],
     /** The tile that inferred shapes do not fit, and why. */
     readonly mismatch: { node: string; message: string } | null = null,
   ) {
+    const diagram = folded.unfolded ?? folded;
+    this.diagram = diagram;
     const [root] = diagram.tiles;
     if (!root) throw new Error("The diagram has no tiles");
     this.root = root;
     this.tiles = new Map(diagram.tiles.map((tile) => [tile.id, tile]));
     this.children = groupBy(diagram.tiles, (tile) => tile.parent);
+    this.copies = groupBy(diagram.tiles, (tile) => tile.copyOf);
+    this.incoming = groupBy(diagram.links, (link) => link.target);
+    this.outgoing = groupBy(diagram.links, (link) => link.source);
     changes.forEach((change, index) => {
       for (const tile of this.tilesOf(index)) {
         ensure(this.own, tile.id, () => []).push(index);
@@ -57,6 +67,29 @@ export class Atlas {
 
   childrenOf(tile: Tile): Tile[] {
     return this.children.get(tile.id) ?? [];
+  }
+
+  isFrame(tile: Tile): boolean {
+    return this.children.has(tile.id);
+  }
+
+  /** The tile and all that it holds, at any depth. */
+  inside(tile: Tile): Tile[] {
+    return [tile, ...this.childrenOf(tile).flatMap((child) => this.inside(child))];
+  }
+
+  /** The identical neighbours that a tile is one of, in order. */
+  runOf(tile: Tile): Tile[] {
+    const first = this.find(tile.copyOf ?? undefined) ?? tile;
+    return [first, ...(this.copies.get(first.id) ?? [])];
+  }
+
+  linksInto(tile: Tile): Link[] {
+    return this.incoming.get(tile.id) ?? [];
+  }
+
+  linksFrom(tile: Tile): Link[] {
+    return this.outgoing.get(tile.id) ?? [];
   }
 
   /** From the root down to the tile's own frame. */
@@ -96,7 +129,7 @@ export class Atlas {
   familiesWithin(tile: Tile, mode: Mode): Family[] {
     const side = mode === "diff" ? (tile.after ? "after" : "before") : mode;
     return this.childrenOf(tile)
-      .filter((child) => isShown(child, side))
+      .filter((child) => isShown(child, side) && child.copyOf === null)
       .map((child) => nodeOf(child, side).family)
       .filter((family) => !NEUTRAL.has(family))
       .filter((family, index, families) => family !== families[index - 1]);

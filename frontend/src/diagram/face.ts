@@ -1,21 +1,34 @@
-/** What a card says and how much room that takes, known before anything is rendered. */
+/** What a card says. */
 
 import type { Change, Field, Node, Status, Tile } from "../api/records";
-import { clamp } from "../collections";
-import type { Size } from "../layout/types";
-import { describeField, roughly, shapeLabel } from "../names";
+import { roughly, shapeLabel } from "../names";
 import type { Atlas, Tally } from "./atlas";
-import { type Mode, nodeOf } from "./sides";
+import { inletCount, outletsOf } from "./ports";
+import { copiesShown, isOpen, type Presentation } from "./presentation";
+import { isShown, type Mode, nodeOf, sideOf } from "./sides";
+import { isTooWide, wrap } from "./size";
 
 export interface Face {
   node: Node;
+  /** The node's, or the range that a folded tile stands for, such as `layers[0–31]`. */
+  title: string;
   caption: string;
   /** After the caption, if the class is only what the constructor uses by default. */
   remark: string | null;
   /** After the caption, such as `7.09M parameters each`. */
   parameters: string | null;
-  /** Such as `× 12`. */
+  /** After the title, for a loop of unknown length: `× config.depth`. */
   times: string | null;
+  /** On one of several identical neighbours: `× 12` while they are folded, else `3 of 12`. */
+  run: { label: string; length: number; isFolded: boolean } | null;
+  /** Whether it has an inside that can be opened and closed. */
+  isFoldable: boolean;
+  /** How many ports the row above its head has. With one or none, there is no row. */
+  inlets: number;
+  /** How many ports the row at its foot has. */
+  outlets: number;
+  /** Its part of the model's parameters, folded copies included, while the overlay is on. */
+  share: { fraction: number; label: string } | null;
   /** One entry for each line. */
   summary: string[];
   guards: string[];
@@ -71,67 +84,47 @@ export const ASSUMED = "The constructor's default. A caller may pass another.";
 
 export const UNREACHED = "Not reached by this call";
 
-// These match graph/tiles.css. Text is estimated generously, and ellipsis takes up the rest.
-const HEAD_HEIGHT = 46;
-const LINE_HEIGHT = 17;
-const LINES_PADDING = 5;
-const FIELDS_PADDING = 12;
-const GLYPH_COLUMN = 47;
-const INSET = 12;
-const TOGGLE = 26;
-const TITLE_LETTER = 7.6;
-const SMALL_LETTER = 6.3;
-const CODE_LETTER = 6.65;
-const LAYER_WIDTH = 280;
-const NARROWEST = 120;
-const WIDEST = 400;
-/** A few widths look deliberate, where many close ones look ragged. */
-const WIDTH_STEP = 40;
 const MOST_FIELDS = 3;
 const MOST_GUARDS = 3;
 const MOST_SHAPES = 3;
 const MOST_SUMMARY_LINES = 3;
 
-function fieldWidth(field: Face["fields"][number]): number {
-  const lines = field.stacked
-    ? [field.name, field.before, `→ ${field.after}`]
-    : [describeField(field)];
-  return Math.max(...lines.map((line) => line?.length ?? 0)) * CODE_LETTER + 2 * INSET;
-}
-
-/** Breaks after commas and arrows. The last line takes all that is left. */
-function wrap(text: string, most: number): string[] {
-  const room = (LAYER_WIDTH - GLYPH_COLUMN - INSET) / CODE_LETTER;
-  const lines: string[] = [];
-  for (const part of text.split(/(?<=[,→] )/).filter(Boolean)) {
-    const last = lines.at(-1);
-    const fits =
-      last !== undefined && (lines.length === most || (last + part).trimEnd().length <= room);
-    lines.push(fits ? lines.pop() + part : part);
-  }
-  return lines.map((line) => line.trimEnd());
-}
-
-export function faceOf(atlas: Atlas, tile: Tile, mode: Mode, open: boolean): Face {
+export function faceOf(atlas: Atlas, tile: Tile, mode: Mode, presentation: Presentation): Face {
   const node = nodeOf(tile, mode);
+  const open = isOpen(atlas, tile, presentation);
   const changes = atlas.changesOf(tile);
   const status = mode === "diff" ? tile.status : null;
   const fields = changes
     .filter((change) => change.status === "modified" && tile.status === "modified")
     .flatMap((change) => change.fields);
-  const guards = node.guards.map(guardLabel);
-  const times = node.repeat ?? (tile.copies > 1 ? tile.copies : null);
+  const guards = [...new Set(node.guards.map(guardLabel))];
+  const isFolded = copiesShown(tile, presentation) > 1;
+  const run = atlas.runOf(tile);
   const shapes = node.outputs.map(({ shape }) => `→ ${shapeLabel(shape)}`);
   const hidesMismatch = !open && atlas.holdsMismatch(tile);
+  const summary = node.calls ?? (node.summary || (open ? "" : contentsOf(atlas, tile, mode)));
   return {
     node,
+    title: isFolded ? rangeOf(node.title, nodeOf(run.at(-1) ?? tile, mode).title) : node.title,
     caption: captionOf(node),
     remark: node.assumed ? "default class" : null,
     parameters: node.parameters
-      ? roughly(node.parameters, "parameter") + (tile.copies > 1 ? " each" : "")
+      ? roughly(node.parameters, "parameter") + (isFolded ? " each" : "")
       : null,
-    times: times === null ? null : `× ${times}`,
-    summary: wrap(node.calls ?? node.summary, node.kind === "module" ? 2 : MOST_SUMMARY_LINES),
+    times: node.repeat && `× ${node.repeat}`,
+    run:
+      run.length > 1
+        ? {
+            label: isFolded ? `× ${run.length}` : `${run.indexOf(tile) + 1} of ${run.length}`,
+            length: run.length,
+            isFolded,
+          }
+        : null,
+    isFoldable: tile !== atlas.root && atlas.isFrame(tile),
+    inlets: inletCount(atlas, tile),
+    outlets: outletsOf(atlas, tile).length,
+    share: presentation.showsShares ? shareOf(atlas, tile, mode, presentation) : null,
+    summary: wrap(summary, node.kind === "module" ? 2 : MOST_SUMMARY_LINES),
     guards:
       guards.length > MOST_GUARDS
         ? [guards.slice(0, 1 - MOST_GUARDS).join(" · "), ...guards.slice(1 - MOST_GUARDS)]
@@ -144,58 +137,50 @@ export function faceOf(atlas: Atlas, tile: Tile, mode: Mode, open: boolean): Fac
     isUnreached: changes.length > 0 && changes.every((change) => change.reached === false),
     status,
     label: status && statusLabel(status, changes),
-    fields: fields.slice(0, MOST_FIELDS).map((field) => ({
-      ...field,
-      stacked: fieldWidth({ ...field, stacked: false }) > WIDEST,
-    })),
+    fields: fields.slice(0, MOST_FIELDS).map((field) => ({ ...field, stacked: isTooWide(field) })),
     moreFields: Math.max(fields.length - MOST_FIELDS, 0),
     within: mode === "diff" && !open ? atlas.tallyWithin(tile) : [],
   };
 }
 
-/** The size that holds the tile in every mode, so that all three share one layout. */
-export function sizeOf(atlas: Atlas, tile: Tile, open: boolean): Size {
-  const toggle = atlas.childrenOf(tile).length > 0 ? TOGGLE : 0;
-  const sizes = (["diff", "before"] as const).map((mode) =>
-    measure(faceOf(atlas, tile, mode, open), toggle),
-  );
-  return {
-    width: Math.max(...sizes.map((size) => size.width)),
-    height: Math.max(...sizes.map((size) => size.height)),
-  };
+function rangeOf(first: string, last: string): string {
+  const end = /\[(\d+)\]$/.exec(last)?.[1];
+  return end ? first.replace(/(?<=\[\d+)\]$/, `–${end}]`) : first;
 }
 
-function measure(face: Face, toggle: number): Size {
-  const shapes = face.shapes.map((shape) => `${shape} inferred`);
-  const lines = [
-    ...face.summary,
-    ...face.guards,
-    ...shapes,
-    ...(face.isUnreached ? [UNREACHED] : []),
-  ];
-  const label = face.label ?? face.mismatch;
-  const badges = (label ? label.length * SMALL_LETTER + 34 : 0) + face.within.length * 36 + toggle;
-  const times = face.times ? face.times.length * CODE_LETTER + 18 : 0;
-  const names = Math.max(
-    face.node.title.length * TITLE_LETTER + times,
-    [face.caption, face.remark, face.parameters].filter(Boolean).join(" · ").length * SMALL_LETTER,
-  );
-  const longestLine = Math.max(0, ...lines.map((line) => line.length)) * CODE_LETTER;
-  // Layers share one width, which keeps a stack of them calm. Only what a review needs widens it.
-  const isLayer = face.node.kind === "layer" || face.node.kind === "module";
-  const wanted = Math.max(
-    isLayer ? LAYER_WIDTH : Math.min(GLYPH_COLUMN + longestLine + INSET, LAYER_WIDTH),
-    GLYPH_COLUMN + names + badges + INSET,
-    ...face.fields.map(fieldWidth),
-  );
-  const fieldLines =
-    face.fields.reduce((sum, field) => sum + (field.stacked ? 3 : 1), 0) +
-    Math.sign(face.moreFields);
-  return {
-    width: WIDTH_STEP * Math.ceil(clamp(wanted, NARROWEST, WIDEST) / WIDTH_STEP),
-    height:
-      HEAD_HEIGHT +
-      (lines.length > 0 ? lines.length * LINE_HEIGHT + LINES_PADDING : 0) +
-      (fieldLines > 0 ? fieldLines * LINE_HEIGHT + FIELDS_PADDING : 0),
-  };
+/** What a closed container holds, such as `Conv2d, ReLU` or `Block × 12`. */
+function contentsOf(atlas: Atlas, tile: Tile, mode: Mode): string {
+  if (nodeOf(tile, mode).family !== "container") return "";
+  const side = sideOf(tile, mode);
+  const groups: { caption: string; count: number; repeat: string | null }[] = [];
+  for (const child of atlas.childrenOf(tile).filter((each) => isShown(each, side))) {
+    const node = nodeOf(child, side);
+    if (node.kind !== "layer" && node.kind !== "module") continue;
+    const [caption, last] = [captionOf(node), groups.at(-1)];
+    if (last?.caption === caption && !last.repeat && !node.repeat) last.count++;
+    else groups.push({ caption, count: 1, repeat: node.repeat });
+  }
+  return groups
+    .map(({ caption, count, repeat }) =>
+      repeat || count > 1 ? `${caption} × ${repeat ?? count}` : caption,
+    )
+    .join(", ");
+}
+
+const PERCENT = new Intl.NumberFormat("en", { style: "percent", maximumSignificantDigits: 3 });
+const SMALLEST_SHARE = 0.001;
+
+function shareOf(atlas: Atlas, tile: Tile, mode: Mode, presentation: Presentation): Face["share"] {
+  const total = atlas.root[sideOf(tile, mode)]?.parameters;
+  const own = nodeOf(tile, mode).parameters;
+  if (!total || !own || tile === atlas.root) return null;
+  const lineage = [...atlas.ancestors(tile), tile];
+  const copies = lineage.reduce((count, each) => count * copiesShown(each, presentation), 1);
+  // Copies that share their weights would add up to more than the model has.
+  const fraction = Math.min((own * copies) / total, 1);
+  const percent =
+    fraction < SMALLEST_SHARE
+      ? `<${PERCENT.format(SMALLEST_SHARE)}`
+      : PERCENT.format(Math.round(fraction / SMALLEST_SHARE) * SMALLEST_SHARE);
+  return { fraction, label: copies > 1 ? `${percent} for all ${copies}` : percent };
 }

@@ -7,7 +7,7 @@ import { Glyph } from "../ui/Glyph";
 import { OldNew, Unset } from "../ui/OldNew";
 import { Badge } from "../ui/Status";
 
-/** The text of a card, or of a frame's header. diagram/face.ts reserves the room for it. */
+/** The text of a card, or of a frame's header. diagram/size.ts reserves the room for it. */
 export function CardFace({ face, mode }: { face: Face; mode: Mode }) {
   return (
     <>
@@ -15,7 +15,7 @@ export function CardFace({ face, mode }: { face: Face; mode: Mode }) {
         <Glyph emblem={emblemOf(face.node)} />
         <span className="card-names">
           <span className="card-title">
-            <strong title={face.node.title}>{face.node.title}</strong>
+            <strong title={face.title}>{face.title}</strong>
             {face.times && (
               <span className="times" title={face.times}>
                 {face.times}
@@ -46,7 +46,7 @@ export function CardFace({ face, mode }: { face: Face; mode: Mode }) {
           {line}
         </span>
       ))}
-      {[...new Set(face.guards)].map((guard) => (
+      {face.guards.map((guard) => (
         <span key={guard} className="card-line guard" title={guard}>
           {guard}
         </span>
@@ -58,6 +58,14 @@ export function CardFace({ face, mode }: { face: Face; mode: Mode }) {
           {index === 0 && <i className="remark">inferred</i>}
         </span>
       ))}
+      {face.share && (
+        <span className="card-line share">
+          <span className="meter">
+            <span style={{ width: `${100 * face.share.fraction}%` }} />
+          </span>
+          {face.share.label}
+        </span>
+      )}
       {face.fields.length > 0 && (
         <span className="card-fields">
           {face.fields.map((field) => (

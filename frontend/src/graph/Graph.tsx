@@ -1,39 +1,32 @@
 import { ReactFlow, ReactFlowProvider, useReactFlow, useViewportStore } from "@xyflow/react";
 import { CircleAlert } from "lucide-react";
 import { type KeyboardEvent, type RefObject, useEffect, useMemo, useRef } from "react";
-import type { Tile } from "../api/records";
 import { useCommands } from "../commands/registry";
-import type { Atlas } from "../diagram/atlas";
+import { highlightOf, NO_HIGHLIGHT } from "../diagram/highlight";
+import { pictureOf } from "../diagram/picture";
 import { buildScene } from "../diagram/scene";
 import type { Mode } from "../diagram/sides";
 import { emblemOf } from "../theme/families";
 import { Notice, Pending } from "../ui/Notice";
 import { MIN_ZOOM } from "./camera";
 import { interpretKey } from "./keys";
-import { buildNodes, withSelection } from "./nodes";
+import { buildNodes } from "./nodes";
 import { Controls, Legend, Trail } from "./Overlay";
 import { TileActions, TileNode } from "./TileNode";
 import { useCamera } from "./useCamera";
 import { useDrawing } from "./useDrawing";
-import { useExploration } from "./useExploration";
+import { type Exploring, useExploration } from "./useExploration";
+import { useWindow } from "./useWindow";
 import { Wires } from "./Wires";
 import "@xyflow/react/base.css";
 import "./graph.css";
 import "./tiles.css";
 
-interface Props {
-  /** Give the graph a new key with a new atlas. */
-  atlas: Atlas;
+interface Props extends Exploring {
   mode: Mode;
-  selected: Tile | undefined;
-  /** When this changes, the selected tile is brought into view, even if it is the same tile. */
-  visit: unknown;
-  onSelect: (tile: Tile) => void;
 }
 
 const NODE_TYPES = { tile: TileNode };
-/** Up to here every tile stays in the page, where the browser's search can find it. */
-const CULL_ABOVE = 200;
 
 export function Graph(props: Props) {
   return (
@@ -43,18 +36,36 @@ export function Graph(props: Props) {
   );
 }
 
-function Flow({ atlas, mode, selected, visit, onSelect }: Props) {
+function Flow(props: Props) {
+  const { atlas, mode, selected, onSelect, search } = props;
   const flow = useReactFlow();
   const region = useRef<HTMLElement>(null);
-  const { opened, aim, actions } = useExploration(atlas, selected, visit, onSelect);
-  const scene = useMemo(() => buildScene(atlas, opened), [atlas, opened]);
+  const { presentation, aim, actions } = useExploration(props);
+  const scene = useMemo(() => buildScene(atlas, presentation), [atlas, presentation]);
   const { drawing, failure } = useDrawing(scene);
-  const isReady = useCamera(atlas, scene, drawing, aim);
-  const plain = useMemo(
-    () => (drawing ? buildNodes(atlas, drawing, mode) : []),
-    [atlas, drawing, mode],
+  const isReady = useCamera(scene, drawing, aim);
+  const picture = useMemo(
+    () => drawing && pictureOf(drawing.scene, drawing, mode),
+    [drawing, mode],
   );
-  const nodes = useMemo(() => withSelection(plain, selected?.id), [plain, selected]);
+  const drawn = drawing?.scene;
+  const highlight = useMemo(
+    () => (drawn ? highlightOf(drawn, mode, selected, search.trace) : NO_HIGHLIGHT),
+    [drawn, mode, selected, search.trace],
+  );
+  const tabStop = useMemo(
+    () => picture?.figures.find(({ box }) => box.id === highlight.selected) ?? picture?.figures[0],
+    [picture, highlight.selected],
+  );
+  const { figures, lines } = useWindow(picture, tabStop);
+  const nodes = useMemo(
+    () => (picture ? buildNodes(figures, picture, highlight, tabStop) : []),
+    [figures, picture, highlight, tabStop],
+  );
+  const emblems = useMemo(
+    () => new Set(picture?.figures.map(({ face }) => emblemOf(face.node))),
+    [picture],
+  );
 
   useCommands("Graph", [
     { title: "Fit to view", keys: ["f"], run: actions.fit },
@@ -64,7 +75,7 @@ function Flow({ atlas, mode, selected, visit, onSelect }: Props) {
 
   function onKeyDown(event: KeyboardEvent) {
     const id = event.target instanceof HTMLElement ? event.target.dataset.tile : undefined;
-    const action = id === undefined ? null : interpretKey(event.key, nodes, id);
+    const action = id === undefined ? null : interpretKey(event.key, picture?.figures ?? [], id);
     if (!action) return;
     event.preventDefault();
     if (action.select) actions.walk(action.select);
@@ -83,7 +94,7 @@ function Flow({ atlas, mode, selected, visit, onSelect }: Props) {
       ref={region}
       className="graph"
       aria-label="Graph"
-      aria-busy={!isReady || drawing?.scene !== scene}
+      aria-busy={!isReady || drawn !== scene}
       data-ready={isReady || undefined}
     >
       <TileActions value={actions}>
@@ -97,7 +108,6 @@ function Flow({ atlas, mode, selected, visit, onSelect }: Props) {
           panOnScroll
           panOnScrollSpeed={1}
           zoomOnDoubleClick={false}
-          onlyRenderVisibleElements={nodes.length > CULL_ABOVE}
           nodesDraggable={false}
           nodesConnectable={false}
           nodesFocusable={false}
@@ -109,17 +119,17 @@ function Flow({ atlas, mode, selected, visit, onSelect }: Props) {
           panActivationKeyCode={null}
           attributionPosition="top-right"
         >
-          {drawing && <Wires atlas={atlas} drawing={drawing} mode={mode} selected={selected?.id} />}
+          {picture && <Wires lines={lines} labels={picture.labels} highlight={highlight} />}
           <Trail
             tiles={selected ? [...atlas.ancestors(selected), selected] : []}
             mode={mode}
             onSelect={onSelect}
           />
-          <Legend present={new Set(plain.map((node) => emblemOf(node.data.face.node)))} />
+          <Legend present={emblems} />
           <Controls
             onFit={actions.fit}
-            onExpandAll={() => actions.openOnly(atlas.diagram.tiles, selected ?? atlas.root)}
-            onCollapseAll={() => actions.openOnly([], selected ?? atlas.root)}
+            onExpandAll={actions.expandAll}
+            onCollapseAll={actions.collapseAll}
           />
           <ZoomVariable region={region} />
         </ReactFlow>

@@ -1,35 +1,25 @@
 import { type Node, type NodeProps, useViewportStore } from "@xyflow/react";
 import { ChevronDown, ChevronRight } from "lucide-react";
-import { createContext, memo, use, useEffect, useRef } from "react";
-import type { Status, Tile } from "../api/records";
+import { type CSSProperties, createContext, memo, use, useEffect, useRef } from "react";
 import { clamp } from "../collections";
 import { type Face, STATUS_LABELS, UNREACHED } from "../diagram/face";
+import type { Figure } from "../diagram/picture";
 import type { Mode } from "../diagram/sides";
-import type { Box, Rect } from "../layout/types";
+import { buttonsWidth } from "../diagram/size";
 import { CardFace } from "./CardFace";
 import type { Actions } from "./useExploration";
 
 export type TileFlowNode = Node<
-  {
-    tile: Tile;
-    face: Face;
-    box: Box;
-    rect: Rect;
-    mode: Mode;
-    foldable: boolean;
-    depth: number;
-    tabStop: boolean;
-  },
+  { figure: Figure; mode: Mode; isQuiet: boolean; isTabStop: boolean },
   "tile"
 >;
 
 export const TileActions = createContext<Actions | null>(null);
 
 export const TileNode = memo(function TileNode({ data, selected }: NodeProps<TileFlowNode>) {
-  const { tile, face, box, rect, mode, foldable, depth, tabStop } = data;
+  const { figure, mode, isQuiet, isTabStop } = data;
+  const { tile, face, box, rect, depth, outline, ports } = figure;
   const actions = use(TileActions);
-  const status = face.mismatch ? "error" : (face.status ?? summaryStatus(face));
-  const Chevron = box.open ? ChevronDown : ChevronRight;
   // The text of a wide header slides along it, to stay on screen.
   const spare = box.open ? rect.width - box.width : 0;
   const left = useViewportStore(({ transform: [x, , zoom] }) =>
@@ -53,13 +43,17 @@ export const TileNode = memo(function TileNode({ data, selected }: NodeProps<Til
   return (
     <div
       className="tile"
+      style={{ "--buttons": `${buttonsWidth(face)}px` } as CSSProperties}
       data-kind={face.node.kind}
       data-open={box.open || undefined}
       data-shaded={depth % 2 === 1 || undefined}
-      data-foldable={foldable || undefined}
-      data-status={status ?? undefined}
+      data-foldable={face.isFoldable || undefined}
+      data-inlets={face.inlets > 1 || undefined}
+      data-outlets={face.outlets > 0 || undefined}
+      data-status={outline ?? undefined}
       data-tinted={face.status !== null || undefined}
       data-selected={selected || undefined}
+      data-quiet={isQuiet || undefined}
     >
       <button
         ref={card}
@@ -69,19 +63,56 @@ export const TileNode = memo(function TileNode({ data, selected }: NodeProps<Til
         aria-label={describe(face)}
         aria-current={selected || undefined}
         data-tile={tile.id}
-        tabIndex={tabStop ? 0 : -1}
+        tabIndex={isTabStop ? 0 : -1}
         onClick={() => actions?.click(tile)}
         onFocus={({ target }) => target.matches(":focus-visible") && actions?.reveal(tile)}
-        onDoubleClick={() => foldable && actions?.toggle(tile)}
+        onDoubleClick={() => face.isFoldable && actions?.toggle(tile)}
       >
         <CardFace face={face} mode={mode} />
+        {ports.map(({ edge, x, label, path }) => (
+          <span key={edge + x} className="port" data-edge={edge} style={{ left: x }} title={path}>
+            {label}
+          </span>
+        ))}
       </button>
-      {foldable && (
+      {(face.run || face.isFoldable) && <Buttons figure={figure} right={right} />}
+      {(outline || selected) && (
+        // SVG, because a CSS border is rounded to whole pixels before it is scaled.
+        <svg className="outlines" width={rect.width} height={rect.height} aria-hidden>
+          {outline && <rect className="status-outline" width="100%" height="100%" rx={10} />}
+          {selected && <rect className="selection-outline" />}
+        </svg>
+      )}
+    </div>
+  );
+});
+
+/** Out of the tab order, since the arrow keys and shortcuts do the same from the card. */
+function Buttons({ figure: { tile, face, box }, right }: { figure: Figure; right: number }) {
+  const actions = use(TileActions);
+  const Chevron = box.open ? ChevronDown : ChevronRight;
+  const { run } = face;
+  const verb = run?.isFolded ? "Unfold" : "Fold";
+  return (
+    <div className="tile-buttons nodrag" style={{ marginRight: right }}>
+      {run && (
+        <button
+          type="button"
+          className="run"
+          aria-label={`${verb} ${face.title} ${run.label}`}
+          title={`${verb} the ${run.length} identical blocks`}
+          data-folded={run.isFolded || undefined}
+          tabIndex={-1}
+          onClick={() => actions?.toggleRun(tile)}
+        >
+          <span className="times">{run.label}</span>
+        </button>
+      )}
+      {face.isFoldable && (
         <button
           type="button"
           className="fold"
-          style={{ marginRight: right }}
-          aria-label={`${box.open ? "Collapse" : "Expand"} ${face.node.title}`}
+          aria-label={`${box.open ? "Collapse" : "Expand"} ${face.title}`}
           aria-expanded={box.open}
           tabIndex={-1}
           onClick={() => actions?.toggle(tile)}
@@ -89,31 +120,8 @@ export const TileNode = memo(function TileNode({ data, selected }: NodeProps<Til
           <Chevron size={15} aria-hidden />
         </button>
       )}
-      {(status || selected) && (
-        // SVG, because a CSS border is rounded to whole pixels before it is scaled.
-        <svg className="outlines" width={rect.width} height={rect.height} aria-hidden>
-          {status && <rect className="status-outline" width="100%" height="100%" rx={10} />}
-          {selected && (
-            <rect
-              className="selection-outline"
-              x={-4.5}
-              y={-4.5}
-              width={rect.width + 9}
-              height={rect.height + 9}
-              rx={14}
-            />
-          )}
-        </svg>
-      )}
     </div>
   );
-});
-
-/** A closed frame with an addition inside was not itself added: it reads as modified. */
-function summaryStatus({ within }: Face): Status | null {
-  const statuses = within.map(([status]) => status);
-  const isEdited = statuses.some((status) => status !== "inputs" && status !== "unresolved");
-  return isEdited ? "modified" : (statuses[0] ?? null);
 }
 
 function describe(face: Face): string {
@@ -121,11 +129,13 @@ function describe(face: Face): string {
     ([status, count]) => `${count} ${STATUS_LABELS[status].toLowerCase()} inside`,
   );
   return [
-    face.node.title,
+    face.title,
     face.caption,
     face.remark,
     face.parameters,
+    face.share && `${face.share.label} of the parameters`,
     face.times,
+    face.run?.label,
     ...face.guards,
     face.shapes.length > 0 && `${face.shapes.join(" ")} inferred`,
     face.mismatch,

@@ -1,32 +1,32 @@
 import type { Tile } from "../api/records";
-import type { TileFlowNode } from "./TileNode";
+import type { Figure } from "../diagram/picture";
 
 /** The arrow keys walk the graph as they would a tree, in evaluation order. */
 export function interpretKey(
   key: string,
-  nodes: TileFlowNode[],
+  figures: Figure[],
   id: string,
 ): { select?: Tile; toggle?: Tile } | null {
-  const index = nodes.findIndex((node) => node.id === id);
-  const current = nodes[index]?.data;
+  const index = figures.findIndex(({ tile }) => tile.id === id);
+  const current = figures[index];
   if (!current) return null;
-  const { tile, box, foldable } = current;
-  const go = (node: TileFlowNode | undefined) => ({ select: node?.data.tile });
+  const { tile, box, face } = current;
+  const go = (figure: Figure | undefined) => ({ select: figure?.tile });
   switch (key) {
     case "ArrowDown":
-      return go(nodes[index + 1]);
+      return go(figures[index + 1]);
     case "ArrowUp":
-      return go(nodes[index - 1]);
+      return go(figures[index - 1]);
     case "Home":
-      return go(nodes[0]);
+      return go(figures[0]);
     case "End":
-      return go(nodes.at(-1));
+      return go(figures.at(-1));
     case "ArrowRight":
-      if (foldable && !box.open) return { toggle: tile };
-      return box.open ? go(nodes[index + 1]) : {};
+      if (face.isFoldable && !box.open) return { toggle: tile };
+      return box.open ? go(figures[index + 1]) : {};
     case "ArrowLeft":
-      if (foldable && box.open) return { toggle: tile };
-      return go(nodes.find((node) => node.id === tile.parent));
+      if (face.isFoldable && box.open) return { toggle: tile };
+      return go(figures.find((figure) => figure.tile.id === tile.parent));
     default:
       return null;
   }

@@ -1,50 +1,48 @@
-import { need } from "../collections";
-import type { Atlas } from "../diagram/atlas";
-import { faceOf } from "../diagram/face";
-import { isShown, type Mode } from "../diagram/sides";
+import type { Highlight } from "../diagram/highlight";
+import type { Figure, Picture } from "../diagram/picture";
 import type { TileFlowNode } from "./TileNode";
-import type { Drawing } from "./useDrawing";
 
 /** Open frames lie lowest, then the wires, then the cards. */
 export const WIRE_LEVEL = 500;
 
-/** React Flow's nodes. They are flat and measured up front, which makes culling cheap. */
-export function buildNodes(atlas: Atlas, drawing: Drawing, mode: Mode): TileFlowNode[] {
-  return drawing.scene.boxes.flatMap((box) => {
-    const tile = atlas.find(box.id);
-    if (!tile || !isShown(tile, mode)) return [];
-    const rect = need(drawing.rects, box.id);
-    const depth = atlas.ancestors(tile).length;
+const latest = new WeakMap<Figure, TileFlowNode>();
+
+/**
+ * React Flow's nodes, flat and measured up front. A node that looks as it did is the same object,
+ * so that a selection renders two tiles and not all.
+ */
+export function buildNodes(
+  figures: Figure[],
+  { mode }: Picture,
+  highlight: Highlight,
+  tabStop: Figure | undefined,
+): TileFlowNode[] {
+  return figures.map((figure) => {
+    const { box, rect, depth } = figure;
+    const selected = box.id === highlight.selected;
+    const [isQuiet, isTabStop] = [highlight.isQuiet(figure), figure === tabStop];
+    const last = latest.get(figure);
+    if (
+      last?.selected === selected &&
+      last.data.isQuiet === isQuiet &&
+      last.data.isTabStop === isTabStop
+    ) {
+      return last;
+    }
     const size = { width: rect.width, height: rect.height };
-    return {
+    const node: TileFlowNode = {
       id: box.id,
       type: "tile",
       position: { x: rect.x, y: rect.y },
       ...size,
       measured: size,
       handles: [],
+      selected,
       zIndex: box.open ? depth : WIRE_LEVEL + 1,
       domAttributes: { "aria-roledescription": undefined },
-      data: {
-        tile,
-        box,
-        rect,
-        mode,
-        depth,
-        face: faceOf(atlas, tile, mode, box.open),
-        foldable: tile !== atlas.root && atlas.childrenOf(tile).length > 0,
-        tabStop: false,
-      },
+      data: { figure, mode, isQuiet, isTabStop },
     };
+    latest.set(figure, node);
+    return node;
   });
-}
-
-/** Leaves every other node as it is, so that a selection renders two tiles and not all. */
-export function withSelection(nodes: TileFlowNode[], id: string | undefined): TileFlowNode[] {
-  const tabStop = nodes.find((node) => node.id === id) ?? nodes[0];
-  return nodes.map((node) =>
-    node === tabStop
-      ? { ...node, selected: node.id === id, data: { ...node.data, tabStop: true } }
-      : node,
-  );
 }

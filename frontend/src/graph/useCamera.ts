@@ -2,7 +2,6 @@ import { useReactFlow, useViewportStore } from "@xyflow/react";
 import { useLayoutEffect, useRef, useState } from "react";
 import type { Tile } from "../api/records";
 import { need } from "../collections";
-import type { Atlas } from "../diagram/atlas";
 import type { Scene } from "../diagram/scene";
 import type { Rect } from "../layout/types";
 import { firstView, hold, reveal, type Subject, type Viewport, viewAll } from "./camera";
@@ -18,7 +17,7 @@ export interface Aim {
 const GLIDE_MILLISECONDS = 220;
 
 /** Carries out each aim once its scene is drawn. Returns whether the first view is set. */
-export function useCamera(atlas: Atlas, scene: Scene, drawing: Drawing | undefined, aim: Aim) {
+export function useCamera(scene: Scene, drawing: Drawing | undefined, aim: Aim) {
   const flow = useReactFlow();
   const width = useViewportStore((store) => store.width);
   const height = useViewportStore((store) => store.height);
@@ -32,8 +31,10 @@ export function useCamera(atlas: Atlas, scene: Scene, drawing: Drawing | undefin
     last.current = { drawing, aim };
 
     const screen = { width, height };
+    const { atlas } = scene;
     const bounds = need(drawing.rects, atlas.root.id);
-    const lineage = [...atlas.ancestors(aim.tile), aim.tile].map((tile) => tile.id);
+    const shown = scene.standIn(aim.tile.id);
+    const lineage = [...atlas.ancestors(shown), shown].map((tile) => tile.id);
     const subject = subjectOf(drawing, lineage, bounds);
     if (!previous) {
       void flow.setViewport(firstView(subject, screen));
@@ -57,7 +58,7 @@ export function useCamera(atlas: Atlas, scene: Scene, drawing: Drawing | undefin
       duration: isCalm ? 0 : GLIDE_MILLISECONDS,
       interpolate: "linear",
     });
-  }, [atlas, scene, drawing, aim, flow, width, height]);
+  }, [scene, drawing, aim, flow, width, height]);
 
   // When the pane changes width, what was in its middle stays there.
   const lastWidth = useRef(0);

@@ -1,7 +1,10 @@
 import { useReactFlow } from "@xyflow/react";
-import { useLayoutEffect, useMemo, useRef, useState } from "react";
+import { useEffect, useEffectEvent, useLayoutEffect, useMemo, useRef, useState } from "react";
+import type { ViewSearch } from "../address";
 import type { Tile } from "../api/records";
 import type { Atlas } from "../diagram/atlas";
+import { type Presentation, wayTo } from "../diagram/presentation";
+import { Subset } from "../diagram/subset";
 import type { Aim } from "./useCamera";
 
 /** From this far out, a click on a tile also goes in to read it. */
@@ -9,16 +12,23 @@ const DISTANT_ZOOM = 0.4;
 
 export type Actions = ReturnType<typeof useExploration>["actions"];
 
+export interface Exploring {
+  /** Give the graph a new key with a new atlas. */
+  atlas: Atlas;
+  selected: Tile | undefined;
+  /** When this changes, the selected tile is brought into view, even if it is the same tile. */
+  visit: unknown;
+  onSelect: (tile: Tile) => void;
+  search: ViewSearch;
+  update: (patch: ViewSearch) => void;
+}
+
 /** Which frames are open and where the camera should go, as the reader and the selection move. */
-export function useExploration(
-  atlas: Atlas,
-  selected: Tile | undefined,
-  visit: unknown,
-  onSelect: (tile: Tile) => void,
-) {
+export function useExploration({ atlas, selected, visit, onSelect, search, update }: Exploring) {
   const flow = useReactFlow();
-  const path = selected ? atlas.ancestors(selected).map(({ id }) => id) : [];
-  const [opened, setOpened] = useState(() => new Set(path));
+  const { frames, runs } = wayTo(atlas, selected);
+  const [opened, setOpened] = useState(() => Subset.parse(search.open).with(frames));
+  const [unfolded, setUnfolded] = useState(() => Subset.parse(search.unfold).with(runs));
   const [aim, setAim] = useState<Aim>({ tile: selected ?? atlas.root, move: "reveal" });
   /** A tile under the pointer must not move, or the second half of a double click would miss. */
   const [clicked, setClicked] = useState<Tile>();
@@ -26,26 +36,42 @@ export function useExploration(
   if (seen.selected !== selected || seen.visit !== visit) {
     setSeen({ selected, visit });
     setClicked(undefined);
-    if (path.some((id) => !opened.has(id))) setOpened(new Set([...opened, ...path]));
+    setOpened(opened.with(frames));
+    setUnfolded(unfolded.with(runs));
     if (selected && selected !== clicked) setAim({ tile: selected, move: "reveal" });
   }
 
-  const latestOnSelect = useRef(onSelect);
+  const [open, unfold] = [opened.write(frames), unfolded.write(runs)];
+  const record = useEffectEvent((written: ViewSearch) => {
+    if (written.open !== search.open || written.unfold !== search.unfold) update(written);
+  });
+  useEffect(() => record({ open, unfold }), [open, unfold]);
+
+  const showsShares = search.overlay === "parameters" && Boolean(atlas.root.after?.parameters);
+  const showsDecided = search.guards === "all";
+  const presentation: Presentation = useMemo(
+    () => ({ opened, unfolded, showsShares, showsDecided }),
+    [opened, unfolded, showsShares, showsDecided],
+  );
+
+  const latest = useRef({ onSelect, selected, unfolded });
   useLayoutEffect(() => {
-    latestOnSelect.current = onSelect;
+    latest.current = { onSelect, selected, unfolded };
   });
   // One object for good, so that no tile renders again because of it.
   const actions = useMemo(() => {
     let awaitsFocus: Tile | undefined;
+    const lookAround = () =>
+      setAim({ tile: latest.current.selected ?? atlas.root, move: "reveal" });
     return {
       click(tile: Tile) {
         if (flow.getZoom() > DISTANT_ZOOM) setClicked(tile);
-        latestOnSelect.current(tile);
+        latest.current.onSelect(tile);
       },
       /** Selects by keyboard. The tile takes the focus once it is in the page. */
       walk(tile: Tile) {
         awaitsFocus = tile;
-        latestOnSelect.current(tile);
+        latest.current.onSelect(tile);
       },
       claimFocus(tile: Tile): boolean {
         if (awaitsFocus !== tile) return false;
@@ -53,21 +79,36 @@ export function useExploration(
         return true;
       },
       toggle(tile: Tile) {
-        setOpened((current) => {
-          const next = new Set(current);
-          if (!next.delete(tile.id)) next.add(tile.id);
-          return next;
-        });
+        setOpened((current) => current.with([tile.id], !current.has(tile.id)));
         setAim({ tile, move: "hold" });
       },
-      openOnly(tiles: Tile[], around: Tile) {
-        setOpened(new Set(tiles.map(({ id }) => id)));
-        setAim({ tile: around, move: "reveal" });
+      /** Draws the copies of a tile one by one, or as one again. */
+      toggleRun(tile: Tile) {
+        const [first = tile] = atlas.runOf(tile);
+        const wanted = !latest.current.unfolded.has(first.id);
+        setUnfolded((current) => current.with([first.id], wanted));
+        setAim({ tile: first, move: first === tile ? "hold" : "reveal" });
+        const isLost = wayTo(atlas, latest.current.selected).runs.includes(first.id);
+        if (!wanted && isLost) latest.current.onSelect(first);
+      },
+      expandAll() {
+        setOpened(Subset.all);
+        lookAround();
+      },
+      unfoldAll() {
+        setOpened(Subset.all);
+        setUnfolded(Subset.all);
+        lookAround();
+      },
+      collapseAll() {
+        setOpened(Subset.none);
+        setUnfolded(Subset.none);
+        lookAround();
       },
       reveal: (tile: Tile) => setAim({ tile, move: "reveal" }),
       fit: () => setAim({ tile: atlas.root, move: "all" }),
     };
   }, [atlas, flow]);
 
-  return { opened, aim, actions };
+  return { presentation, aim, actions };
 }

@@ -8,7 +8,7 @@ export interface Member extends Size {
   exits: number[];
 }
 
-/** A member by index, or with `member: null` the enclosing frame. Cards have no gates. */
+/** A member by index, or with `member: null` the enclosing frame. A card's only gates are its outlets. */
 export interface End {
   member: number | null;
   gate: number | null;

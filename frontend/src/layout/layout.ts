@@ -2,7 +2,9 @@
 
 import { ensure, need } from "../collections";
 import type { Flow, FlowLayout, Member } from "./flow";
+import { shift } from "./geometry";
 import { cutIntoLegs, type Interior } from "./legs";
+import { outletPlaces } from "./ports";
 import { layOutFlow } from "./routes";
 import { packShelf } from "./shelf";
 import type { Box, Layout, Point, Problem, Rect, Shelf } from "./types";
@@ -66,7 +68,8 @@ function arrange(
   cache: FlowCache,
 ): Arranged {
   const members = interior.members.map((box): Member => {
-    const { width, height, entries = [], exits = [] } = { ...box, ...arranged.get(box.id) };
+    const card = { ...box, entries: [], exits: outletPlaces(box.width, box.outlets ?? 0) };
+    const { width, height, entries, exits } = arranged.get(box.id) ?? card;
     return { width, height, entries, exits };
   });
   const problem: Flow = { members, legs: interior.legs };
@@ -107,8 +110,4 @@ function arrange(
     shelf:
       loose.length > 0 ? { ...shelfOrigin, width: shelfWidth, height: packed.height, boxes } : null,
   };
-}
-
-function shift<Shape extends Point>(point: Shape, by: Point): Shape {
-  return { ...point, x: point.x + by.x, y: point.y + by.y };
 }

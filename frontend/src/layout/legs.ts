@@ -33,7 +33,7 @@ export function cutIntoLegs({ boxes, connections }: Problem): Map<string, Interi
   );
 
   connections.forEach((connection, index) => {
-    const { source, target } = connection;
+    const { source, target, outlet = null } = connection;
     const up = need(lineages, source);
     const down = need(lineages, target);
     let depth = 0;
@@ -48,10 +48,10 @@ export function cutIntoLegs({ boxes, connections }: Problem): Map<string, Interi
 
     /** Walks out from one end to the common parent, leaving a leg in each frame on the way. */
     function climb(lineage: string[], id: string, side: "entries" | "exits"): End {
-      let inner: End = { member: need(places, id), gate: null };
+      let inner: End = { member: need(places, id), gate: side === "exits" ? outlet : null };
       for (const frameId of lineage.slice(depth, -1).reverse()) {
         const frame = need(frames, frameId);
-        const gate = ensure(frame[side], source, () => frame[side].size);
+        const gate = ensure(frame[side], `${outlet} ${source}`, () => frame[side].size);
         const outer: End = { member: null, gate };
         if (side === "exits") frame.add(inner, outer, connection, index);
         else frame.add(outer, inner, connection, index);

@@ -9,6 +9,7 @@ import { groupBy, need } from "../collections";
 import type { Flow, FlowLayout, FlowWire } from "./flow";
 import { buildLayers, endX, type Layers, type Segment, type Stop, startX } from "./layers";
 import { orderRows } from "./order";
+import { PORT_MARGIN, PORT_SPACING } from "./ports";
 import { straighten } from "./straighten";
 import { assignTracks } from "./tracks";
 import type { Point } from "./types";
@@ -18,7 +19,6 @@ const EDGE_GAP = 20;
 /** Above the first track, between tracks, and below the last, where the arrowheads are. */
 const TRACKS = { above: 18, between: 10, below: 24 };
 const CURVED_GAP = 60;
-const PORT_SPACING = 26;
 /** The straight end of a curve, under its arrowhead. */
 const APPROACH = 8;
 
@@ -65,7 +65,7 @@ function spreadPorts(segments: Segment[]): void {
     const straight = arrows.findIndex((arrow) => Math.abs(startX(arrow) - card.x) < 1);
     const middle = straight < 0 ? (arrows.length - 1) / 2 : straight;
     const reach = Math.max(middle, arrows.length - 1 - middle, 1);
-    const spacing = Math.min(PORT_SPACING, (card.width / 2 - 12) / reach);
+    const spacing = Math.min(PORT_SPACING, (card.width / 2 - PORT_MARGIN) / reach);
     arrows.forEach((arrow, index) => {
       arrow.lowerOffset = Math.round((index - middle) * spacing);
     });

@@ -17,10 +17,13 @@ export interface Box extends Size {
   id: string;
   parent: string | null;
   open: boolean;
+  /** How many places a card's lines leave it at, if they do not all leave in the middle. */
+  outlets?: number;
 }
 
 export interface Connection {
   source: string;
+  outlet?: number;
   target: string;
   /** Connections with the same source, target and port share one arrow. */
   port: number;

@@ -85,6 +85,8 @@ export function Workbench({ atlas, mode, focus, revisions, files, navigator }: P
         mode={mode}
         selected={tile}
         visit={selection}
+        search={focus.search}
+        update={focus.update}
         onSelect={onSelect}
       />
     </Panes>

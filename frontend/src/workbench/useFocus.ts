@@ -24,6 +24,8 @@ export function useFocus(search: ViewSearch, update: (patch: ViewSearch) => void
   }
 
   return {
+    search,
+    update,
     selection,
     excursion: excursion?.from === selection ? excursion.place : undefined,
     file: search.file,

@@ -2,6 +2,12 @@
 
 import type { Change, Link, Node, Span, Status, Tile } from "../../src/api/records";
 import { Atlas } from "../../src/diagram/atlas";
+import { COMPACT, type Presentation } from "../../src/diagram/presentation";
+import { Subset } from "../../src/diagram/subset";
+
+export function showing(opened: string[] = [], unfolded: string[] = []): Presentation {
+  return { ...COMPACT, opened: Subset.none.with(opened), unfolded: Subset.none.with(unfolded) };
+}
 
 export function span(line: number, column = 0, endColumn = 40): Span {
   return { file: "model.py", line, column, endLine: line, endColumn };
@@ -33,7 +39,7 @@ export function tile(id: string, status: Status | null = null, details: Partial<
     ...details,
   };
   const [before, after] = [status === "added" ? null : node, status === "removed" ? null : node];
-  return { id, parent, before, after, status, copies: 1 };
+  return { id, parent, before, after, status, copies: 1, copyOf: null };
 }
 
 export function link(source: string, target: string, status: Status | null = null, port = 0): Link {
@@ -67,6 +73,7 @@ export function atlasOf(tiles: Tile[], links: Link[] = [], changes: [Change, str
       tiles: [tile("root", null, { kind: "module" }), ...tiles],
       links,
       changeTiles: changes.map(([, ids]) => ids),
+      unfolded: null,
     },
     changes.map(([each]) => each),
   );

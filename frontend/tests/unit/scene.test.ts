@@ -1,8 +1,9 @@
 import { describe, expect, test } from "vitest";
+import type { Tile } from "../../src/api/records";
 import { need } from "../../src/collections";
-import { faceOf, sizeOf } from "../../src/diagram/face";
+import { faceOf } from "../../src/diagram/face";
 import { buildScene, lookOf } from "../../src/diagram/scene";
-import { atlasOf, change, link, tile } from "./diagrams";
+import { atlasOf, change, link, showing, tile } from "./diagrams";
 
 // A norm is added at the start of `block`.
 const norm = tile("block/norm", "added");
@@ -19,7 +20,7 @@ const atlas = atlasOf(
 );
 
 function looks(opened: string[], mode: "before" | "diff" | "after") {
-  const { connections, links } = buildScene(atlas, new Set(opened));
+  const { connections, links } = buildScene(atlas, showing(opened));
   return connections.map(
     ({ source, target }, index) => `${source} > ${target}: ${lookOf(links[index] ?? [], mode)}`,
   );
@@ -43,46 +44,44 @@ describe("buildScene", () => {
 
   test("keeps an open frame hidden inside a closed one", () => {
     const nested = atlasOf([tile("a"), tile("a/b"), tile("a/b/c")]);
-    expect(buildScene(nested, new Set(["a/b"])).boxes.map(({ id }) => id)).toEqual(["root", "a"]);
+    expect(buildScene(nested, showing(["a/b"])).boxes.map(({ id }) => id)).toEqual(["root", "a"]);
   });
 
   test("draws a frame with no children as a card", () => {
-    const { boxes } = buildScene(atlasOf([block]), new Set(["block"]));
+    const { boxes } = buildScene(atlasOf([block]), showing(["block"]));
     expect(need(new Map(boxes.map((box) => [box.id, box.open])), "block")).toBe(false);
   });
 });
 
 describe("faceOf", () => {
   test("sums up the changes of a frame only while it is closed, and only in Diff", () => {
-    expect(faceOf(atlas, block, "diff", false).within).toEqual([["added", 1]]);
-    expect(faceOf(atlas, block, "diff", true).within).toEqual([]);
-    expect(faceOf(atlas, block, "after", false).within).toEqual([]);
+    expect(faceOf(atlas, block, "diff", showing()).within).toEqual([["added", 1]]);
+    expect(faceOf(atlas, block, "diff", showing(["block"])).within).toEqual([]);
+    expect(faceOf(atlas, block, "after", showing()).within).toEqual([]);
   });
 
   test("clears the badge in Before and After", () => {
-    expect(faceOf(atlas, norm, "diff", false).label).toBe("Added");
-    expect(faceOf(atlas, norm, "after", false).label).toBeNull();
+    expect(faceOf(atlas, norm, "diff", showing()).label).toBe("Added");
+    expect(faceOf(atlas, norm, "after", showing()).label).toBeNull();
   });
 
   test("tells an edit that was also rewired from one that was not", () => {
     const edited = tile("up", "modified");
     const both = change("modified", { reasons: ["arguments", "inputs"] });
-    const face = faceOf(atlasOf([edited], [], [[both, ["up"]]]), edited, "diff", false);
+    const face = faceOf(atlasOf([edited], [], [[both, ["up"]]]), edited, "diff", showing());
     expect(face.label).toBe("Modified + inputs");
   });
 
-  test("counts copies, known or not", () => {
+  test("says how often a loop of unknown length repeats", () => {
     const repeated = tile("h", null, { repeat: "config.n_layer" });
-    expect(faceOf(atlas, { ...block, copies: 12 }, "diff", false).times).toBe("× 12");
-    expect(faceOf(atlas, repeated, "diff", false).times).toBe("× config.n_layer");
+    expect(faceOf(atlas, repeated, "diff", showing()).times).toBe("× config.n_layer");
   });
 
   test("leaves room for whichever side has more to say", () => {
     const [plain, guarded] = [tile("up"), tile("up", null, { guards: ["self.training"] })];
     const unguarded = { ...plain, before: guarded.before };
-    expect(sizeOf(atlas, unguarded, false)).toEqual(sizeOf(atlas, guarded, false));
-    expect(sizeOf(atlas, unguarded, false).height).toBeGreaterThan(
-      sizeOf(atlas, plain, false).height,
-    );
+    const heightOf = (only: Tile) => buildScene(atlasOf([only]), showing()).boxes[1]?.height ?? 0;
+    expect(heightOf(unguarded)).toBe(heightOf(guarded));
+    expect(heightOf(unguarded)).toBeGreaterThan(heightOf(plain));
   });
 });
