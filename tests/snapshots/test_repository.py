@@ -90,6 +90,27 @@ def test_refs_are_revisions(nets):
     assert all(repository.pin(ref.name) == ref.commit for ref in repository.refs())
 
 
+def test_a_merge_base_may_name_both_revisions(nets):
+    nets.git("branch", "old", "HEAD~1")
+    repository = Repository(nets.path)
+    assert repository.pin("MERGE_BASE:main..old") == repository.pin("HEAD~1")
+    assert repository.pin("MERGE_BASE:main") == repository.pin("HEAD")
+
+
+def test_the_default_branch_is_the_remote_s_or_else_a_usual_one(nets):
+    nets.git("switch", "-c", "trunk")
+    assert Repository(nets.path).default_branch() == "main"
+    assert Repository(nets.clone("bare", "--bare").path).default_branch() == "trunk"
+    clone = nets.clone("clone")
+    clone.git("switch", "main")
+    assert Repository(clone.path).default_branch() == "trunk"
+    clone.git("branch", "-D", "trunk")
+    assert Repository(clone.path).default_branch() == "origin/trunk"
+    nets.git("switch", "--detach")
+    nets.git("branch", "-D", "main", "trunk")
+    assert Repository(nets.path).default_branch() is None
+
+
 def test_unrelated_histories_have_no_merge_base(nets):
     nets.git("switch", "--orphan", "other")
     nets.commit({})

@@ -17,7 +17,8 @@ from layerdiff.graph.nodes import Factory, ModelList
 from layerdiff.snapshots.history import Commit, Ref
 
 _REVISION = (
-    "Anything that git reads as a commit, or `WORKTREE`, `INDEX`, `EMPTY` or `MERGE_BASE:branch`. "
+    "Anything that git reads as a commit, or `WORKTREE`, `INDEX`, `EMPTY`, `MERGE_BASE:branch` "
+    "or `MERGE_BASE:branch..other`. "
     "With `@DIGEST` after it, the files that an earlier answer with that digest was about."
 )
 
@@ -102,6 +103,13 @@ class Project:
     @strawberry.field(description="`WORKTREE` if there is a working tree, else `HEAD`.")
     def default_revision(self) -> str:
         return self.source.default_revision
+
+    @strawberry.field(
+        description="The branch that others are merged into, by its name in `refs`. "
+        "Null if there is no branch."
+    )
+    async def default_branch(self) -> str | None:
+        return await self.source.ask(lambda repository: repository.default_branch())
 
     @strawberry.field(
         graphql_type=list_of(Ref),

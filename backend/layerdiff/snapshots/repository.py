@@ -139,6 +139,20 @@ class Repository:
             found.append((order, Ref(short_name, kind, str(commit.id))))
         return [ref for _, ref in sorted(found, key=lambda pair: pair[0])]
 
+    def default_branch(self) -> str | None:
+        """The name among `refs` that others are merged into, as far as a clone can tell."""
+        names = [ref.name for ref in self.refs() if ref.kind in (RefKind.BRANCH, RefKind.REMOTE)]
+        remote, own = map(self._pointed_at, ("refs/remotes/origin/HEAD", "HEAD"))
+        served = "" if self.has_working_tree else own
+        likely = (remote.removeprefix("origin/"), remote, served, "main", "master", own, *names)
+        return next((name for name in likely if name in names), None)
+
+    def _pointed_at(self, reference: str) -> str:
+        found = self._git.references.get(reference)
+        target = found.raw_target if found else None
+        named = classify(target.decode(errors="replace")) if isinstance(target, bytes) else None
+        return named[1] if named else ""
+
     def _has_no_commit_yet(self) -> bool:
         # A bare repository's HEAD may name a branch that was never pushed, beside ones that were.
         return self._git.head_is_unborn and (
@@ -147,7 +161,8 @@ class Repository:
 
     def _commit(self, revision: str) -> pygit2.Commit:
         if revision.startswith(MERGE_BASE):
-            revision = self.merge_base(revision.removeprefix(MERGE_BASE), "HEAD")
+            first, _, second = revision.removeprefix(MERGE_BASE).partition("..")
+            revision = self.merge_base(first, second or "HEAD")
         return self._parse(revision)
 
     def _parse(self, revision: str) -> pygit2.Commit:
