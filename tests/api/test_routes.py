@@ -42,6 +42,16 @@ def test_assets(client):
     assert client.get("/assets/..%2F..%2Fnets%2Fmodel.py").status_code == 404
 
 
+@pytest.mark.usefixtures("built")
+@pytest.mark.parametrize("address", ["/p/nets", "/assets/app.js"])
+def test_pages_and_workers_may_load_nothing_from_other_hosts(client, address):
+    policy = client.get(address).headers["content-security-policy"]
+    rules = {name: set(sources) for name, *sources in map(str.split, policy.split(";"))}
+    assert rules["default-src"] == {"'self'"}
+    assert "script-src" not in rules
+    assert set().union(*rules.values()) <= {"'self'", "'none'", "'unsafe-inline'", "blob:", "data:"}
+
+
 def test_a_missing_canvas_says_how_to_build_it(client):
     response = client.get("/")
     assert response.status_code == 503

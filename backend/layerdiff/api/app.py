@@ -20,6 +20,21 @@ CANVAS_MISSING = "The Canvas is not built. Run `./just build` in Layerdiff's che
 MAX_BODY_BYTES = 16 * 1024 * 1024
 """Room for the most text that overlays may hold, escaped as JSON."""
 
+CONTENT_SECURITY_POLICY = "; ".join(
+    [
+        "default-src 'self'",
+        # The editor writes its own style sheet, and an exported picture carries its styles.
+        "style-src 'self' 'unsafe-inline'",
+        # A PNG is drawn from an SVG in memory, which holds its fonts.
+        "img-src 'self' blob: data:",
+        "font-src 'self' data:",
+        "object-src 'none'",
+        "base-uri 'none'",
+        "form-action 'self'",
+    ]
+)
+"""The Canvas shows text from repositories, so the browser is told to trust no other host."""
+
 _Controller: Any = make_graphql_controller(
     schema, path="/graphql", graphql_ide=None, allow_queries_via_get=False
 )
@@ -61,7 +76,10 @@ def create_app(portal: Portal, canvas: Path = CANVAS) -> Litestar:
         [_GraphQL, _health, assets, _page],
         guards=[require_local],
         state=State({"portal": portal, "canvas": canvas}),
-        response_headers=[ResponseHeader(name="X-Content-Type-Options", value="nosniff")],
+        response_headers=[
+            ResponseHeader(name="X-Content-Type-Options", value="nosniff"),
+            ResponseHeader(name="Content-Security-Policy", value=CONTENT_SECURITY_POLICY),
+        ],
         request_max_body_size=MAX_BODY_BYTES,
         openapi_config=None,
         logging_config=None,
