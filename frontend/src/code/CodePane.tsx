@@ -3,6 +3,7 @@ import { ChevronDown, ChevronUp, FileCode, FileX } from "lucide-react";
 import { useEffect, useEffectEvent, useMemo, useRef } from "react";
 import { useAnswer } from "../api/client";
 import { sourcesQuery } from "../api/queries";
+import { useCommands } from "../commands/registry";
 import type { Cursor } from "../diagram/selection";
 import type { Place } from "../diagram/sides";
 import { plural } from "../names";
@@ -73,6 +74,10 @@ export default function CodePane({ revisions, path, files, places, ...events }: 
   }
 
   const edits = listing?.hunks.length ?? 0;
+  useCommands("Review", [
+    edits > 0 && { title: "Next edit in the code", keys: ["]"], run: () => stepEdit(1) },
+    edits > 0 && { title: "Previous edit in the code", keys: ["["], run: () => stepEdit(-1) },
+  ]);
   const state = () => {
     if (before === null) return "New file";
     if (after === null) return "Deleted file";
@@ -96,10 +101,20 @@ export default function CodePane({ revisions, path, files, places, ...events }: 
           )}
         </Chooser>
         {listing && revisions.base !== revisions.head && <span className="muted">{state()}</span>}
-        {edits > 1 && (
+        {edits > 0 && (
           <>
-            <IconButton icon={ChevronUp} label="Previous edit" onPress={() => stepEdit(-1)} />
-            <IconButton icon={ChevronDown} label="Next edit" onPress={() => stepEdit(1)} />
+            <IconButton
+              icon={ChevronUp}
+              label="Previous edit"
+              shortcut="["
+              onPress={() => stepEdit(-1)}
+            />
+            <IconButton
+              icon={ChevronDown}
+              label="Next edit"
+              shortcut="]"
+              onPress={() => stepEdit(1)}
+            />
           </>
         )}
       </div>

@@ -8,7 +8,14 @@ import {
   StateEffect,
   StateField,
 } from "@codemirror/state";
-import { Decoration, EditorView, GutterMarker, gutter, keymap } from "@codemirror/view";
+import {
+  Decoration,
+  EditorView,
+  GutterMarker,
+  gutter,
+  highlightSpecialChars,
+  keymap,
+} from "@codemirror/view";
 import type { Cursor } from "../diagram/selection";
 import type { Place, Side } from "../diagram/sides";
 import { type Token, tokenize } from "./syntax";
@@ -20,6 +27,8 @@ export interface Listing extends Unified {
 }
 
 const setMarks = StateEffect.define<Range<Decoration>[]>();
+
+const INDENTATION = Decoration.mark({ class: "cm-indentation" });
 
 const marks = StateField.define({
   create: () => Decoration.none,
@@ -52,6 +61,7 @@ export function createEditor(
     labels(rows, "cm-signs", (row) => (row.after === null ? "−" : row.before === null ? "+" : "")),
     paint(listing),
     marks,
+    highlightSpecialChars(),
     EditorView.updateListener.of(({ state, transactions }) => {
       if (!transactions.some((each) => each.isUserEvent("select"))) return;
       const { head, empty } = state.selection.main;
@@ -109,7 +119,16 @@ export function goToRow(view: EditorView, row: number): void {
   });
 }
 
-const indentOf = (text: string) => text.length - text.trimStart().length;
+/**
+ * Indentation is drawn at half its width, and ever narrower beyond five levels. A line that is
+ * aligned under a distant bracket would otherwise wrap before its first word.
+ */
+function indentationOf(text: string): { length: number; width: number } {
+  const [white = ""] = /^[ \t]*/.exec(text) ?? [];
+  const columns = white.replaceAll("\t", "    ").length;
+  const width = columns <= 20 ? columns / 2 : Math.min(10 + (columns - 20) / 8, 16);
+  return { length: white.length, width };
+}
 
 function rowClass(row: Row): string {
   return row.after === null ? "cm-removed" : row.before === null ? "cm-added" : "";
@@ -131,10 +150,17 @@ function paint({ rows, texts, path }: Listing): Extension {
       const row = rows[number - 1];
       if (!row) break;
       const start = doc.line(number).from;
-      const attributes = { class: rowClass(row), style: `--indent: ${indentOf(row.text)}ch` };
+      const { length, width } = indentationOf(row.text);
+      const attributes = {
+        class: rowClass(row),
+        style: `--indent: ${width}ch; --white: ${length}`,
+      };
       ranges.push(Decoration.line({ attributes }).range(start));
+      if (length > 0) ranges.push(INDENTATION.range(start, start + length));
       const edits = row.edits.map(([from, to]): Token => [from, to, "cm-edit"]);
-      for (const [from, to, className] of [...edits, ...tokensOf(row)]) {
+      for (const [first, to, className] of [...edits, ...tokensOf(row)]) {
+        const from = Math.max(first, length);
+        if (from >= to) continue;
         ranges.push(Decoration.mark({ class: className }).range(start + from, start + to));
       }
     }
