@@ -3,6 +3,7 @@ import "@fontsource-variable/jetbrains-mono/wght.css";
 import "./theme/base.css";
 import "./ui/bars.css";
 import "./ui/controls.css";
+import "./ui/rows.css";
 import "./ui/screen.css";
 import "./ui/sheet.css";
 import { RouterProvider } from "@tanstack/react-router";

@@ -5,7 +5,7 @@ import type { Field } from "./api/records";
 export const WORKTREE = "WORKTREE";
 export const INDEX = "INDEX";
 export const EMPTY = "EMPTY";
-/** Before a branch: the commit where HEAD left it. */
+/** Before a branch: the commit where HEAD left it. Before `A..B`: where B left A. */
 export const MERGE_BASE = "MERGE_BASE:";
 
 /** Stands for the side that has no such field. `None` would be a value. */
@@ -16,6 +16,14 @@ const REVISION_WORDS = new Map([
   [INDEX, "Index"],
   [EMPTY, "Empty tree"],
 ]);
+
+export function mergeBase(trunk: string, branch: string): string {
+  return `${MERGE_BASE}${trunk}..${branch}`;
+}
+
+export function isUncommitted(revision: string): boolean {
+  return revision === WORKTREE || revision === INDEX;
+}
 
 /** Whether the revision may come to name other files. */
 export function canMove(revision: string): boolean {
@@ -29,7 +37,7 @@ export function exactly(revision: string, digest: string): string {
 
 export function revisionLabel(revision: string): string {
   if (revision.startsWith(MERGE_BASE))
-    return `Merge base with ${revision.slice(MERGE_BASE.length)}`;
+    return `Merge base with ${revision.slice(MERGE_BASE.length).split("..")[0]}`;
   return REVISION_WORDS.get(revision) ?? revision.replace(/^([0-9a-f]{7})[0-9a-f]{33}/, "$1");
 }
 

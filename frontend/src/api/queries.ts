@@ -34,9 +34,21 @@ export const historyQuery = graphql(`
 export const modelsQuery = graphql(`
   query Models($project: String!, $rev: String) {
     models(project: $project, rev: $rev) {
-      models { target name span { file } }
+      models { target name span { file line endLine } }
       notes { file line message }
     }
+  }
+`);
+
+export const factoriesQuery = graphql(`
+  query Factories($project: String!, $rev: String) {
+    factories(project: $project, rev: $rev) { target name span { file line endLine } }
+  }
+`);
+
+export const commitQuery = graphql(`
+  query Commit($project: String!, $rev: String!) {
+    project(name: $project) { commit(rev: $rev) { id title date parents } }
   }
 `);
 
@@ -75,7 +87,7 @@ export const reviewQuery = graphql(`
       baseCommit { title }
       headCommit { title parents }
       models {
-        target status builtIn
+        target status builtIn renamedFrom
         changes { status }
         weights { built }
         weightsSummary { outcome headline }

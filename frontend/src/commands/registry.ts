@@ -4,19 +4,26 @@ import { useEffect, useLayoutEffect, useRef } from "react";
 
 export interface Command {
   title: string;
+  /** Beside the title in the palette, and searched with it. */
+  detail?: string;
   /** Values of `KeyboardEvent.key`. The first is the one that is shown. */
   keys?: string[];
   run: () => void;
 }
 
-export type Group = "Review" | "Graph" | "View" | "Export" | "Page";
+export const ACTION_GROUPS = ["Review", "Graph", "View", "Export", "Page"] as const;
+/** In the order that they are listed. The last ones hold places on the page, and may be long. */
+const GROUPS = [...ACTION_GROUPS, "Changes", "Affected models", "Files"] as const;
+
+export type Group = (typeof GROUPS)[number];
 
 const offers = new Set<{ current: { group: Group; commands: Command[] } }>();
 
 export function availableCommands(): (Command & { group: Group })[] {
-  return [...offers].flatMap(({ current: { group, commands } }) =>
-    commands.map((command) => ({ ...command, group })),
-  );
+  return [...offers]
+    .map(({ current }) => current)
+    .sort((one, other) => GROUPS.indexOf(one.group) - GROUPS.indexOf(other.group))
+    .flatMap(({ group, commands }) => commands.map((command) => ({ ...command, group })));
 }
 
 /** Offers commands while the component is mounted. A falsy entry is one that does not apply now. */

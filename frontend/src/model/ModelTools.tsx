@@ -1,10 +1,12 @@
 import { CircleAlert } from "lucide-react";
 import { splitTarget } from "../names";
 import { Disclosure } from "../ui/Disclosure";
+import { Notes } from "../ui/Notes";
 import { useView } from "../useView";
 import { CallForm } from "../weights/CallForm";
 import { Failure } from "../weights/Failure";
 import { OutcomeIcon } from "../weights/OutcomeIcon";
+import { StaleNotice } from "../workbench/StaleNotice";
 import type { Focus } from "../workbench/useFocus";
 import { PythonExport } from "./PythonExport";
 import { ShapeInference } from "./ShapeInference";
@@ -17,9 +19,10 @@ interface Props {
   target: string;
   model: Model;
   focus: Focus;
+  isStale: boolean;
 }
 
-export function ModelTools({ target, model, focus }: Props) {
+export function ModelTools({ target, model, focus, isStale }: Props) {
   const { search, open } = useView();
   const { file, name } = splitTarget(target);
   const isCall = name.includes("(");
@@ -71,7 +74,10 @@ export function ModelTools({ target, model, focus }: Props) {
       ) : (
         weights && <WeightsList weights={weights} onVisit={focus.visitNote} />
       )}
+      {isStale && <StaleNotice />}
       <div className="toolbar-end">
+        {model.graph?.complete === false && <span className="incomplete">Graph incomplete</span>}
+        <Notes label="Coverage limits" notes={model.graph?.notes ?? []} onVisit={focus.visitNote} />
         <ShapeInference model={model} focus={focus} />
         <PythonExport subject={model.exact} />
       </div>

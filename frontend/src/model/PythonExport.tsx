@@ -1,8 +1,9 @@
 import { Check, Copy, Download } from "lucide-react";
-import { useState } from "react";
+import { useRef, useState } from "react";
 import { useAnswer } from "../api/client";
 import { pythonExportQuery } from "../api/queries";
 import { splitTarget } from "../names";
+import { copyText } from "../ui/clipboard";
 import { Disclosure } from "../ui/Disclosure";
 import { Busy, Problem } from "../ui/Notice";
 import type { Model } from "./useModel";
@@ -21,7 +22,8 @@ export function PythonExport({ subject }: Props) {
 
 function Exported({ subject }: Props) {
   const { data, failed } = useAnswer(pythonExportQuery, subject);
-  const [isCopied, setCopied] = useState(false);
+  const [isCopied, setCopied] = useState<boolean>();
+  const listing = useRef<HTMLPreElement>(null);
   if (!data) {
     return (
       <section>
@@ -34,13 +36,18 @@ function Exported({ subject }: Props) {
   // Not the bare name, which on a disk that ignores case may be that of the model's own file.
   const file = `${splitTarget(subject.model).name.split("(")[0]?.toLowerCase()}_export.py`;
   async function copy() {
-    await navigator.clipboard.writeText(source);
-    setCopied(true);
+    const isDone = await copyText(source);
+    setCopied(isDone);
+    if (!isDone && listing.current) getSelection()?.selectAllChildren(listing.current);
   }
   return (
     <section>
       <div className="export-head">
-        <p className="muted">Needs only torch, and loads this model's state_dict.</p>
+        <p className="muted" role="status">
+          {isCopied === false
+            ? "The browser keeps its clipboard from this page. The code is selected for you to copy."
+            : "Needs only torch, and loads this model's state_dict."}
+        </p>
         <button type="button" className="button" onClick={copy}>
           {isCopied ? <Check size={14} aria-hidden /> : <Copy size={14} aria-hidden />}
           {isCopied ? "Copied" : "Copy"}
@@ -52,7 +59,7 @@ function Exported({ subject }: Props) {
       </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
       <section className="export-source" aria-label="Exported code" tabIndex={0}>
-        <pre>{source}</pre>
+        <pre ref={listing}>{source}</pre>
       </section>
     </section>
   );

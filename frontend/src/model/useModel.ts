@@ -48,3 +48,11 @@ export function asWritten({ diagram }: DrawnGraph): string | undefined {
   if (!root?.type.includes(".") || root.type.startsWith("torch.")) return undefined;
   return `${root.span.file}:${root.type.split(".").at(-1)}`;
 }
+
+/** A review is of a class, so a target that is a call becomes the call that builds the class. */
+export function reviewSubject(target: string, typed: string | undefined, written?: string) {
+  const { file, name } = splitTarget(target);
+  if (!name.includes("(") || !written) return { model: target, call: typed };
+  const call = typed ?? name;
+  return { model: written, call: splitTarget(written).file === file ? call : withFile(call, file) };
+}

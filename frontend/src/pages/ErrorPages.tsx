@@ -1,30 +1,35 @@
 import { type ErrorComponentProps, Link } from "@tanstack/react-router";
 import { CircleAlert, Signpost } from "lucide-react";
+import { Reading } from "../api/client";
 import { Notice } from "../ui/Notice";
 import { Screen } from "../ui/Screen";
 
 export function MissingPage({ reason = "Nothing lives at this address." }: { reason?: string }) {
   return (
-    <Screen title="Page not found" heading={<h1>Not found</h1>}>
-      <Notice icon={Signpost} title="Page not found">
-        <p>{reason}</p>
-        <Link to="/" className="button">
-          All projects
-        </Link>
-      </Notice>
-    </Screen>
+    <Reading>
+      <Screen title="Page not found" heading={<h1>Not found</h1>}>
+        <Notice icon={Signpost} title="Page not found">
+          <p>{reason}</p>
+          <Link to="/" className="button">
+            All projects
+          </Link>
+        </Notice>
+      </Screen>
+    </Reading>
   );
 }
 
 export function CrashPage({ error }: ErrorComponentProps) {
   return (
-    <Screen title="Error" heading={<h1>Error</h1>}>
-      <Notice icon={CircleAlert} title="This page could not be shown" role="alert">
-        <p>{error instanceof Error ? error.message : String(error)}</p>
-        <button type="button" className="button" onClick={() => location.reload()}>
-          Reload
-        </button>
-      </Notice>
-    </Screen>
+    <Reading>
+      <Screen title="Error" heading={<h1>Error</h1>}>
+        <Notice icon={CircleAlert} title="This page could not be shown" role="alert">
+          <p>{error instanceof Error ? error.message : String(error)}</p>
+          <button type="button" className="button" onClick={() => location.reload()}>
+            Reload
+          </button>
+        </Notice>
+      </Screen>
+    </Reading>
   );
 }

@@ -9,17 +9,17 @@ import "./pages.css";
 
 export function HomePage() {
   return (
-    <Screen title="Projects">
-      <div className="page narrow">
-        <h1>Projects</h1>
-        <p className="lead">
-          PyTorch models drawn from their source, with each change shown on the graph.
-        </p>
-        <Reading>
+    <Reading>
+      <Screen title="Projects">
+        <div className="page narrow">
+          <h1>Projects</h1>
+          <p className="lead">
+            PyTorch models drawn from their source, with each change shown on the graph.
+          </p>
           <Projects />
-        </Reading>
-      </div>
-    </Screen>
+        </div>
+      </Screen>
+    </Reading>
   );
 }
 

@@ -4,15 +4,17 @@ import { useMemo } from "react";
 import { Reading } from "../api/client";
 import { Atlas } from "../diagram/atlas";
 import { nodeOf } from "../diagram/sides";
+import { modelLink, projectLink } from "../links";
 import { ModelTools } from "../model/ModelTools";
-import { useModel } from "../model/useModel";
-import { revisionLabel, splitTarget } from "../names";
-import { Notes } from "../ui/Notes";
+import { ReviewChanges } from "../model/ReviewChanges";
+import { asWritten, reviewSubject, useModel } from "../model/useModel";
+import { splitTarget } from "../names";
+import { RevisionChooser } from "../project/RevisionChooser";
+import { CopyLink } from "../ui/CopyLink";
 import { Notice, Pending } from "../ui/Notice";
 import { Screen } from "../ui/Screen";
 import { useView } from "../useView";
 import { Actions } from "../workbench/Actions";
-import { StaleNotice } from "../workbench/StaleNotice";
 import { useFocus } from "../workbench/useFocus";
 import { useStale } from "../workbench/useStale";
 import { Workbench } from "../workbench/Workbench";
@@ -55,6 +57,7 @@ function Model({ project, model, rev }: Props) {
   const digest = first?.digest;
   const isStale = useStale({ project, base: rev, head: rev }, digest, digest);
   const { name } = splitTarget(model);
+  const exit = projectLink(project, { rev: search.rev });
 
   return (
     <Screen
@@ -63,23 +66,33 @@ function Model({ project, model, rev }: Props) {
       heading={
         <>
           <h1 title={model}>{name}</h1>
-          <code className="revision">{revisionLabel(rev)}</code>
+          <RevisionChooser project={project} revision={rev} />
         </>
       }
       actions={
         <>
-          {isStale && <StaleNotice />}
-          {graph && !graph.complete && <span className="muted">Graph incomplete</span>}
-          <Notes label="Coverage limits" notes={graph?.notes ?? []} onVisit={focus.visitNote} />
-          <Actions project={project} subject="graph" />
+          {first && (
+            <>
+              <ReviewChanges
+                project={project}
+                rev={rev}
+                subject={reviewSubject(model, search.call, asWritten(first))}
+              />
+              <CopyLink
+                link={modelLink(project, { ...search, rev: first.revision })}
+                revisions={[first.revision]}
+              />
+            </>
+          )}
+          <Actions subject="graph" exit={exit} />
         </>
       }
       footer={<span>Drawn from source · Not executed</span>}
     >
-      {first && <ModelTools target={model} model={state} focus={focus} />}
+      {first && <ModelTools target={model} model={state} focus={focus} isStale={isStale} />}
       {!graph && (
         <Pending activity={`Drawing ${search.call ?? name}`} failed={state.failed}>
-          <Link to="/p/$project" params={{ project }} className="button">
+          <Link {...projectLink(project)} className="button">
             Choose a model
           </Link>
         </Pending>

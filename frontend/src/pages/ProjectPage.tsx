@@ -1,13 +1,15 @@
 import { getRouteApi } from "@tanstack/react-router";
-import { GitBranch } from "lucide-react";
 import { Reading, useAnswer } from "../api/client";
-import { projectQuery } from "../api/queries";
-import { revisionLabel } from "../names";
+import { commitQuery, projectQuery } from "../api/queries";
+import { projectLink } from "../links";
+import { canMove, isUncommitted } from "../names";
+import { Branches } from "../project/Branches";
 import { CompareForm } from "../project/CompareForm";
 import { History } from "../project/History";
 import { LocalReviews } from "../project/LocalReviews";
 import { Models } from "../project/Models";
-import { Chooser } from "../ui/Chooser";
+import { RevisionChooser } from "../project/RevisionChooser";
+import { CopyLink } from "../ui/CopyLink";
 import { Pending } from "../ui/Notice";
 import { Screen } from "../ui/Screen";
 import { useView } from "../useView";
@@ -18,49 +20,52 @@ const route = getRouteApi("/p/$project");
 export function ProjectPage() {
   const { project } = route.useParams();
   return (
-    <Screen title={project} project={project}>
-      <Reading key={project}>
-        <Overview name={project} />
-      </Reading>
-    </Screen>
+    <Reading key={project}>
+      <Overview name={project} />
+    </Reading>
   );
 }
 
 function Overview({ name }: { name: string }) {
-  const { search, open } = useView();
+  const { search } = useView();
   const { data, failed } = useAnswer(projectQuery, { name });
   const project = data?.project;
   const revision = search.rev ?? project?.defaultRevision ?? "HEAD";
+  const needsPin = canMove(revision) && !isUncommitted(revision);
+  const tip = useAnswer(commitQuery, { project: name, rev: revision }, !project || !needsPin);
+  const pinned = needsPin ? tip.data?.project.commit?.id : revision;
   return (
-    <div className="page">
-      <div className="page-head">
-        <h1>{name}</h1>
-        {project && (
-          <Chooser
-            label="Revisions"
-            options={[
-              ...new Set([project.defaultRevision, ...project.refs.map((ref) => ref.name)]),
-            ].map((id) => ({ id, content: revisionLabel(id) }))}
-            selected={revision}
-            onChoose={(id) => open({ rev: id })}
-          >
-            <GitBranch size={14} aria-hidden />
-            {revisionLabel(revision)}
-          </Chooser>
+    <Screen
+      title={name}
+      project={name}
+      actions={
+        project &&
+        pinned && (
+          <CopyLink link={projectLink(name, { ...search, rev: pinned })} revisions={[pinned]} />
+        )
+      }
+    >
+      <div className="page">
+        <div className="page-head">
+          <h1>{name}</h1>
+          {project && <RevisionChooser project={name} revision={revision} />}
+        </div>
+        {project ? (
+          <>
+            <CompareForm project={project} />
+            <LocalReviews project={project} />
+            <div className="columns">
+              <Models project={name} revision={revision} />
+              <div className="column">
+                <Branches project={project} />
+                <History key={revision} project={project} revision={revision} />
+              </div>
+            </div>
+          </>
+        ) : (
+          <Pending activity="Reading the project" failed={failed} />
         )}
       </div>
-      {project ? (
-        <>
-          <CompareForm project={project} />
-          <LocalReviews project={project} />
-          <div className="columns">
-            <History key={revision} project={project} revision={revision} />
-            <Models project={name} revision={revision} />
-          </div>
-        </>
-      ) : (
-        <Pending activity="Reading the project" failed={failed} />
-      )}
-    </div>
+    </Screen>
   );
 }

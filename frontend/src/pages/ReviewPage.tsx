@@ -1,12 +1,15 @@
-import { getRouteApi, Link } from "@tanstack/react-router";
+import { getRouteApi, Link, useLocation } from "@tanstack/react-router";
 import { ArrowRight } from "lucide-react";
 import { Reading } from "../api/client";
+import { useCommands } from "../commands/registry";
+import { modelLink, projectLink, reviewLink } from "../links";
 import { parseRange, revisionLabel } from "../names";
-import { CopyLink } from "../review/CopyLink";
 import { ModelChooser } from "../review/ModelChooser";
 import { ModelComparison } from "../review/ModelComparison";
+import { ModelLink } from "../review/ModelLink";
 import { NoModelChanges } from "../review/NoModelChanges";
 import { useReview } from "../review/useReview";
+import { CopyLink } from "../ui/CopyLink";
 import { Pending } from "../ui/Notice";
 import { Screen } from "../ui/Screen";
 import { useView } from "../useView";
@@ -35,13 +38,21 @@ interface Props {
 }
 
 function Review({ project, base, head }: Props) {
-  const { search, open } = useView();
-  const { review, target, failed } = useReview({ project, base, head }, search.model);
+  const { search, open, update } = useView();
+  const origin = useLocation({ select: ({ state }) => state.origin });
+  const { review, target, failed, othersFailed } = useReview({ project, base, head }, search.model);
   const isStale = useStale({ project, base, head }, review?.baseDigest, review?.headDigest);
   // A commit's title describes the range only if the range is that one commit.
   const isOneCommit = (review?.headCommit?.parents[0] ?? "EMPTY") === review?.base;
   const title = isOneCommit ? review.headCommit?.title : undefined;
   const choose = (model: string) => open({ model, call: undefined });
+  useCommands(
+    "Files",
+    (review?.files ?? []).map(({ path }) => ({
+      title: path,
+      run: () => update({ file: path, code: undefined }),
+    })),
+  );
 
   return (
     <Screen
@@ -54,11 +65,11 @@ function Review({ project, base, head }: Props) {
             <span>Graph diff</span>
           </h1>
           <span className="range">
-            <code className="revision" title={review?.baseCommit?.title}>
+            <code className="revision" title={describe(base, review?.baseCommit)}>
               {revisionLabel(base)}
             </code>
             <ArrowRight size={13} aria-label="to" role="img" />
-            <code className="revision" title={review?.headCommit?.title}>
+            <code className="revision" title={describe(head, review?.headCommit)}>
               {revisionLabel(head)}
             </code>
           </span>
@@ -66,8 +77,18 @@ function Review({ project, base, head }: Props) {
       }
       actions={
         <>
-          {review && <CopyLink project={project} review={review} target={target} />}
-          <Actions project={project} subject="graph diff" />
+          {review && target && <ModelLink project={project} review={review} target={target} />}
+          {review && (
+            <CopyLink
+              link={reviewLink(project, review.base, review.head, { ...search, model: target })}
+              revisions={[review.base, review.head]}
+            />
+          )}
+          <Actions
+            subject="graph diff"
+            exit={origin ? modelLink(project, origin) : projectLink(project)}
+            hasSidebar={Boolean(review && target)}
+          />
         </>
       }
       footer={
@@ -76,7 +97,7 @@ function Review({ project, base, head }: Props) {
           {review && target && (
             <span className="hints">
               <kbd>J</kbd> <kbd>K</kbd> next and previous change <kbd>B</kbd> <kbd>D</kbd>{" "}
-              <kbd>A</kbd> Before, Diff, After
+              <kbd>A</kbd> Before, Diff, After <kbd>?</kbd> all shortcuts
             </span>
           )}
         </>
@@ -84,7 +105,7 @@ function Review({ project, base, head }: Props) {
     >
       {!review && (
         <Pending activity="Comparing revisions" failed={failed}>
-          <Link to="/p/$project" params={{ project }} className="button">
+          <Link {...projectLink(project)} className="button">
             Choose revisions
           </Link>
         </Pending>
@@ -94,6 +115,7 @@ function Review({ project, base, head }: Props) {
           models={review.models}
           selected={target}
           hasTypedCall={Boolean(search.call)}
+          failed={othersFailed}
           onChoose={choose}
         />
       )}
@@ -111,4 +133,8 @@ function Review({ project, base, head }: Props) {
         ))}
     </Screen>
   );
+}
+
+function describe(revision: string, commit: { title: string } | null | undefined): string {
+  return [revisionLabel(revision), commit?.title].filter(Boolean).join("\n");
 }

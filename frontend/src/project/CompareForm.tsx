@@ -2,6 +2,7 @@ import { useNavigate } from "@tanstack/react-router";
 import { ArrowRight } from "lucide-react";
 import { type SyntheticEvent, useState } from "react";
 import type { Project } from "../api/queries";
+import { reviewLink } from "../links";
 import { EMPTY, WORKTREE } from "../names";
 import { RevisionField } from "./RevisionField";
 
@@ -18,10 +19,7 @@ export function CompareForm({ project }: { project: Project }) {
 
   function submit(event: SyntheticEvent) {
     event.preventDefault();
-    void navigate({
-      to: "/p/$project/review/$",
-      params: { project: project.name, _splat: `${base.trim()}...${head.trim()}` },
-    });
+    void navigate(reviewLink(project.name, base.trim(), head.trim()));
   }
 
   return (

@@ -3,11 +3,12 @@ import { FilePen, GitCommitVertical } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useAnswer } from "../api/client";
 import { historyQuery, type Project } from "../api/queries";
+import { reviewLink } from "../links";
 import { EMPTY, revisionLabel, WORKTREE } from "../names";
 import { Notice, Pending } from "../ui/Notice";
 import { When } from "../ui/When";
 
-const PAGE_SIZE = 20;
+const PAGE_SIZE = 15;
 
 export function History({ project, revision }: { project: Project; revision: string }) {
   const isOnDisk = revision === WORKTREE;
@@ -58,7 +59,7 @@ function Page({ project, rev, after }: { project: string; rev: string; after: st
           <span className="row-text">
             <strong title={title}>{title}</strong>
             <span className="muted">
-              {author} · <When date={date} />
+              <bdi>{author}</bdi> · <When date={date} />
             </span>
           </span>
           <code className="muted">{revisionLabel(id)}</code>
@@ -80,11 +81,7 @@ function ReviewRow(props: { project: string; base: string; head: string; childre
   const { project, base, head, children } = props;
   return (
     <li>
-      <Link
-        to="/p/$project/review/$"
-        params={{ project, _splat: `${base}...${head}` }}
-        className="row"
-      >
+      <Link {...reviewLink(project, base, head)} className="row">
         {children}
       </Link>
     </li>

@@ -1,68 +1,105 @@
 import { Link } from "@tanstack/react-router";
 import { Box, SearchX } from "lucide-react";
-import { useState } from "react";
-import { useAnswer } from "../api/client";
-import { modelsQuery } from "../api/queries";
+import { useDeferredValue, useMemo, useState } from "react";
 import { groupBy } from "../collections";
-import { matchesWords } from "../names";
+import { modelLink } from "../links";
+import { search } from "../search";
 import { Notes } from "../ui/Notes";
 import { Notice, Pending } from "../ui/Notice";
 import { Search } from "../ui/Search";
+import { useFirst } from "../ui/useFirst";
+import { useView } from "../useView";
+import type { Listed } from "./ranking";
+import { useModels } from "./useModels";
 
-const PAGE_SIZE = 80;
+const FIRST_FILES = 8;
+const FIRST_IN_FILE = 6;
 
-export function Models({ project, revision }: { project: string; revision: string }) {
-  const { data, failed } = useAnswer(modelsQuery, { project, rev: revision });
-  const [query, setQuery] = useState("");
-  const [limit, setLimit] = useState(PAGE_SIZE);
-  const models = data?.models.models ?? [];
-  const matching = models.filter((model) => matchesWords(model.target, query));
-  const byFile = groupBy(matching.slice(0, limit), (model) => model.span.file);
+interface Props {
+  project: string;
+  revision: string;
+}
+
+export function Models({ project, revision }: Props) {
+  const { models, notes, failed, isLoading } = useModels(project, revision);
+  const view = useView();
+  // The address follows a moment later, which would move the caret if the field waited for it.
+  const [typed, setTyped] = useState<string>();
+  const text = typed ?? view.search.q ?? "";
+  const query = useDeferredValue(text);
+  const matching = useMemo(() => search(models ?? [], query), [models, query]);
+  const isSettled = models && !isLoading && !failed;
   return (
     <section aria-labelledby="models">
       <div className="section-head">
         <h2 id="models">Models</h2>
-        {data && <span className="count">{matching.length.toLocaleString("en")}</span>}
-        <Notes label="Notes" notes={data?.models.notes ?? []} />
-        <Search label="Search models" value={query} onChange={setQuery} />
+        {models && <span className="count">{matching.length.toLocaleString("en")}</span>}
+        <Notes label="Notes" notes={notes} />
+        <Search
+          label="Search models"
+          value={text}
+          onChange={(next) => {
+            setTyped(next);
+            view.update({ q: next || undefined });
+          }}
+          onBlur={() => setTyped(undefined)}
+        />
       </div>
       <div className="rows">
-        {!data && <Pending activity="Finding models" failed={failed} />}
-        {data && models.length === 0 && (
+        <Files key={query} project={project} revision={revision} models={matching} />
+        {(isLoading || failed) && <Pending activity="Finding models" failed={failed} />}
+        {isSettled && models.length === 0 && (
           <Notice icon={Box} title="No models found">
             <p>
               No class at this revision derives from <code>torch.nn.Module</code>.
             </p>
           </Notice>
         )}
-        {models.length > 0 && matching.length === 0 && (
+        {isSettled && models.length > 0 && matching.length === 0 && (
           <Notice icon={SearchX} title="No model matches" />
-        )}
-        {[...byFile].map(([file, group]) => (
-          <div key={file} className="model-file">
-            <h3>{file}</h3>
-            <ul>
-              {group.map(({ target, name }) => (
-                <li key={target}>
-                  <Link
-                    to="/p/$project/graph"
-                    params={{ project }}
-                    search={{ model: target, rev: revision }}
-                    className="chip"
-                  >
-                    {name}
-                  </Link>
-                </li>
-              ))}
-            </ul>
-          </div>
-        ))}
-        {matching.length > limit && (
-          <button type="button" className="row more" onClick={() => setLimit(limit * 4)}>
-            More models
-          </button>
         )}
       </div>
     </section>
+  );
+}
+
+function Files({ models, ...subject }: Props & { models: Listed[] }) {
+  const files = useFirst([...groupBy(models, ({ detail }) => detail)], FIRST_FILES);
+  return (
+    <>
+      {files.shown.map(([file, group]) => (
+        <div key={file} className="model-file">
+          <h3>{file}</h3>
+          <Chips {...subject} models={group} />
+        </div>
+      ))}
+      {files.left > 0 && (
+        <button type="button" className="row more" onClick={files.showMore}>
+          More models
+        </button>
+      )}
+    </>
+  );
+}
+
+function Chips({ project, revision, models }: Props & { models: Listed[] }) {
+  const { shown, left, showMore } = useFirst(models, FIRST_IN_FILE);
+  return (
+    <ul>
+      {shown.map(({ target, title, isFactory }) => (
+        <li key={target}>
+          <Link {...modelLink(project, { model: target, rev: revision })} className="chip">
+            {isFactory ? <code>{title}</code> : title}
+          </Link>
+        </li>
+      ))}
+      {left > 0 && (
+        <li>
+          <button type="button" className="quiet-button" onClick={showMore}>
+            {left} more
+          </button>
+        </li>
+      )}
+    </ul>
   );
 }

@@ -14,32 +14,11 @@ import {
 } from "react-aria-components";
 import type { Project } from "../api/queries";
 import { groupBy } from "../collections";
-import { INDEX, matchesWords, WORKTREE } from "../names";
+import { matchesWords } from "../names";
+import { suggestedRevisions } from "./revisions";
 
-const REF_GROUPS = {
-  BRANCH: "Branches",
-  TAG: "Tags",
-  REMOTE: "Remote branches",
-  PULL_REQUEST: "Pull requests",
-};
 /** A mirror can have thousands of refs. Typing narrows them down. */
 const MOST_IN_GROUP = 12;
-
-function suggestionsOf({ hasWorkingTree, refs, commits }: Project) {
-  const local = [
-    { revision: WORKTREE, detail: "Working tree: the files on disk" },
-    { revision: INDEX, detail: "Staged files" },
-  ];
-  return [
-    ...(hasWorkingTree ? local : []).map((each) => ({ ...each, group: "Local" })),
-    ...refs.map(({ name, kind }) => ({ revision: name, detail: "", group: REF_GROUPS[kind] })),
-    ...commits.map(({ id, title }) => ({
-      revision: id.slice(0, 10),
-      detail: title,
-      group: "Commits",
-    })),
-  ];
-}
 
 interface Props {
   label: string;
@@ -51,7 +30,7 @@ interface Props {
 /** Suggests refs and recent commits, and takes anything else that git reads as a revision. */
 export function RevisionField({ label, project, value, onChange }: Props) {
   const [query, setQuery] = useState("");
-  const matching = suggestionsOf(project).filter(({ revision, detail }) =>
+  const matching = suggestedRevisions(project).filter(({ revision, detail }) =>
     matchesWords(`${revision} ${detail}`, query),
   );
   return (

@@ -1,23 +1,36 @@
 import { useEffect, useRef } from "react";
-import type { ModelReview } from "../api/records";
+import type { Change, ModelReview } from "../api/records";
+import type { Revisions } from "../code/CodePane";
+import { useCommands } from "../commands/registry";
 import type { Atlas } from "../diagram/atlas";
 import { statusLabel, UNREACHED } from "../diagram/face";
+import { baseName, describeField } from "../names";
 import { OldNew } from "../ui/OldNew";
 import { StatusIcon } from "../ui/Status";
+import { Excerpt } from "./Excerpt";
 import { locatedName, nameOf, quotedFields, scopeOf } from "./wording";
 
 interface Props {
+  revisions: Revisions;
   model: ModelReview;
   atlas: Atlas;
   current: number | undefined;
   onChoose: (index: number) => void;
 }
 
-export function ChangeList({ model, atlas, current, onChoose }: Props) {
+export function ChangeList({ revisions, model, atlas, current, onChoose }: Props) {
   const chosen = useRef<HTMLButtonElement>(null);
   useEffect(() => {
     if (current !== undefined) chosen.current?.scrollIntoView({ block: "nearest" });
   }, [current]);
+  useCommands(
+    "Changes",
+    model.changes.map((change, index) => ({
+      title: locatedName(change),
+      detail: [change.message, lineOf(change)].filter(Boolean).join(" · "),
+      run: () => onChoose(index),
+    })),
+  );
   const scopes = model.changes.map((change, index) => scopeOf(atlas, change, index));
   const isGrouped = scopes.some((scope) => scope !== nameOf(atlas));
   return (
@@ -31,6 +44,7 @@ export function ChangeList({ model, atlas, current, onChoose }: Props) {
           const [field, ...others] = quotedFields(change);
           const label = statusLabel(change.status, [change]);
           const isPlain = change.message === label;
+          const span = change.after ?? change.before;
           return (
             <li key={index}>
               {isGrouped && scopes[index] !== scopes[index - 1] && (
@@ -58,17 +72,28 @@ export function ChangeList({ model, atlas, current, onChoose }: Props) {
                     </i>
                   )}
                 </span>
+                <span className="change-line muted" title={lineOf(change)}>
+                  {span && `:${span.line}`}
+                </span>
                 {!isPlain && (
                   <span className="change-note muted" title={change.message}>
                     {change.message}
                   </span>
                 )}
                 {field && (
-                  <code className="change-note">
+                  <code className="change-note values" title={describeField(field)}>
                     <span className="muted">{field.name} </span>
                     <OldNew field={field} />
                     {others.length > 0 && <span className="muted"> and {others.length} more</span>}
                   </code>
+                )}
+                {/* An operation has no name of its own, so only its code tells it from the next. */}
+                {!field && !change.path && span && (
+                  <Excerpt
+                    revisions={revisions}
+                    side={change.after ? "after" : "before"}
+                    span={span}
+                  />
                 )}
               </button>
             </li>
@@ -77,4 +102,9 @@ export function ChangeList({ model, atlas, current, onChoose }: Props) {
       </ol>
     </section>
   );
+}
+
+function lineOf({ before, after }: Change): string | undefined {
+  const span = after ?? before;
+  return span ? `${baseName(span.file)}:${span.line}` : undefined;
 }

@@ -1,10 +1,13 @@
-import { useEffect, useRef } from "react";
+import { CircleAlert } from "lucide-react";
 import { VisuallyHidden } from "react-aria-components";
+import type { Failed } from "../api/client";
 import type { Outcome, ReviewedModel } from "../api/queries";
 import type { Status } from "../api/records";
 import { groupBy } from "../collections";
+import { useCommands } from "../commands/registry";
 import { baseName, plural, splitTarget } from "../names";
 import { Chooser } from "../ui/Chooser";
+import { useFitting } from "../ui/useFitting";
 import { OutcomeIcon } from "../weights/OutcomeIcon";
 
 const VERDICTS: Record<ReviewedModel["status"], { label: string; status?: Status }> = {
@@ -35,10 +38,12 @@ interface Props {
   selected: string | undefined;
   /** The verdicts here are for the calls that Layerdiff chose, so one gives way to a typed call. */
   hasTypedCall: boolean;
+  /** Why the models that were not edited have no verdicts. */
+  failed: Failed | undefined;
   onChoose: (target: string) => void;
 }
 
-export function ModelChooser({ models, selected, hasTypedCall, onChoose }: Props) {
+export function ModelChooser({ models, selected, hasTypedCall, failed, onChoose }: Props) {
   const urgency = (model: ReviewedModel) => LESS_URGENT.indexOf(model.status);
   const sorted = models
     .map((model) =>
@@ -50,12 +55,15 @@ export function ModelChooser({ models, selected, hasTypedCall, onChoose }: Props
     .sort((one, other) => urgency(one) - urgency(other));
   const tabs = sorted.filter((model, index) => index < MOST_TABS || model.target === selected);
   const namesakes = groupBy(tabs, (model) => splitTarget(model.target).name);
-  const current = useRef<HTMLButtonElement>(null);
-  // Verdicts that arrive later widen the tabs before it.
-  useEffect(() => {
-    if (selected && models.length > 0)
-      current.current?.scrollIntoView({ block: "nearest", inline: "nearest" });
-  }, [selected, models]);
+  const { row, fitting } = useFitting(tabs.findIndex((model) => model.target === selected));
+  useCommands(
+    "Affected models",
+    sorted.map(({ target, status }) => ({
+      title: splitTarget(target).name,
+      detail: `${splitTarget(target).file} · ${VERDICTS[status].label}`,
+      run: () => onChoose(target),
+    })),
+  );
 
   return (
     <nav className="bar model-bar" aria-label="Affected models">
@@ -68,14 +76,14 @@ export function ModelChooser({ models, selected, hasTypedCall, onChoose }: Props
         Affected model <span className="count">{models.length}</span>
         <Gravest models={sorted} />
       </Chooser>
-      <div className="model-tabs">
-        {tabs.map((model) => {
+      <div className="model-tabs" ref={row}>
+        {tabs.map((model, index) => {
           const { file, name } = splitTarget(model.target);
           const isCurrent = model.target === selected;
           return (
             <button
               key={model.target}
-              ref={isCurrent ? current : undefined}
+              data-spare={(index >= fitting && !isCurrent) || undefined}
               type="button"
               className="model-tab"
               title={model.target}
@@ -83,13 +91,24 @@ export function ModelChooser({ models, selected, hasTypedCall, onChoose }: Props
               onClick={() => onChoose(model.target)}
             >
               <span className="dot" data-status={VERDICTS[model.status].status} />
-              {name}
+              <span className="clipped">{name}</span>
               {namesakes.get(name)?.length !== 1 && <span className="muted">{baseName(file)}</span>}
               {!(isCurrent && model.status === "AFFECTED") && <Verdict model={model} />}
             </button>
           );
         })}
       </div>
+      {failed && (
+        <button
+          type="button"
+          className="quiet-button"
+          title={failed.error.message}
+          onClick={failed.retry}
+        >
+          <CircleAlert size={13} aria-hidden />
+          Comparing the others failed. Try again
+        </button>
+      )}
     </nav>
   );
 }

@@ -90,6 +90,7 @@ export function ModelComparison({
               {checkpoint}
               {model.changes.length > 0 && (
                 <ChangeList
+                  revisions={revisions}
                   model={model}
                   atlas={atlas}
                   current={focus.selection.change}

@@ -33,7 +33,7 @@ function firstToRead(models: ReviewedModel[]): ReviewedModel | undefined {
 export function useReview(
   revisions: Revisions,
   chosen: string | undefined,
-): { review?: Review; target?: string; failed?: Failed } {
+): { review?: Review; target?: string; failed?: Failed; othersFailed?: Failed } {
   const edited = useAnswer(reviewQuery, { ...revisions, others: 0 });
   const early = edited.data?.review;
   const hasOthers = early?.models.some(({ status }) => status === "AFFECTED") ?? false;
@@ -43,8 +43,9 @@ export function useReview(
 
   const review = whole.data?.review ?? early;
   const target = chosen ?? (firstToRead(early.models) ?? firstToRead(review.models))?.target;
-  if (target) return { review, target };
+  const known = { review, othersFailed: whole.failed };
+  if (target) return { ...known, target };
   // "No model changes" must wait for the others, and is not said while any is left uncompared.
   if (hasOthers && !whole.data && !whole.failed) return {};
-  return { review, target: review.models.find(({ status }) => status === "AFFECTED")?.target };
+  return { ...known, target: review.models.find(({ status }) => status === "AFFECTED")?.target };
 }

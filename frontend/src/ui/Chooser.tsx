@@ -9,15 +9,27 @@ import {
   ListBoxItem,
   Popover,
 } from "react-aria-components";
-import { matchesWords } from "../names";
+import { search } from "../search";
 import { Search } from "./Search";
 
 const MOST_OPTIONS = 200;
 
+interface Option {
+  id: string;
+  /** Searched with the id. */
+  detail?: string;
+  content: ReactNode;
+}
+
 interface Props {
   /** Names the list, such as `Changed files`. */
   label: string;
-  options: { id: string; content: ReactNode }[];
+  options: Option[];
+  /** Makes an option of whatever was typed. */
+  typed?: (text: string) => Option;
+  /** Under the options, while they are on their way or have failed. */
+  status?: ReactNode;
+  onOpen?: () => void;
   selected: string | undefined;
   onChoose: (id: string) => void;
   /** What the button says. */
@@ -25,11 +37,22 @@ interface Props {
 }
 
 /** A button that opens a searchable list. Options are searched by their id. */
-export function Chooser({ label, options, selected, onChoose, children }: Props) {
+export function Chooser(props: Props) {
+  const { label, options, typed, status, selected, onOpen, onChoose, children } = props;
   const [query, setQuery] = useState("");
-  const matching = options.filter(({ id }) => matchesWords(id, query));
+  const text = query.trim();
+  const matching: Option[] = search(
+    options.map((option) => ({ ...option, title: option.id })),
+    text,
+  );
+  if (typed && text && !options.some(({ id }) => id === text)) matching.push(typed(text));
   return (
-    <DialogTrigger onOpenChange={() => setQuery("")}>
+    <DialogTrigger
+      onOpenChange={(isOpen) => {
+        setQuery("");
+        if (isOpen) onOpen?.();
+      }}
+    >
       <Button className="quiet-button">
         {children}
         <ChevronDown size={13} aria-hidden />
@@ -47,7 +70,7 @@ export function Chooser({ label, options, selected, onChoose, children }: Props)
                   onChoose(String(id));
                   close();
                 }}
-                renderEmptyState={() => <p className="no-options">Nothing matches.</p>}
+                renderEmptyState={() => !status && <p className="no-options">Nothing matches.</p>}
               >
                 {({ id, content }) => (
                   <ListBoxItem
@@ -59,6 +82,7 @@ export function Chooser({ label, options, selected, onChoose, children }: Props)
                   </ListBoxItem>
                 )}
               </ListBox>
+              {status && <div className="no-options">{status}</div>}
               {matching.length > MOST_OPTIONS && (
                 <p className="no-options">
                   Search to see the other {matching.length - MOST_OPTIONS}.

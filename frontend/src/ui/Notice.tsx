@@ -96,10 +96,18 @@ export function Busy({ children }: { children: string }) {
 
 /** A failure in the place where it was caused. */
 export function Problem({ failed }: { failed: Failed }) {
+  const [refusal] = failed.error.graphQLErrors;
   return (
     <p className="problem" role="alert">
       <CircleAlert size={13} aria-hidden />
-      {failed.error.graphQLErrors[0]?.message ?? "The server did not answer."}
+      <span>
+        {refusal?.message ?? "The server did not answer."} {/* A refusal would only be repeated. */}
+        {!refusal && (
+          <button type="button" className="retry" onClick={failed.retry}>
+            Try again
+          </button>
+        )}
+      </span>
     </p>
   );
 }

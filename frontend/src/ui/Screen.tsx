@@ -1,5 +1,6 @@
 import { Link } from "@tanstack/react-router";
 import { type ReactNode, useEffect } from "react";
+import { Commands } from "../commands/Commands";
 import mark from "../theme/mark.svg";
 
 interface Props {
@@ -25,12 +26,15 @@ export function Screen({ title, project, heading, actions, footer, children }: P
           <span>Layerdiff</span>
         </Link>
         {project && (
-          <Link to="/p/$project" params={{ project }} className="crumb">
-            {project}
+          <Link to="/p/$project" params={{ project }} className="crumb" title={project}>
+            <span className="clipped">{project}</span>
           </Link>
         )}
         {heading && <div className="crumb heading">{heading}</div>}
-        <div className="masthead-actions">{actions}</div>
+        <div className="masthead-actions">
+          <Commands project={project} />
+          {actions}
+        </div>
       </header>
       <main>{children}</main>
       {footer && <footer className="footer">{footer}</footer>}

@@ -1,38 +1,51 @@
-import { useNavigate } from "@tanstack/react-router";
-import { PanelRight, RefreshCw, X } from "lucide-react";
+import { type NavigateOptions, useNavigate } from "@tanstack/react-router";
+import { PanelLeft, PanelRight, RefreshCw, X } from "lucide-react";
 import { useRefresh } from "../api/client";
 import { useCommands } from "../commands/registry";
 import { IconButton } from "../ui/IconButton";
 import { useView } from "../useView";
 
 interface Props {
-  project: string;
   /** What the page is, such as `graph diff`. */
   subject: string;
+  /** Where closing it leads. */
+  exit: NavigateOptions;
+  hasSidebar?: boolean;
 }
 
-export function Actions({ project, subject }: Props) {
+export function Actions({ subject, exit, hasSidebar }: Props) {
   const refresh = useRefresh();
   const navigate = useNavigate();
-  const { search, update } = useView();
-  const showsCode = search.code !== "hidden";
-  const toggleCode = () => update({ code: showsCode ? "hidden" : undefined });
-  useCommands("View", [{ title: "Show or hide the code", keys: ["c"], run: toggleCode }]);
+  const { search, toggle } = useView();
+  const close = () => void navigate(exit);
+  useCommands("View", [
+    hasSidebar && { title: "Show or hide the sidebar", keys: ["s"], run: () => toggle("sidebar") },
+    { title: "Show or hide the code", keys: ["c"], run: () => toggle("code") },
+  ]);
+  useCommands("Page", [
+    { title: `Refresh ${subject}`, keys: ["r"], run: refresh },
+    { title: `Close ${subject}`, run: close },
+  ]);
   return (
     <>
+      {hasSidebar && (
+        <IconButton
+          icon={PanelLeft}
+          label="Sidebar"
+          shortcut="S"
+          aria-pressed={!search.sidebar}
+          onPress={() => toggle("sidebar")}
+        />
+      )}
       <IconButton
         icon={PanelRight}
         label="Code pane"
         shortcut="C"
-        aria-pressed={showsCode}
-        onPress={toggleCode}
+        aria-pressed={!search.code}
+        onPress={() => toggle("code")}
       />
-      <IconButton icon={RefreshCw} label={`Refresh ${subject}`} onPress={refresh} />
-      <IconButton
-        icon={X}
-        label={`Close ${subject}`}
-        onPress={() => navigate({ to: "/p/$project", params: { project } })}
-      />
+      <IconButton icon={RefreshCw} label={`Refresh ${subject}`} shortcut="R" onPress={refresh} />
+      <IconButton icon={X} label={`Close ${subject}`} onPress={close} />
     </>
   );
 }

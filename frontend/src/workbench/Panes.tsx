@@ -2,7 +2,6 @@
 
 import { type ReactNode, useSyncExternalStore } from "react";
 import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
-import { useCommands } from "../commands/registry";
 import { useView } from "../useView";
 import { Split } from "./Split";
 import "./workbench.css";
@@ -24,15 +23,8 @@ interface Props {
 
 export function Panes({ sidebar: offered, inspector, code, children }: Props) {
   const isNarrow = useSyncExternalStore(subscribe, () => narrow.matches);
-  const { search, toggle } = useView();
+  const { search } = useView();
   const sidebar = search.sidebar !== "hidden" && offered;
-  useCommands("View", [
-    Boolean(offered) && {
-      title: "Show or hide the sidebar",
-      keys: ["s"],
-      run: () => toggle("sidebar"),
-    },
-  ]);
 
   const graph = { name: "graph", content: children, least: "20%" };
   if (isNarrow) {

@@ -1,0 +1,23 @@
+/** The addresses of the pages, as `Link` and `navigate` take them. */
+
+import { linkOptions } from "@tanstack/react-router";
+import type { ViewSearch } from "./address";
+import { EMPTY } from "./names";
+
+export function projectLink(project: string, search: ViewSearch = {}) {
+  return linkOptions({ to: "/p/$project", params: { project }, search });
+}
+
+export function modelLink(project: string, search: ViewSearch) {
+  return linkOptions({ to: "/p/$project/graph", params: { project }, search });
+}
+
+export function reviewLink(project: string, base: string, head: string, search: ViewSearch = {}) {
+  const params = { project, _splat: `${base}...${head}` };
+  return linkOptions({ to: "/p/$project/review/$", params, search });
+}
+
+/** The two sides of what a commit changed. */
+export function sidesOf({ id, parents }: { id: string; parents: string[] }): [string, string] {
+  return [parents[0] ?? EMPTY, id];
+}
