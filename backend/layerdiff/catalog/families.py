@@ -5,6 +5,8 @@ form and every number of dimensions. ATen names its operators with the same word
 listed stays unclassified, as creation, casts and `nn.Identity` do on purpose.
 """
 
+import re
+
 from layerdiff.catalog.stems import stem
 from layerdiff.graph.families import Family, Modifier
 
@@ -42,15 +44,15 @@ LAYERS = {
 }
 
 OPERATORS = {
-    Family.CONVOLUTION: "conv conv_transpose conv_tbc convolution",
+    Family.CONVOLUTION: "conv conv_transpose conv_tbc convolution convolution_transpose",
     Family.LINEAR: """
         linear bilinear matmul mm bmm mv dot vdot vecdot inner outer ger einsum tensordot kron
         addmm addbmm baddbmm addmv addr chain_matmul multi_dot matrix_power grouped_mm scaled_mm
-        scaled_grouped_mm smm spmm hspmm sspaddmm
+        scaled_grouped_mm smm dsmm hsmm spmm hspmm sspaddmm
     """,
     Family.NORMALIZATION: """
         batch_norm instance_norm layer_norm group_norm rms_norm local_response_norm normalize
-        renorm native_batch_norm native_layer_norm native_group_norm
+        renorm
     """,
     Family.ACTIVATION: """
         celu elu gelu glu hardshrink hardsigmoid hardswish hardtanh leaky_relu logsigmoid
@@ -60,7 +62,7 @@ OPERATORS = {
     Family.POOLING: """
         avg_pool max_pool max_unpool adaptive_avg_pool adaptive_max_pool fractional_max_pool lp_pool
     """,
-    Family.DROPOUT: "dropout alpha_dropout feature_dropout feature_alpha_dropout native_dropout",
+    Family.DROPOUT: "dropout alpha_dropout feature_dropout feature_alpha_dropout",
     Family.RECURRENT: "rnn_relu rnn_tanh gru lstm rnn_relu_cell rnn_tanh_cell gru_cell lstm_cell",
     Family.ATTENTION: "scaled_dot_product_attention multi_head_attention_forward",
     Family.EMBEDDING: "embedding embedding_bag one_hot",
@@ -72,12 +74,12 @@ OPERATORS = {
         view view_as reshape reshape_as flatten unflatten ravel squeeze unsqueeze atleast
         permute transpose swapaxes movedim t T mT H mH adjoint
         expand expand_as broadcast_to broadcast_tensors repeat repeat_interleave tile meshgrid
-        chunk split split_with_sizes tensor_split hsplit vsplit dsplit unbind unsafe_chunk
-        unsafe_split contiguous as_strided resize resize_as
-        getitem setitem narrow select gather take take_along_dim index_select masked_select
+        chunk split split_with_sizes tensor_split hsplit vsplit dsplit unbind
+        contiguous as_strided resize resize_as
+        getitem setitem slice narrow select gather take take_along_dim index_select masked_select
         scatter index_put index_copy put select_scatter slice_scatter diagonal_scatter
         roll flip fliplr flipud rot90 fftshift ifftshift diag diagonal diag_embed diagflat
-        block_diag fold unfold pixel_shuffle pixel_unshuffle channel_shuffle native_channel_shuffle
+        block_diag fold unfold pixel_shuffle pixel_unshuffle channel_shuffle
         real imag view_as_real view_as_complex
     """,
     Family.DISTANCE: "cosine_similarity pairwise_distance cdist pdist dist",
@@ -104,6 +106,8 @@ OPERATORS = {
         trapezoid cumulative_trapezoid cov corrcoef bincount histc histogram
         sort argsort msort topk kthvalue unique unique_consecutive bucketize searchsorted
         nonzero argwhere det logdet slogdet inverse pinverse cholesky qr svd matrix_exp
+        lu lu_solve cholesky_solve cholesky_inverse triangular_solve svd_lowrank pca_lowrank
+        trapz sum_to_size segment_reduce histogramdd isreal nextafter
 
         cat stack hstack vstack dstack column_stack where masked_fill masked_scatter index_fill
         fill_diagonal index_add index_reduce scatter_add scatter_reduce tril triu
@@ -113,6 +117,8 @@ OPERATORS = {
 # Whatever these namespaces offer is mathematics, unless it is listed above or only creates.
 _MATHEMATICS = ("torch.linalg.", "torch.fft.", "torch.special.")
 _CREATION = ("fftfreq", "rfftfreq", "vander")
+_VARIANT = re.compile(r"^(cudnn|miopen|mkldnn|quantized|native|unsafe)_|_copy$")
+"""What marks another kernel for the same operation."""
 
 
 def _by_stem(table: dict[Family, str]) -> dict[str, Family]:
@@ -143,8 +149,9 @@ def layer_modifier(canonical: str) -> Modifier | None:
 def operator_family(canonical: str) -> Family:
     """The family of a function or method that is known to be torch's own."""
     name = stem(canonical)
-    if name in _OPERATOR_FAMILIES:
-        return _OPERATOR_FAMILIES[name]
+    for form in (name, _VARIANT.sub("", name)):
+        if form in _OPERATOR_FAMILIES:
+            return _OPERATOR_FAMILIES[form]
     if name.endswith("_loss"):
         return Family.LOSS
     if canonical.startswith(_MATHEMATICS) and name not in _CREATION:

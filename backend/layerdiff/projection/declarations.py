@@ -90,6 +90,7 @@ class _Declarer:
                 kind = Kind.BUFFER if value.is_buffer else Kind.PARAMETER
                 value.declaration = _add(place, value, kind, value.type, value.site)
                 value.declaration.arguments = value.arguments
+                value.declaration.shape = value.array.shape if value.array else None
             case Symbol(origin=origin) if origin:
                 kind = Kind.OPAQUE if place.is_entry else Kind.ATTRIBUTE
                 declaration = _add(place, value, kind, origin.callee.text, origin.site)
@@ -266,7 +267,8 @@ def _title(place: _Place) -> str:
         return (
             computed[0].removeprefix("f").strip("'") if "'" in computed[0][:2] else "computed name"
         )
-    return f"{place.owner.title}[{place.step.replace('*', 'i')}]"
+    index = next((name for name in "ijk" if f"[{name}]" not in place.owner.title), "…")
+    return f"{place.owner.title}[{place.step.replace('*', index)}]"
 
 
 def _source(declaration: Declaration, value: Value) -> ast.expr | None:

@@ -80,6 +80,7 @@ def _from_spread(
         ):
             # The model's own `*args` are whatever the function that it passes them to takes.
             if default is MISSING or default is None:
+                card.unpacked.setdefault(index, name)
                 return Tensor(card, f"out[{index}]")
             return combine("option({}, {})", index, default, atomic=True)
     if machine.draws and holds_tensor(tuple(spread)):

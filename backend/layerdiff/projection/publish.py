@@ -1,42 +1,17 @@
 """Turns a trace into the graph that people and programs see."""
 
+import re
 from collections.abc import Iterator
 from itertools import groupby
 
 from layerdiff.graph.families import Family
 from layerdiff.graph.nodes import Edge, Graph, Kind, Node
-from layerdiff.projection.symbols import TENSOR
-from layerdiff.projection.trace import Argument, Block, Card, Declaration, Trace
+from layerdiff.projection.captions import caption, is_shown
+from layerdiff.projection.trace import Block, Card, Declaration, Trace
 from layerdiff.projection.values import Condition, Role
 
-_SUMMARY_LENGTH = 60
-_MEANING_LENGTH = 24
 _ROUNDS_LENGTH = 32
-_INTERNAL = ("callee", "output")
-# Their values say what they are, so a card needs no name beside them.
-_SELF_EXPLAINING = frozenset(
-    [
-        "in_features",
-        "out_features",
-        "in_channels",
-        "out_channels",
-        "num_features",
-        "normalized_shape",
-        "num_embeddings",
-        "embedding_dim",
-        "size",
-        "shape",
-        "dims",
-        "other",
-        "input",
-        "index",
-        "data",
-        "value",
-        "pattern",
-        "target",
-        "equation",
-    ]
-)
+_SUM = re.compile(r" ([-+]|if) ")
 
 
 def publish(trace: Trace) -> Graph:
@@ -124,7 +99,7 @@ def _node(
         for name, item in (card.arguments if card else {}).items()
         if not (declaration and item.is_default)
     }
-    arguments = {name: item for name, item in (passed | declared).items() if _is_shown(name, item)}
+    arguments = {name: item for name, item in (passed | declared).items() if is_shown(name, item)}
     conditions = [*(declaration.conditions if declaration else ()), *block.conditions]
     loops = [
         item for item in (declaration.conditions if declaration else ()) if item.role is Role.LOOP
@@ -136,6 +111,7 @@ def _node(
     ]
     guards = guard_texts(shown)
     open_texts = {item.text for item in shown if item.role is not Role.DECIDED or item.is_deduced}
+    unpacked = card.unpacked if card else {}
     is_called = card is None or (card.is_call and card.frame is not None)
     site = card.site if card and card.kind is Kind.OPERATION else (declaration or block).site
     return Node(
@@ -144,18 +120,18 @@ def _node(
         kind=block.kind,
         path=path_of(block, declaration),
         type=block.type or "unknown",
-        title=block.title,
+        title=", ".join(name for _, name in sorted(unpacked.items())) or block.title,
         family=block.family,
         modifier=block.modifier,
         arguments={name: item.text for name, item in arguments.items()},
-        summary=summarize(arguments, in_own_terms=declaration is not None),
+        summary=block.title if unpacked else caption(block, declaration, declared | arguments),
         guards=guards,
         decided_guards=[text for text in guards if text not in open_texts],
         span=site.span,
         call_span=block.site.span if declaration and is_called else None,
         repeat=rounds_of(loops),
         assumed=any(item.role is Role.DEFAULT for item in conditions),
-        inputs=card.ports if card else [],
+        inputs=list(map(_port_name, card.ports)) if card else [],
         calls=card.calls if card else None,
         parameters=declaration.parameters if declaration else None,
     )
@@ -167,7 +143,8 @@ def rounds_of(loops: list[Condition]) -> str | None:
         loop.test.text if len(loop.test.text) <= _ROUNDS_LENGTH else loop.rounds or "n"
         for loop in loops
     )
-    return " × ".join(texts) or None
+    factors = (f"({text})" if loops[1:] and _SUM.search(text) else text for text in texts)
+    return " × ".join(factors) or None
 
 
 def _is_counted(condition: Condition, loops: list[Condition]) -> bool:
@@ -184,36 +161,6 @@ def guard_texts(conditions: list[Condition]) -> list[str]:
     return list(dict.fromkeys(texts.values()))
 
 
-def _is_shown(name: str, argument: Argument) -> bool:
-    """Connections are edges, unless they are part of an index such as `[:, chosen]`."""
-    is_index = name == "index" and argument.value.key != TENSOR
-    return name not in _INTERNAL and (is_index or not argument.is_connection)
-
-
-def summarize(arguments: dict[str, Argument], in_own_terms: bool = False) -> str:
-    """`in_own_terms` says what a helper's parameters stand for, where that is short."""
-
-    def wording(argument: Argument) -> str:
-        meaning = argument.value.text
-        is_clear = (
-            len(meaning) <= _MEANING_LENGTH and not argument.value.reads and "(" not in meaning
-        )
-        return meaning if in_own_terms and is_clear else argument.text
-
-    text = ", ".join(
-        _brief(name, wording(item))
-        for name, item in arguments.items()
-        if not item.is_default and _is_shown(name, item)
-        if name not in ("device", "dtype") or item.text.startswith("torch.")
-    )
-    return text if len(text) <= _SUMMARY_LENGTH else f"{text[: _SUMMARY_LENGTH - 1]}…"
-
-
-def _brief(name: str, text: str) -> str:
-    if name.startswith("with "):
-        return name
-    if name.startswith("**"):
-        return f"**{text}"
-    if name == "index" and (":" in text or "..." in text):
-        return f"[{text[1:-1] if text[0] + text[-1] == '()' else text}]"
-    return text if name in _SELF_EXPLAINING or name.isdigit() or name == text else f"{name}={text}"
+def _port_name(place: str) -> str:
+    """An unknown callee's arguments have only positions."""
+    return re.sub(r"^\d+", r"args[\g<0>]", re.sub(r"^\*\*'*", "kwargs", place))

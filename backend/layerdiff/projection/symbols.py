@@ -284,7 +284,11 @@ class _Describer:
                 return self._choice(value)
             case Sometimes():
                 tests = [Symbol(item.text, item.key, item.test.reads) for item in value.conditions]
-                return _join("*[", " ", "]", [self.describe(value.value), *tests])
+                item = self.describe(value.value)
+                described = _join("*[", " ", "]", [item, *tests])
+                source = item.text.rstrip("'").removeprefix("each(").removesuffix(")")
+                is_unpacked = [test.text for test in tests] == [f"for each of {source}"]
+                return amended(described, text=f"*{source}") if is_unpacked else described
             case Tensor():
                 return Symbol("tensor", TENSOR + value.port.removeprefix("out"), (value.card,))
             case Parameter(declaration=None):

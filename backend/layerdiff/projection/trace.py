@@ -92,6 +92,8 @@ class Declaration(Block):
     is_ambiguous: bool = False
     """Whether one method assigns it twice."""
     parameters: int | None = None
+    shape: tuple[int, ...] | None = None
+    """Of a parameter or buffer, where the constructor computed it."""
 
     @property
     def is_open(self) -> bool:
@@ -135,6 +137,8 @@ class Card(Block):
     """What was passed for each of its arguments."""
     operands: list[Operand] = field(default_factory=list)
     ports: list[str] = field(default_factory=list)
+    unpacked: dict[int, str] = field(default_factory=dict)
+    """For the input `*args`, the parameters that its items are passed on to, by position."""
     is_call: bool = True
     """False for a parameter, and for a module that is declared but never called."""
     yields_several: bool = False

@@ -6,8 +6,9 @@ from collections.abc import Hashable, Iterator
 from layerdiff.graph.changes import Field, Reason, Status
 from layerdiff.graph.families import Family
 from layerdiff.graph.nodes import Kind
+from layerdiff.projection.captions import summarize
 from layerdiff.projection.completion import UNDRAWN
-from layerdiff.projection.publish import guard_texts, summarize
+from layerdiff.projection.publish import guard_texts
 from layerdiff.projection.trace import Block, Card, Declaration
 from layerdiff.projection.values import Role
 from layerdiff.review.correspondence import identity_of

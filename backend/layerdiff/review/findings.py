@@ -60,9 +60,10 @@ def to_change(findings: list[Finding], nodes: list[NodePair]) -> Change:
         name for name, item in fields.items() if item.before == item.after and name != "source"
     ]
     message = lead.message or _message(lead.status, reasons)
-    if unshown:
+    if unshown and lead.subject.kind is not Kind.OUTPUT:
         # Written alike on both sides, so old and new would only puzzle.
-        message += f": {', '.join(unshown)} is computed differently"
+        verbs = "read the same but are" if unshown[1:] else "reads the same but is"
+        message += f"; {', '.join(unshown)} {verbs} computed differently"
     subject = lead.subject
     declaration = subject.declaration if isinstance(subject, Card) else subject
     assert declaration is None or isinstance(declaration, Declaration)

@@ -99,4 +99,7 @@ def _name(operand: Operand, seen_from: Card, is_exact: bool) -> str:
     while source.frame and source.frame not in around:
         source = source.frame
         titles.insert(0, source.title)
+    for index, name in operand.card.unpacked.items():
+        if operand.source_port.startswith(item := f"out[{index}]"):
+            return name + operand.source_port.removeprefix(item)
     return (" › ".join(titles) if is_exact else titles[0]) + operand.source_port.removeprefix("out")

@@ -54,8 +54,12 @@ def _range(machine: Machine, arguments: Arguments) -> Value:
         if len(numbers[: limits.ITEMS + 1]) <= limits.ITEMS:
             machine.step(len(numbers) // 16)
             return Range(numbers) if machine.is_building else tuple(numbers)
+    whole_range = call_of(named("range"), arguments)
     rounds = describe(bounds[0]) if len(bounds) == 1 else None
-    (item,) = unknown_items(machine, call_of(named("range"), arguments), rounds)
+    if len(bounds) == 2:
+        length = combine("{} - {}", *reversed(bounds)) if bounds[0] != 0 else describe(bounds[1])
+        rounds = amended(loop_over(whole_range).test, text=length.text, atomic=length.atomic)
+    (item,) = unknown_items(machine, whole_range, rounds)
     match bounds, item:
         case [int(start), _, int(step)], Sometimes(Symbol() as index) as each if step > 1:
             return (replace(each, value=amended(index, stride=(step, start))),)
