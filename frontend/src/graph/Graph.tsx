@@ -6,6 +6,8 @@ import { highlightOf, NO_HIGHLIGHT } from "../diagram/highlight";
 import { pictureOf } from "../diagram/picture";
 import { buildScene } from "../diagram/scene";
 import type { Mode } from "../diagram/sides";
+import { Minimap } from "../overview/Minimap";
+import { Overview } from "../overview/Overview";
 import { emblemOf } from "../theme/families";
 import { Notice, Pending } from "../ui/Notice";
 import { MIN_ZOOM } from "./camera";
@@ -57,7 +59,7 @@ function Flow(props: Props) {
     () => picture?.figures.find(({ box }) => box.id === highlight.selected) ?? picture?.figures[0],
     [picture, highlight.selected],
   );
-  const { figures, lines } = useWindow(picture, tabStop);
+  const { figures, lines, hasOverview } = useWindow(picture, tabStop);
   const nodes = useMemo(
     () => (picture ? buildNodes(figures, picture, highlight, tabStop) : []),
     [figures, picture, highlight, tabStop],
@@ -119,7 +121,13 @@ function Flow(props: Props) {
           panActivationKeyCode={null}
           attributionPosition="top-right"
         >
-          {picture && <Wires lines={lines} labels={picture.labels} highlight={highlight} />}
+          {picture &&
+            (hasOverview ? (
+              <Overview picture={picture} highlight={highlight} actions={actions} />
+            ) : (
+              <Wires lines={lines} labels={picture.labels} highlight={highlight} />
+            ))}
+          {picture && <Minimap picture={picture} highlight={highlight} />}
           <Trail
             tiles={selected ? [...atlas.ancestors(selected), selected] : []}
             mode={mode}
