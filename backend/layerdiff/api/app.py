@@ -6,8 +6,9 @@ from typing import Any
 
 import msgspec
 from litestar import Litestar, MediaType, Request, Response, get, route
-from litestar.datastructures import CacheControlHeader, ResponseHeader, State
+from litestar.datastructures import CacheControlHeader, MutableScopeHeaders, State
 from litestar.static_files import create_static_files_router
+from litestar.types import Message, Scope
 from strawberry.litestar import make_graphql_controller
 
 from layerdiff.api.access import require_local
@@ -65,6 +66,14 @@ async def _page(request: Request[Any, Any, State]) -> Response[str]:
     return Response(page, media_type=MediaType.HTML)
 
 
+async def _secure(message: Message, _: Scope) -> None:
+    """Static files get no `response_headers`, and a worker obeys the policy of its own script."""
+    if message["type"] == "http.response.start":
+        headers = MutableScopeHeaders.from_message(message)
+        headers["X-Content-Type-Options"] = "nosniff"
+        headers["Content-Security-Policy"] = CONTENT_SECURITY_POLICY
+
+
 def create_app(portal: Portal, canvas: Path = CANVAS) -> Litestar:
     assets = create_static_files_router(
         "/assets",
@@ -76,10 +85,7 @@ def create_app(portal: Portal, canvas: Path = CANVAS) -> Litestar:
         [_GraphQL, _health, assets, _page],
         guards=[require_local],
         state=State({"portal": portal, "canvas": canvas}),
-        response_headers=[
-            ResponseHeader(name="X-Content-Type-Options", value="nosniff"),
-            ResponseHeader(name="Content-Security-Policy", value=CONTENT_SECURITY_POLICY),
-        ],
+        before_send=[_secure],
         request_max_body_size=MAX_BODY_BYTES,
         openapi_config=None,
         logging_config=None,
