@@ -16,7 +16,7 @@ export const projectsQuery = graphql(`
 export const projectQuery = graphql(`
   query Project($name: String!) {
     project(name: $name) {
-      name hasWorkingTree hasUncommittedChanges defaultRevision
+      name hasWorkingTree hasUncommittedChanges defaultRevision defaultBranch
       refs { name kind commit }
       commits(first: 30) { id title parents }
     }

@@ -10,16 +10,8 @@ import { useView } from "../useView";
 
 const FIRST_BRANCHES = 4;
 
-function defaultBranchOf({ refs, commits: [latest] }: Project): string | undefined {
-  const branches = refs.filter(({ kind }) => kind === "BRANCH" || kind === "REMOTE");
-  const usual = branches.find(({ name }) => /^(origin\/)?(main|master)$/.test(name));
-  return (usual ?? branches.find(({ commit }) => commit === latest?.id))?.name;
-}
-
 /** The default branch, then the newest. A remote one that only mirrors a local one is left out. */
-export function branchesOf(project: Project) {
-  const { refs } = project;
-  const defaultBranch = defaultBranchOf(project);
+export function branchesOf({ refs, defaultBranch }: Project) {
   const local = refs.filter(({ kind }) => kind === "BRANCH");
   const known = new Map(local.map(({ name, commit }) => [name, commit]));
   const remote = refs.filter(
@@ -60,7 +52,7 @@ function Branch({ project, name, commit }: { project: Project; name: string; com
   const { q } = useView().search;
   const { data } = useAnswer(commitQuery, { project: project.name, rev: commit });
   const tip = data?.project.commit;
-  const defaultBranch = defaultBranchOf(project);
+  const { defaultBranch } = project;
   return (
     <li className="branch">
       <Link {...projectLink(project.name, { rev: name, q })} className="row">
