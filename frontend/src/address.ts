@@ -15,6 +15,8 @@ export interface ViewSearch {
   /** The frames that are open and the runs that are unfolded, as diagram/subset.ts writes them. */
   open?: string;
   unfold?: string;
+  /** The cards that were dragged, as diagram/moves.ts writes them. */
+  move?: string;
   trace?: "up" | "down" | "both";
   overlay?: "parameters";
   guards?: "all";
@@ -38,6 +40,7 @@ export function readSearch(raw: Record<string, unknown>): ViewSearch {
     tile: text("tile"),
     open: text("open"),
     unfold: text("unfold"),
+    move: text("move"),
     trace: (["up", "down", "both"] as const).find((each) => each === raw.trace),
     overlay: raw.overlay === "parameters" ? "parameters" : undefined,
     guards: raw.guards === "all" ? "all" : undefined,
@@ -49,7 +52,13 @@ export function readSearch(raw: Record<string, unknown>): ViewSearch {
 }
 
 /** Clears the parameters that hold ids of tiles, which mean something else in another graph. */
-export const NO_TILES = { tile: undefined, open: undefined, unfold: undefined, trace: undefined };
+export const NO_TILES = {
+  tile: undefined,
+  open: undefined,
+  unfold: undefined,
+  move: undefined,
+  trace: undefined,
+};
 
 /** How the reader likes to look carries over to another graph. What they looked at does not. */
 export function forNewSubject(search: ViewSearch, patch: ViewSearch): ViewSearch {

@@ -80,6 +80,11 @@ export function guardLabel(guard: string): string {
   return /^(if|for|while|with|except|try|match|case)\b/.test(guard) ? guard : `if ${guard}`;
 }
 
+/** The conditions that may yet go either way. */
+export function openGuards({ guards, decidedGuards }: Node): string[] {
+  return guards.filter((guard) => !decidedGuards.includes(guard));
+}
+
 export const ASSUMED = "The constructor's default. A caller may pass another.";
 
 export const UNREACHED = "Not reached by this call";
@@ -97,7 +102,9 @@ export function faceOf(atlas: Atlas, tile: Tile, mode: Mode, presentation: Prese
   const fields = changes
     .filter((change) => change.status === "modified" && tile.status === "modified")
     .flatMap((change) => change.fields);
-  const guards = [...new Set(node.guards.map(guardLabel))];
+  const guards = [
+    ...new Set((presentation.showsDecided ? node.guards : openGuards(node)).map(guardLabel)),
+  ];
   const isFolded = copiesShown(tile, presentation) > 1;
   const run = atlas.runOf(tile);
   const shapes = node.outputs.map(({ shape }) => `→ ${shapeLabel(shape)}`);

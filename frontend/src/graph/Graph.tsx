@@ -1,21 +1,24 @@
-import { ReactFlow, ReactFlowProvider, useReactFlow, useViewportStore } from "@xyflow/react";
+import { Panel, ReactFlow, ReactFlowProvider, useViewportStore } from "@xyflow/react";
 import { CircleAlert } from "lucide-react";
-import { type KeyboardEvent, type RefObject, useEffect, useMemo, useRef } from "react";
-import { useCommands } from "../commands/registry";
-import { highlightOf, NO_HIGHLIGHT } from "../diagram/highlight";
+import { type KeyboardEvent, type RefObject, useEffect, useMemo, useRef, useState } from "react";
+import { highlightOf, NO_HIGHLIGHT, withMatches } from "../diagram/highlight";
 import { pictureOf } from "../diagram/picture";
 import { buildScene } from "../diagram/scene";
+import { findTiles } from "../diagram/search";
 import type { Mode } from "../diagram/sides";
 import { Minimap } from "../overview/Minimap";
 import { Overview } from "../overview/Overview";
 import { emblemOf } from "../theme/families";
 import { Notice, Pending } from "../ui/Notice";
+import { Controls } from "./Controls";
 import { MIN_ZOOM } from "./camera";
-import { interpretKey } from "./keys";
+import { Find } from "./Find";
+import { interpretKey, NUDGES } from "./keys";
 import { buildNodes } from "./nodes";
-import { Controls, Legend, Trail } from "./Overlay";
+import { Legend, Trail } from "./Overlay";
 import { TileActions, TileNode } from "./TileNode";
 import { useCamera } from "./useCamera";
+import { useDragging } from "./useDragging";
 import { useDrawing } from "./useDrawing";
 import { type Exploring, useExploration } from "./useExploration";
 import { useWindow } from "./useWindow";
@@ -40,21 +43,24 @@ export function Graph(props: Props) {
 
 function Flow(props: Props) {
   const { atlas, mode, selected, onSelect, search } = props;
-  const flow = useReactFlow();
   const region = useRef<HTMLElement>(null);
   const { presentation, aim, actions } = useExploration(props);
   const scene = useMemo(() => buildScene(atlas, presentation), [atlas, presentation]);
-  const { drawing, failure } = useDrawing(scene);
+  const dragging = useDragging(props, actions.hold);
+  const { drawing, failure } = useDrawing(scene, dragging.moves);
   const isReady = useCamera(scene, drawing, aim);
   const picture = useMemo(
     () => drawing && pictureOf(drawing.scene, drawing, mode),
     [drawing, mode],
   );
   const drawn = drawing?.scene;
-  const highlight = useMemo(
-    () => (drawn ? highlightOf(drawn, mode, selected, search.trace) : NO_HIGHLIGHT),
-    [drawn, mode, selected, search.trace],
-  );
+  const [query, setQuery] = useState("");
+  const found = useMemo(() => findTiles(atlas, mode, query), [atlas, mode, query]);
+  const highlight = useMemo(() => {
+    if (!drawn) return NO_HIGHLIGHT;
+    const around = highlightOf(drawn, mode, selected, search.trace);
+    return found.length > 0 ? withMatches(around, drawn, found) : around;
+  }, [drawn, mode, selected, search.trace, found]);
   const tabStop = useMemo(
     () => picture?.figures.find(({ box }) => box.id === highlight.selected) ?? picture?.figures[0],
     [picture, highlight.selected],
@@ -69,17 +75,14 @@ function Flow(props: Props) {
     [picture],
   );
 
-  useCommands("Graph", [
-    { title: "Fit to view", keys: ["f"], run: actions.fit },
-    { title: "Zoom in", keys: ["+", "="], run: () => flow.zoomIn() },
-    { title: "Zoom out", keys: ["-"], run: () => flow.zoomOut() },
-  ]);
-
   function onKeyDown(event: KeyboardEvent) {
     const id = event.target instanceof HTMLElement ? event.target.dataset.tile : undefined;
-    const action = id === undefined ? null : interpretKey(event.key, picture?.figures ?? [], id);
-    if (!action) return;
+    const tile = atlas.find(id);
+    const action = tile && interpretKey(event.key, picture?.figures ?? [], tile.id);
+    if (!action || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
+    const nudge = event.shiftKey && NUDGES[event.key];
+    if (nudge) return dragging.nudge(tile, nudge);
     if (action.select) actions.walk(action.select);
     if (action.toggle) actions.toggle(action.toggle);
   }
@@ -98,6 +101,8 @@ function Flow(props: Props) {
       aria-label="Graph"
       aria-busy={!isReady || drawn !== scene}
       data-ready={isReady || undefined}
+      data-dragging={dragging.isDragging || undefined}
+      {...dragging.handlers(drawing?.moved)}
     >
       <TileActions value={actions}>
         <ReactFlow
@@ -128,16 +133,19 @@ function Flow(props: Props) {
               <Wires lines={lines} labels={picture.labels} highlight={highlight} />
             ))}
           {picture && <Minimap picture={picture} highlight={highlight} />}
-          <Trail
-            tiles={selected ? [...atlas.ancestors(selected), selected] : []}
-            mode={mode}
-            onSelect={onSelect}
-          />
+          <Panel position="top-left" className="floating wayfinder">
+            <Find {...{ atlas, mode, query, found }} onQuery={setQuery} onChoose={actions.walk} />
+            <Trail
+              tiles={selected ? [...atlas.ancestors(selected), selected] : []}
+              mode={mode}
+              onSelect={onSelect}
+            />
+          </Panel>
           <Legend present={emblems} />
           <Controls
-            onFit={actions.fit}
-            onExpandAll={actions.expandAll}
-            onCollapseAll={actions.collapseAll}
+            {...props}
+            actions={actions}
+            onReset={dragging.moves.size > 0 ? dragging.reset : undefined}
           />
           <ZoomVariable region={region} />
         </ReactFlow>

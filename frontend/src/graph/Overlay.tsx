@@ -1,13 +1,12 @@
-/** What floats above the graph: the way to the selection, the legend and the view controls. */
+/** What floats above the graph: the way to the selection, and the legend. */
 
-import { Panel, useReactFlow } from "@xyflow/react";
-import { ChevronsDownUp, ChevronsUpDown, ChevronUp, Minus, Plus, Scan } from "lucide-react";
+import { Panel } from "@xyflow/react";
+import { ChevronUp } from "lucide-react";
 import { Button, Disclosure, DisclosurePanel } from "react-aria-components";
 import type { Tile } from "../api/records";
 import { type Mode, nodeOf } from "../diagram/sides";
 import { EMBLEMS, type Emblem } from "../theme/families";
 import { Glyph } from "../ui/Glyph";
-import { IconButton } from "../ui/IconButton";
 
 interface TrailProps {
   tiles: Tile[];
@@ -19,15 +18,13 @@ export function Trail({ tiles, mode, onSelect }: TrailProps) {
   // A block of the model itself needs no directions.
   if (tiles.length < 3) return null;
   return (
-    <Panel position="top-left" className="floating trail">
-      <nav aria-label="Path to the selected block">
-        {tiles.map((tile) => (
-          <button key={tile.id} type="button" onClick={() => onSelect(tile)}>
-            {nodeOf(tile, mode).title}
-          </button>
-        ))}
-      </nav>
-    </Panel>
+    <nav className="trail" aria-label="Path to the selected block">
+      {tiles.map((tile) => (
+        <button key={tile.id} type="button" onClick={() => onSelect(tile)}>
+          {nodeOf(tile, mode).title}
+        </button>
+      ))}
+    </nav>
   );
 }
 
@@ -50,26 +47,6 @@ export function Legend({ present }: { present: ReadonlySet<Emblem> }) {
           </ul>
         </DisclosurePanel>
       </Disclosure>
-    </Panel>
-  );
-}
-
-interface ControlsProps {
-  onFit: () => void;
-  onExpandAll: () => void;
-  onCollapseAll: () => void;
-}
-
-export function Controls({ onFit, onExpandAll, onCollapseAll }: ControlsProps) {
-  const flow = useReactFlow();
-  return (
-    <Panel position="bottom-right" className="floating controls">
-      <IconButton icon={ChevronsUpDown} label="Expand all" onPress={onExpandAll} />
-      <IconButton icon={ChevronsDownUp} label="Collapse all" onPress={onCollapseAll} />
-      <span className="rule" />
-      <IconButton icon={Minus} label="Zoom out" shortcut="-" onPress={() => flow.zoomOut()} />
-      <IconButton icon={Plus} label="Zoom in" shortcut="+" onPress={() => flow.zoomIn()} />
-      <IconButton icon={Scan} label="Fit to view" shortcut="F" onPress={onFit} />
     </Panel>
   );
 }

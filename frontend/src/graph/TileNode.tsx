@@ -58,7 +58,7 @@ export const TileNode = memo(function TileNode({ data, selected }: NodeProps<Til
       <button
         ref={card}
         type="button"
-        className="card"
+        className={depth > 0 ? "card nopan" : "card"}
         style={{ height: box.height, paddingLeft: left, paddingRight: right }}
         aria-label={describe(face)}
         aria-current={selected || undefined}
@@ -94,7 +94,7 @@ function Buttons({ figure: { tile, face, box }, right }: { figure: Figure; right
   const { run } = face;
   const verb = run?.isFolded ? "Unfold" : "Fold";
   return (
-    <div className="tile-buttons nodrag" style={{ marginRight: right }}>
+    <div className="tile-buttons nopan" style={{ marginRight: right }}>
       {run && (
         <button
           type="button"

@@ -1,5 +1,16 @@
 import type { Tile } from "../api/records";
 import type { Figure } from "../diagram/picture";
+import type { Point } from "../layout/types";
+
+const STEP = 20;
+
+/** With Shift, the arrow keys move a block. */
+export const NUDGES: Record<string, Point | undefined> = {
+  ArrowLeft: { x: -STEP, y: 0 },
+  ArrowRight: { x: STEP, y: 0 },
+  ArrowUp: { x: 0, y: -STEP },
+  ArrowDown: { x: 0, y: STEP },
+};
 
 /** The arrow keys walk the graph as they would a tree, in evaluation order. */
 export function interpretKey(

@@ -1,9 +1,10 @@
 import { useReactFlow, useViewportStore } from "@xyflow/react";
 import { useLayoutEffect, useRef, useState } from "react";
 import type { Tile } from "../api/records";
-import { need } from "../collections";
+import { minBy, need } from "../collections";
 import type { Scene } from "../diagram/scene";
-import type { Rect } from "../layout/types";
+import { shift } from "../layout/geometry";
+import type { Rect, Size } from "../layout/types";
 import { firstView, hold, reveal, type Subject, type Viewport, viewAll } from "./camera";
 import type { Drawing } from "./useDrawing";
 
@@ -43,14 +44,17 @@ export function useCamera(scene: Scene, drawing: Drawing | undefined, aim: Aim) 
     }
 
     let viewport: Viewport = flow.getViewport();
-    const anchor = lineage.findLast(
+    // With no new aim the cards have only changed their text, and the view stays with its middle.
+    const isAimless = previous.aim === aim && previous.drawing.scene !== scene;
+    const anchors = isAimless ? nearestToMiddle(previous.drawing, viewport, screen) : lineage;
+    const anchor = anchors.findLast(
       (id) => previous.drawing.rects.has(id) && drawing.rects.has(id),
     );
     if (previous.drawing !== drawing && anchor !== undefined) {
-      viewport = hold(need(previous.drawing.rects, anchor), need(drawing.rects, anchor), viewport);
+      viewport = hold(homeOf(previous.drawing, anchor), homeOf(drawing, anchor), viewport);
       void flow.setViewport(viewport);
     }
-    if (aim.move === "hold") return;
+    if (aim.move === "hold" || previous.aim === aim) return;
     const next = aim.move === "all" ? viewAll(bounds, screen) : reveal(subject, screen, viewport);
     // Set even if it is where the view is now: that stops a glide towards an earlier aim.
     const isCalm = matchMedia("(prefers-reduced-motion: reduce)").matches;
@@ -72,6 +76,20 @@ export function useCamera(scene: Scene, drawing: Drawing | undefined, aim: Aim) 
   }, [flow, isSet, width]);
 
   return isSet;
+}
+
+/** Where a tile would be if it had not been dragged. */
+function homeOf({ rects, moved }: Drawing, id: string): Rect {
+  const { x = 0, y = 0 } = moved.get(id) ?? {};
+  return shift(need(rects, id), { x: -x, y: -y });
+}
+
+function nearestToMiddle({ rects }: Drawing, { x, y, zoom }: Viewport, screen: Size): string[] {
+  const middle = { x: (screen.width / 2 - x) / zoom, y: (screen.height / 2 - y) / zoom };
+  const nearest = minBy(rects, ([, rect]) =>
+    Math.hypot(rect.x + rect.width / 2 - middle.x, rect.y - middle.y),
+  );
+  return nearest ? [nearest[0]] : [];
 }
 
 /** The deepest tile of a lineage that is on show. */

@@ -1,11 +1,12 @@
 import { useReactFlow } from "@xyflow/react";
-import { useEffect, useEffectEvent, useLayoutEffect, useMemo, useRef, useState } from "react";
+import { useLayoutEffect, useMemo, useRef, useState } from "react";
 import type { ViewSearch } from "../address";
 import type { Tile } from "../api/records";
 import type { Atlas } from "../diagram/atlas";
 import { type Presentation, wayTo } from "../diagram/presentation";
 import { Subset } from "../diagram/subset";
 import type { Aim } from "./useCamera";
+import { useRecorded } from "./useRecorded";
 
 /** From this far out, a click on a tile also goes in to read it. */
 const DISTANT_ZOOM = 0.4;
@@ -24,7 +25,8 @@ export interface Exploring {
 }
 
 /** Which frames are open and where the camera should go, as the reader and the selection move. */
-export function useExploration({ atlas, selected, visit, onSelect, search, update }: Exploring) {
+export function useExploration(exploring: Exploring) {
+  const { atlas, selected, visit, onSelect, search } = exploring;
   const flow = useReactFlow();
   const { frames, runs } = wayTo(atlas, selected);
   const [opened, setOpened] = useState(() => Subset.parse(search.open).with(frames));
@@ -41,11 +43,8 @@ export function useExploration({ atlas, selected, visit, onSelect, search, updat
     if (selected && selected !== clicked) setAim({ tile: selected, move: "reveal" });
   }
 
-  const [open, unfold] = [opened.write(frames), unfolded.write(runs)];
-  const record = useEffectEvent((written: ViewSearch) => {
-    if (written.open !== search.open || written.unfold !== search.unfold) update(written);
-  });
-  useEffect(() => record({ open, unfold }), [open, unfold]);
+  useRecorded(exploring, "open", opened.write(frames));
+  useRecorded(exploring, "unfold", unfolded.write(runs));
 
   const showsShares = search.overlay === "parameters" && Boolean(atlas.root.after?.parameters);
   const showsDecided = search.guards === "all";
@@ -105,6 +104,7 @@ export function useExploration({ atlas, selected, visit, onSelect, search, updat
         setUnfolded(Subset.none);
         lookAround();
       },
+      hold: (tile: Tile) => setAim({ tile, move: "hold" }),
       reveal: (tile: Tile) => setAim({ tile, move: "reveal" }),
       fit: () => setAim({ tile: atlas.root, move: "all" }),
     };

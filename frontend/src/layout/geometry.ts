@@ -26,3 +26,16 @@ export function boundsOf(points: Point[]): Rect {
   }
   return { x: left, y: top, width: right - left, height: bottom - top };
 }
+
+/** Drops the points that lie on a straight stretch. */
+export function withoutMidpoints(points: Point[]): Point[] {
+  const distinct = points.filter(
+    ({ x, y }, index) => points[index - 1]?.x !== x || points[index - 1]?.y !== y,
+  );
+  return distinct.filter((point, index) =>
+    (["x", "y"] as const).every(
+      (axis) =>
+        distinct[index - 1]?.[axis] !== point[axis] || distinct[index + 1]?.[axis] !== point[axis],
+    ),
+  );
+}

@@ -7,6 +7,7 @@
 
 import { groupBy, need } from "../collections";
 import type { Flow, FlowLayout, FlowWire } from "./flow";
+import { withoutMidpoints } from "./geometry";
 import { buildLayers, endX, type Layers, type Segment, type Stop, startX } from "./layers";
 import { orderRows } from "./order";
 import { PORT_MARGIN, PORT_SPACING } from "./ports";
@@ -121,10 +122,4 @@ function drawWires({ segments }: Layers, bands: Map<number, Band>): FlowWire[] {
     wires.push({ points: withoutMidpoints(points), legs: first.legs, arrives: last.port !== null });
   }
   return wires;
-}
-
-function withoutMidpoints(points: Point[]): Point[] {
-  return points.filter(
-    (point, index) => points[index - 1]?.x !== point.x || points[index + 1]?.x !== point.x,
-  );
 }

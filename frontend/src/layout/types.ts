@@ -31,10 +31,14 @@ export interface Connection {
   sides: number;
 }
 
+/** How far the reader has moved boxes from their own places, the latest last. */
+export type Moves = ReadonlyMap<string, Point>;
+
 export interface Problem {
   /** The root first, a frame before what it holds, siblings in evaluation order. */
   boxes: Box[];
   connections: Connection[];
+  moves?: Moves;
 }
 
 /** A stretch of line inside one frame, shared by every connection that runs along it. */
@@ -56,4 +60,6 @@ export interface Layout {
   rects: Map<string, Rect>;
   wires: Wire[];
   shelves: Shelf[];
+  /** The moves as they were carried out, after making way for other boxes. */
+  moved: Map<string, Point>;
 }

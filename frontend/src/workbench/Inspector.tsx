@@ -1,12 +1,13 @@
 import type { ReactNode } from "react";
-import type { Change, Link, Port, Span, Tile } from "../api/records";
+import type { Change, Port, Span, Tile } from "../api/records";
 import type { Atlas } from "../diagram/atlas";
-import { ASSUMED, guardLabel } from "../diagram/face";
+import { ASSUMED, guardLabel, openGuards } from "../diagram/face";
 import { bothSides, isShown, type Mode, nodeOf, type Place, sideOf } from "../diagram/sides";
 import { baseName, shapeLabel } from "../names";
 import { EMBLEMS, emblemOf } from "../theme/families";
 import { Glyph } from "../ui/Glyph";
 import { ChangeDetails } from "./ChangeDetails";
+import { Connections } from "./Connections";
 
 interface Props {
   atlas: Atlas;
@@ -59,9 +60,7 @@ function Block({ atlas, tile, mode, onSelect, onVisit }: Props) {
   const node = nodeOf(tile, mode);
   const emblem = emblemOf(node);
   const families = atlas.familiesWithin(tile, mode);
-  const inputs = atlas.diagram.links
-    .filter((link) => link.target === tile.id && isShown(link, mode))
-    .sort((one, other) => one.targetPort - other.targetPort || +one.after - +other.after);
+  const run = atlas.runOf(tile);
   const mismatch = atlas.mismatchAt(tile);
   const isDeclared = node.path !== null;
   const visit = (span: Span) => onVisit({ side, span });
@@ -88,27 +87,21 @@ function Block({ atlas, tile, mode, onSelect, onVisit }: Props) {
           {node.assumed && ASSUMED}
         </Fact>
         <Fact name="Path">{node.path}</Fact>
-        <Fact name="Repeats">{node.repeat ?? (tile.copies > 1 && tile.copies)}</Fact>
-        <Fact name="Parameters">
-          {node.parameters !== null &&
-            node.parameters.toLocaleString("en") + (tile.copies > 1 ? " each" : "")}
+        <Fact name="Repeats">{node.repeat}</Fact>
+        <Fact name="Copy" prose>
+          {run.length > 1 && `${run.indexOf(tile) + 1} of ${run.length} identical blocks`}
         </Fact>
+        <Fact name="Parameters">{node.parameters?.toLocaleString("en")}</Fact>
         <Fact name="Inferred">{node.outputs.map(describePort).join("\n")}</Fact>
-        <Fact name="Guards">{node.guards.map(guardLabel).join("\n")}</Fact>
+        <Fact name="Guards">{openGuards(node).map(guardLabel).join("\n")}</Fact>
+        <Fact name="Decided">{node.decidedGuards.map(guardLabel).join("\n")}</Fact>
         <Fact name="Calls">{node.calls}</Fact>
         <Fact name="Holds" prose>
           {families.map((family) => EMBLEMS[family].name.split(" / ")[0]).join(" → ")}
         </Fact>
         <SourceFact name={isDeclared ? "Declared" : "Source"} span={node.span} onVisit={visit} />
         <SourceFact name="Called" span={node.callSpan} onVisit={visit} />
-        {inputs.map((link) => (
-          <div key={JSON.stringify(link)}>
-            <dt title={node.inputs[link.targetPort]}>IN {link.targetPort}</dt>
-            <dd>
-              <Operand atlas={atlas} link={link} mode={mode} onSelect={onSelect} />
-            </dd>
-          </div>
-        ))}
+        <Connections atlas={atlas} tile={tile} mode={mode} onSelect={onSelect} />
       </dl>
       {Object.keys(node.arguments).length > 0 && (
         <>
@@ -156,19 +149,5 @@ function SourceFact(props: { name: string; span: Span | null; onVisit: (span: Sp
         {baseName(span.file)}:{span.line}
       </button>
     </Fact>
-  );
-}
-
-function Operand(props: Pick<Props, "atlas" | "mode" | "onSelect"> & { link: Link }) {
-  const { atlas, link, mode, onSelect } = props;
-  const source = atlas.find(link.source);
-  if (!source) return null;
-  const name =
-    nodeOf(source, link.after ? mode : "before").title + link.sourcePort.slice("out".length);
-  const status = mode === "diff" ? link.status : null;
-  return (
-    <button type="button" className="source-link" onClick={() => onSelect(source)}>
-      {status === "added" ? <ins>{name}</ins> : status === "removed" ? <del>{name}</del> : name}
-    </button>
   );
 }

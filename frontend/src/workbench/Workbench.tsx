@@ -22,7 +22,6 @@ interface Props extends Pick<CodePaneProps, "revisions" | "files"> {
   atlas: Atlas;
   mode: Mode;
   focus: Focus;
-  /** Above the inspector. */
   navigator?: ReactNode;
 }
 
@@ -47,35 +46,24 @@ export function Workbench({ atlas, mode, focus, revisions, files, navigator }: P
       onVisit={focus.visit}
     />
   );
-  // With no list of changes to share it, a sidebar would cost the graph a fifth of the window.
-  const hasSidebar = Boolean(navigator) || !focus.showsCode;
 
   return (
     <Panes
-      sidebar={
-        hasSidebar && (
-          <>
-            {navigator}
-            {inspector}
-          </>
-        )
-      }
+      sidebar={navigator}
+      inspector={inspector}
       code={
         focus.showsCode && (
-          <div className="stack">
-            <Code
-              revisions={revisions}
-              path={path}
-              files={files}
-              places={places}
-              onFile={focus.openFile}
-              onCursor={(cursor) => {
-                const found = selectAtCursor(atlas, selection, cursor);
-                if (found) focus.select(found, cursor.file);
-              }}
-            />
-            {!hasSidebar && inspector}
-          </div>
+          <Code
+            revisions={revisions}
+            path={path}
+            files={files}
+            places={places}
+            onFile={focus.openFile}
+            onCursor={(cursor) => {
+              const found = selectAtCursor(atlas, selection, cursor);
+              if (found) focus.select(found, cursor.file);
+            }}
+          />
         )
       }
     >

@@ -39,9 +39,9 @@ const overlaps = (one: Rect, other: Rect) =>
 /** A curve stays within the rectangle that its ends span. */
 const hull = (from: Point, to: Point): Rect => ({
   x: Math.min(from.x, to.x),
-  y: from.y,
+  y: Math.min(from.y, to.y),
   width: Math.abs(from.x - to.x),
-  height: to.y - from.y,
+  height: Math.abs(to.y - from.y),
 });
 
 const thicken = (line: Rect) => ({ ...line, width: line.width || 1, height: line.height || 1 });
@@ -208,6 +208,45 @@ describe("layOut", () => {
     for (let seed = 1; seed <= 150; seed++) {
       const problem = randomProblem(seed);
       expect(faults(problem, layOut(problem)), `seed ${seed}`).toEqual([]);
+    }
+  }, 120_000);
+});
+
+describe("dragging", () => {
+  const chain = problemOf(["x", "a", "b", "y"], ["x > a > b > y", "x > y"]);
+  const dragged = (id: string, x: number, y: number) =>
+    layOut({ ...chain, moves: new Map([[id, { x, y }]]) });
+
+  test("puts a card where it was dropped, and grows its frame around it", () => {
+    const layout = dragged("a", -300, 20);
+    expect(centre(layout, "a") - centre(layout, "b")).toBe(-300);
+    expect(need(layout.rects, "a").y).toBe(need(layOut(chain).rects, "a").y + 20);
+    expect(faults(chain, layout)).toEqual([]);
+  });
+
+  test("moves a card that was dropped on another to the nearest free place", () => {
+    const layout = dragged("a", -150, 60);
+    expect(layout.moved.get("a")).toEqual({ x: -186, y: 60 });
+    expect(faults(chain, layout)).toEqual([]);
+  });
+
+  test("leaves lines alone that the card neither holds nor covers", () => {
+    const last = (layout: Layout) => {
+      const { points = [] } = layout.wires.find((wire) => wire.connections.includes(2)) ?? {};
+      return points.map(({ x, y }) => [x - centre(layout, "y"), y]);
+    };
+    expect(last(dragged("a", -300, 0))).toEqual(last(layOut(chain)));
+  });
+
+  test("never overlaps cards, cuts through a card, or breaks a line", () => {
+    for (let seed = 1; seed <= 150; seed++) {
+      const problem = randomProblem(seed);
+      const some = problem.boxes.filter((_, index) => index > 0 && (index + seed) % 4 === 0);
+      const far = (index: number) => ((seed * 7919 + index * 104_729) % 801) - 400;
+      problem.moves = new Map(some.map(({ id }, at) => [id, { x: far(at), y: far(at + 50) }]));
+      // Where cards are crowded, two lines may have to share a lane.
+      const found = faults(problem, layOut(problem)).filter((fault) => !/share a line/.test(fault));
+      expect(found, `seed ${seed}`).toEqual([]);
     }
   }, 120_000);
 });

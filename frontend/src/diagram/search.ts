@@ -1,0 +1,34 @@
+import type { Tile } from "../api/records";
+import { matchesWords } from "../names";
+import type { Atlas } from "./atlas";
+import { STATUS_LABELS } from "./face";
+import { isShown, type Mode, nodeOf } from "./sides";
+
+/** The tiles that have every word, closed away or not: first by name, then by anything else. */
+export function findTiles(atlas: Atlas, mode: Mode, query: string): Tile[] {
+  const wanted = query.trim().toLowerCase();
+  if (!wanted) return [];
+  const ranks: [Tile[], Tile[], Tile[]] = [[], [], []];
+  const isCopy = new Set<string | null>();
+  /** The places in the source that the first of a run has answered for. */
+  const answered = new Set<string>();
+  for (const tile of atlas.diagram.tiles) {
+    if (tile.copyOf !== null || isCopy.has(tile.parent)) isCopy.add(tile.id);
+    if (!isShown(tile, mode)) continue;
+    const node = nodeOf(tile, mode);
+    const status = mode === "diff" && tile.status ? STATUS_LABELS[tile.status] : "";
+    const path = node.path ?? `${nodeOf(atlas.find(tile.parent ?? "") ?? tile, mode).path}.`;
+    const details = [node.type, node.family, node.summary, node.calls, status, ...node.guards];
+    // The name of a module is in the path of all that it holds, which are not what is meant.
+    const own = [node.title, ...details].join(" ");
+    const isNamed = wanted.split(/\s+/).some((word) => matchesWords(own, word));
+    const isAddressed = node.path?.toLowerCase().endsWith(wanted) ?? false;
+    if (!isAddressed && !(isNamed && matchesWords(`${path} ${own}`, wanted))) continue;
+    const site = JSON.stringify([node.type, node.span]);
+    if (!isCopy.has(tile.id)) answered.add(site);
+    else if (answered.has(site)) continue;
+    const isExact = isAddressed || node.title.toLowerCase() === wanted;
+    ranks[isExact ? 0 : matchesWords(node.title, wanted) ? 1 : 2].push(tile);
+  }
+  return ranks.flat();
+}
