@@ -67,10 +67,18 @@ const KIND_CAPTIONS: Partial<Record<Node["kind"], string>> = {
   buffer: "Buffer",
 };
 
+const LONGEST_CAPTION = 32;
+
 export function captionOf(node: Node): string {
   if (node.parent === null) return node.span.file;
   if (node.kind === "opaque") return "Not expanded";
-  if (node.kind === "operation") return node.type.replace("torch.nn.functional.", "F.");
+  if (node.kind === "operation") {
+    const name = node.type.replace("torch.nn.functional.", "F.");
+    // The inspector has the whole path of another library's function.
+    return name.length > LONGEST_CAPTION
+      ? name.replace(/^(?:\w+\.)+(?=[A-Z]\w*\.\w+$)|^(?:\w+\.)+/, "")
+      : name;
+  }
   const name = KIND_CAPTIONS[node.kind] ?? node.type.replace(/^[\w.]*\.(?=\w+$)/, "");
   return node.modifier ? `${name} · ${node.modifier}` : name;
 }
@@ -116,7 +124,8 @@ export function faceOf(atlas: Atlas, tile: Tile, mode: Mode, presentation: Prese
     caption: captionOf(node),
     remark: node.assumed ? "default class" : null,
     parameters: node.parameters
-      ? roughly(node.parameters, "parameter") + (isFolded ? " each" : "")
+      ? roughly(node.parameters, node.kind === "parameter" ? "value" : "parameter") +
+        (isFolded ? " each" : "")
       : null,
     times: node.repeat && `× ${node.repeat}`,
     run:

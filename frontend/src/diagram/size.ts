@@ -53,7 +53,7 @@ export function wrap(text: string, most: number): string[] {
 function phrasesOf(text: string): string[] {
   const phrases: string[][] = [];
   let depth = 0;
-  for (const part of text.split(/(?<=[,→] )/).filter(Boolean)) {
+  for (const part of text.split(/(?<=[,→] )|(?<= )(?=× )/).filter(Boolean)) {
     if (depth > 0) phrases.at(-1)?.push(part);
     else phrases.push([part]);
     depth += (part.match(/[([{]/g)?.length ?? 0) - (part.match(/[)\]}]/g)?.length ?? 0);

@@ -1,15 +1,17 @@
 /** Where to look. Pure geometry: a viewport maps graph point p to `p * zoom + (x, y)`. */
 
 import { clamp } from "../collections";
+import { union } from "../layout/geometry";
 import type { Point, Rect, Size } from "../layout/types";
 
 export interface Viewport extends Point {
   zoom: number;
 }
 
-/** A tile, the frame that holds it, and the whole graph. */
+/** A tile, those that it is connected to, the frame that holds it, and the whole graph. */
 export interface Subject {
   target: Rect;
+  neighbours?: Rect[];
   frame: Rect;
   bounds: Rect;
 }
@@ -38,9 +40,21 @@ function lookAt(target: Rect, bounds: Rect, screen: Size, zoom: number): Viewpor
   return { x: along("x", "width"), y: along("y", "height"), zoom };
 }
 
+/** The target with the nearest of its neighbours, as far as the screen holds them all. */
+function withNeighbours({ target, neighbours = [] }: Subject, screen: Size, zoom: number): Rect {
+  const area = (rect: Rect) => rect.width * rect.height;
+  return neighbours
+    .toSorted((one, other) => area(union(target, one)) - area(union(target, other)))
+    .reduce((shown, neighbour) => {
+      const fit = zoomToFit(union(shown, neighbour), screen);
+      return Math.min(fit.x, fit.y) >= zoom ? union(shown, neighbour) : shown;
+    }, target);
+}
+
 /** Shows the target with as much of its own frame as there is room for. */
-function lookAtSubject({ target, frame, bounds }: Subject, screen: Size, zoom: number): Viewport {
-  const { x, y } = lookAt(target, frame, screen, zoom);
+function lookAtSubject(subject: Subject, screen: Size, zoom: number): Viewport {
+  const { frame, bounds } = subject;
+  const { x, y } = lookAt(withNeighbours(subject, screen, zoom), frame, screen, zoom);
   const [width, height] = [screen.width / zoom, screen.height / zoom];
   return lookAt({ x: -x / zoom, y: -y / zoom, width, height }, bounds, screen, zoom);
 }
@@ -57,9 +71,9 @@ export function firstView(subject: Subject, screen: Size): Viewport {
   return lookAtSubject(subject, screen, clamp(zoom, READABLE_ZOOM, 1));
 }
 
-/** Moves only if it must: a target that can already be read stays where it is. */
+/** Moves only if it must: a target that can already be read with its neighbours stays where it is. */
 export function reveal(subject: Subject, screen: Size, current: Viewport): Viewport {
-  const { target } = subject;
+  const target = withNeighbours(subject, screen, current.zoom);
   if (current.zoom < READABLE_ZOOM * 0.75) return firstView(subject, screen);
   const isInside = (start: "x" | "y", extent: "width" | "height") => {
     const from = target[start] * current.zoom + current[start];
@@ -71,11 +85,26 @@ export function reveal(subject: Subject, screen: Size, current: Viewport): Viewp
     : lookAtSubject(subject, screen, current.zoom);
 }
 
-/** Keeps the middle of a tile's top edge still on screen while the layout changes around it. */
-export function hold(from: Rect, to: Rect, current: Viewport): Viewport {
+/** Keeps a point still on screen while the layout changes around it. */
+export function hold(from: Point, to: Point, current: Viewport): Viewport {
   return {
-    x: current.x + (from.x + from.width / 2 - to.x - to.width / 2) * current.zoom,
+    x: current.x + (from.x - to.x) * current.zoom,
     y: current.y + (from.y - to.y) * current.zoom,
     zoom: current.zoom,
+  };
+}
+
+/** Of the screen's height, what a frame that has just opened may claim. */
+const OPENED_PART = 0.6;
+
+/** Scrolls just enough to show the start of a frame's inside, and its whole width if that fits. */
+export function makeRoom(frame: Rect, screen: Size, { x, y, zoom }: Viewport): Viewport {
+  const bottom = frame.y * zoom + Math.min(frame.height * zoom, OPENED_PART * screen.height);
+  const least = MARGIN.x - frame.x * zoom;
+  const most = screen.width - MARGIN.x - (frame.x + frame.width) * zoom;
+  return {
+    x: least <= most ? clamp(x, least, most) : x,
+    y: Math.min(y, screen.height - MARGIN.y - bottom),
+    zoom,
   };
 }

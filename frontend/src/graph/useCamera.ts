@@ -3,16 +3,15 @@ import { useLayoutEffect, useRef, useState } from "react";
 import type { Tile } from "../api/records";
 import { minBy, need } from "../collections";
 import type { Scene } from "../diagram/scene";
-import { shift } from "../layout/geometry";
-import type { Rect, Size } from "../layout/types";
-import { firstView, hold, reveal, type Subject, type Viewport, viewAll } from "./camera";
+import type { Point, Rect, Size } from "../layout/types";
+import { firstView, hold, makeRoom, reveal, type Subject, type Viewport, viewAll } from "./camera";
 import type { Drawing } from "./useDrawing";
 
 /** A new object is a new request, even for the same tile. */
 export interface Aim {
   tile: Tile;
-  /** Bring the tile into view, keep it where it is, or show everything. */
-  move: "reveal" | "hold" | "all";
+  /** Bring the tile into view, keep it where it is, make room for its inside, or show all. */
+  move: "reveal" | "hold" | "open" | "all";
 }
 
 const GLIDE_MILLISECONDS = 220;
@@ -55,7 +54,11 @@ export function useCamera(scene: Scene, drawing: Drawing | undefined, aim: Aim) 
       void flow.setViewport(viewport);
     }
     if (aim.move === "hold" || previous.aim === aim) return;
-    const next = aim.move === "all" ? viewAll(bounds, screen) : reveal(subject, screen, viewport);
+    const next = {
+      all: () => viewAll(bounds, screen),
+      open: () => makeRoom(need(drawing.rects, shown.id), screen, viewport),
+      reveal: () => reveal(subject, screen, viewport),
+    }[aim.move]();
     // Set even if it is where the view is now: that stops a glide towards an earlier aim.
     const isCalm = matchMedia("(prefers-reduced-motion: reduce)").matches;
     void flow.setViewport(next, {
@@ -78,10 +81,11 @@ export function useCamera(scene: Scene, drawing: Drawing | undefined, aim: Aim) 
   return isSet;
 }
 
-/** Where a tile would be if it had not been dragged. */
-function homeOf({ rects, moved }: Drawing, id: string): Rect {
-  const { x = 0, y = 0 } = moved.get(id) ?? {};
-  return shift(need(rects, id), { x: -x, y: -y });
+/** Where the main path comes into a tile, or would if the tile had not been dragged. */
+function homeOf({ rects, spines, moved }: Drawing, id: string): Point {
+  const { x, y, width } = need(rects, id);
+  const by = moved.get(id) ?? { x: 0, y: 0 };
+  return { x: x + (spines.get(id) ?? width / 2) - by.x, y: y - by.y };
 }
 
 function nearestToMiddle({ rects }: Drawing, { x, y, zoom }: Viewport, screen: Size): string[] {
@@ -98,7 +102,14 @@ function subjectOf({ scene, rects }: Drawing, lineage: string[], bounds: Rect): 
   if (!box) return { target: bounds, frame: bounds, bounds };
   const rect = need(rects, box.id);
   const first = scene.boxes.find(({ parent }) => parent === box.id);
-  if (!first) return { target: rect, frame: need(rects, box.parent ?? box.id), bounds };
+  if (!first) {
+    const neighbours = scene.connections
+      .flatMap(({ source, target }) =>
+        source === box.id ? target : target === box.id ? source : [],
+      )
+      .map((id) => need(rects, id));
+    return { target: rect, neighbours, frame: need(rects, box.parent ?? box.id), bounds };
+  }
   // An open frame may be far larger than the screen: look at its header, above its first block.
   const { x, width } = need(rects, first.id);
   return { target: { x, y: rect.y, width, height: box.height }, frame: rect, bounds };

@@ -79,14 +79,14 @@ export function useExploration(exploring: Exploring) {
       },
       toggle(tile: Tile) {
         setOpened((current) => current.with([tile.id], !current.has(tile.id)));
-        setAim({ tile, move: "hold" });
+        setAim({ tile, move: "open" });
       },
       /** Draws the copies of a tile one by one, or as one again. */
       toggleRun(tile: Tile) {
         const [first = tile] = atlas.runOf(tile);
         const wanted = !latest.current.unfolded.has(first.id);
         setUnfolded((current) => current.with([first.id], wanted));
-        setAim({ tile: first, move: first === tile ? "hold" : "reveal" });
+        setAim({ tile: first, move: first === tile ? "open" : "reveal" });
         const isLost = wayTo(atlas, latest.current.selected).runs.includes(first.id);
         if (!wanted && isLost) latest.current.onSelect(first);
       },

@@ -5,7 +5,7 @@
 
 import TinyQueue from "tinyqueue";
 import { clamp, ensure } from "../collections";
-import { boundsOf, grow, overlaps, withoutMidpoints } from "./geometry";
+import { boundsOf, grow, overlaps, stretchesOf, withoutMidpoints } from "./geometry";
 import type { Point, Rect } from "./types";
 
 /** From a card to the lanes around it. The first is also the straight start and end of a line. */
@@ -48,10 +48,9 @@ export class Detours {
   }
 
   occupy(points: Point[], value: string): void {
-    points.slice(1).forEach((point, index) => {
-      const stretch = boundsOf([points[index] ?? point, point]);
+    for (const stretch of stretchesOf(points)) {
       if (stretch.width === 0 || stretch.height === 0) this.taken.push({ stretch, value });
-    });
+    }
   }
 
   /** It leaves `start` downwards and comes to `end` from above. */

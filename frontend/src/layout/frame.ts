@@ -1,11 +1,11 @@
-/** Arranges one open frame: its flow under its header, and its shelf beside that. */
+/** Arranges one open frame: its flow under its header, and its shelf in a nook of that or beside it. */
 
 import { ensure } from "../collections";
 import type { Flow, FlowLayout, FlowWire, Member } from "./flow";
 import { shift } from "./geometry";
 import type { Interior } from "./legs";
 import { layOutFlow } from "./routes";
-import { packShelf } from "./shelf";
+import { findNook, packShelf } from "./shelf";
 import type { Box, Rect, Shelf } from "./types";
 
 export const PADDING = 20;
@@ -38,13 +38,18 @@ export function arrange(
     flow.height - 2 * PADDING,
   );
   const shelfWidth = loose.length > 0 ? Math.max(packed.width, NARROWEST_SHELF) : 0;
-  const shelfStart = flow.width + (loose.length > 0 && flow.wires.length > 0 ? SHELF_GAP : 0);
-  const content = shelfStart + shelfWidth;
+  const beside = flow.width + (loose.length > 0 && flow.wires.length > 0 ? SHELF_GAP : 0);
+  const shelfStart = (loose.length > 0 &&
+    findNook(problem, flow, { width: shelfWidth, height: packed.height })) || {
+    x: beside,
+    y: PADDING / 2,
+  };
+  const content = Math.max(flow.width, shelfStart.x + shelfWidth);
   // An even width puts the centre line on a whole pixel.
   const width = 2 * Math.ceil(Math.max(frame.width, content + 2 * PADDING) / 2);
   const height = frame.height + Math.max(flow.height, packed.height + 1.5 * PADDING);
   const origin = { x: Math.round((width - content) / 2), y: frame.height };
-  const shelfOrigin = shift({ x: shelfStart, y: PADDING / 2 }, origin);
+  const shelfOrigin = shift(shelfStart, origin);
 
   const rects = new Map<string, Rect>();
   interior.members.forEach((box, index) => {

@@ -27,6 +27,15 @@ export function boundsOf(points: Point[]): Rect {
   return { x: left, y: top, width: right - left, height: bottom - top };
 }
 
+export function union(...rects: Rect[]): Rect {
+  return boundsOf(rects.flatMap((rect) => [rect, shift(rect, { x: rect.width, y: rect.height })]));
+}
+
+/** The rectangle that each stretch of a line spans. A curve stays inside its own. */
+export function stretchesOf(points: Point[]): Rect[] {
+  return points.slice(1).map((point, index) => boundsOf([points[index] ?? point, point]));
+}
+
 /** Drops the points that lie on a straight stretch. */
 export function withoutMidpoints(points: Point[]): Point[] {
   const distinct = points.filter(

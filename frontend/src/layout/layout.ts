@@ -12,7 +12,13 @@ import type { Box, Layout, Problem } from "./types";
 export type { FlowCache };
 
 export function layOut(problem: Problem, cache: FlowCache = new Map()): Layout {
-  const layout: Layout = { rects: new Map(), wires: [], shelves: [], moved: new Map() };
+  const layout: Layout = {
+    rects: new Map(),
+    wires: [],
+    shelves: [],
+    spines: new Map(),
+    moved: new Map(),
+  };
   const interiors = cutIntoLegs(problem);
   const arranged = new Map<string, Arranged>();
   function memberOf(box: Box): Member {
@@ -46,6 +52,7 @@ export function layOut(problem: Problem, cache: FlowCache = new Map()): Layout {
         : shift(need(need(arranged, box.parent).rects, box.id), need(layout.rects, box.parent));
     layout.rects.set(box.id, corner);
     if (!frame) continue;
+    layout.spines.set(box.id, frame.entries[0] ?? frame.width / 2);
     if (frame.shelf) layout.shelves.push(shift(frame.shelf, corner));
     const { connections } = need(interiors, box.id);
     for (const { points, legs, arrives } of frame.wires) {

@@ -8,7 +8,7 @@ import { need } from "../collections";
 import { Detours } from "./detours";
 import type { End, FlowWire, Member } from "./flow";
 import { type Arranged, PADDING, runOn } from "./frame";
-import { boundsOf, grow, overlaps, shift } from "./geometry";
+import { grow, overlaps, shift, stretchesOf } from "./geometry";
 import type { Interior } from "./legs";
 import type { Box, Point, Rect } from "./types";
 
@@ -96,9 +96,7 @@ export function rearrange(
 }
 
 function isCovered({ points }: FlowWire, rects: Rect[]): boolean {
-  const stretches = points
-    .slice(1)
-    .map((point, index) => boundsOf([points[index] ?? point, point]));
+  const stretches = stretchesOf(points);
   return rects.some((rect) => stretches.some((stretch) => overlaps(stretch, grow(rect, GRAZE))));
 }
 

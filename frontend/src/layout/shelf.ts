@@ -1,6 +1,8 @@
 /** Packs the members of a frame that nothing connects to. */
 
-import type { Rect, Size } from "./types";
+import type { Flow, FlowLayout } from "./flow";
+import { grow, overlaps, stretchesOf } from "./geometry";
+import type { Point, Rect, Size } from "./types";
 
 const GAP = 14;
 /** The graph's pane is taller than it is wide, so a column runs about this far before another starts. */
@@ -28,4 +30,22 @@ export function packShelf(
     y += slot.height + GAP;
   }
   return { width, height, slots };
+}
+
+const NOOK_MARGIN = 24;
+
+/** The lowest empty place at the right of a flow that holds the shelf, so that no frame widens. */
+export function findNook({ members }: Flow, flow: FlowLayout, shelf: Size): Point | undefined {
+  const x = flow.width - shelf.width;
+  if (x < 0) return undefined;
+  const cards = [...flow.positions].map(([index, at]) => ({ ...shelf, ...members[index], ...at }));
+  const taken = [...cards, ...flow.wires.flatMap(({ points }) => stretchesOf(points))];
+  let y = flow.height - NOOK_MARGIN - shelf.height;
+  while (y >= NOOK_MARGIN / 2) {
+    const needed = grow({ x, y, ...shelf }, NOOK_MARGIN);
+    const blocker = taken.find((rect) => overlaps(needed, rect));
+    if (!blocker) return { x, y };
+    y = blocker.y - NOOK_MARGIN - shelf.height;
+  }
+  return undefined;
 }

@@ -60,6 +60,8 @@ export interface Layout {
   rects: Map<string, Rect>;
   wires: Wire[];
   shelves: Shelf[];
+  /** For an open frame, how far from its left edge its first value comes in. */
+  spines: Map<string, number>;
   /** The moves as they were carried out, after making way for other boxes. */
   moved: Map<string, Point>;
 }

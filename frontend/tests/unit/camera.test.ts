@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { firstView, hold, reveal } from "../../src/graph/camera";
+import { firstView, hold, makeRoom, reveal } from "../../src/graph/camera";
 import type { Rect } from "../../src/layout/types";
 
 const screen = { width: 800, height: 600 };
@@ -31,11 +31,25 @@ test("the frame around a target is shown whole if it fits", () => {
   expect(x + (frame.x + frame.width / 2) * zoom).toBeCloseTo(screen.width / 2);
 });
 
-test("a frame that opens stays where it was", () => {
-  const opened = { x: 20, y: 340, width: 600, height: 800 };
-  expect(hold(cardAt(300), opened, { x: 0, y: 0, zoom: 0.5 })).toEqual({
-    x: -60,
-    y: -20,
-    zoom: 0.5,
-  });
+test("a point stays where it was while the layout changes", () => {
+  const held = hold({ x: 200, y: 300 }, { x: 320, y: 340 }, { x: 0, y: 0, zoom: 0.5 });
+  expect(held).toEqual({ x: -60, y: -20, zoom: 0.5 });
+});
+
+test("a frame that opens moves only if its inside would be off screen", () => {
+  const still = { x: 0, y: 0, zoom: 1 };
+  const frame = { x: 100, y: 100, width: 400, height: 300 };
+  expect(makeRoom(frame, screen, still)).toEqual(still);
+  const { y } = makeRoom({ ...frame, y: screen.height - 80 }, screen, still);
+  expect(y + screen.height - 80 + frame.height).toBeLessThan(screen.height);
+});
+
+test("a target is shown with its neighbours, except those that are too far", () => {
+  const bounds = { x: 0, y: 0, width: 9000, height: 9000 };
+  const target = { x: 3000, y: 3000, width: 200, height: 50 };
+  const neighbours = [4000, 500].map((by) => ({ ...target, x: target.x + by }));
+  const subject = { target, neighbours, frame: bounds, bounds };
+  const { x } = reveal(subject, screen, { x: 0, y: 0, zoom: 1 });
+  expect(x + target.x).toBeGreaterThan(0);
+  expect(x + target.x + 500 + target.width).toBeLessThan(screen.width);
 });

@@ -190,6 +190,19 @@ describe("layOut", () => {
     expect(centre(layout, "spare")).toBeGreaterThan(centre(layout, "x"));
   });
 
+  test("puts a shelf in a nook of the flow, if there is one, and not beside it", () => {
+    const [names, chains] = [
+      ["x", "q", "k", "v", "mix", "a", "b", "y"],
+      ["x > q > mix", "x > k > mix", "x > v > mix > a > b > y"],
+    ];
+    const problem = problemOf([...names, "spare"], chains);
+    for (const box of problem.boxes) if (/^[qkv]$/.test(box.id)) box.width = 240;
+    const layout = layOut(problem);
+    const right = (id: string) => need(layout.rects, id).x + need(layout.rects, id).width;
+    expect(right("spare")).toBeLessThanOrEqual(right("v"));
+    expect(faults(problem, layout)).toEqual([]);
+  });
+
   test("draws the cycle that two swapped layers make", () => {
     const problem = problemOf(["x", "a", "b", "y"], ["x > a > b > y", "x > b > a > y"]);
     expect(faults(problem, layOut(problem))).toEqual([]);
