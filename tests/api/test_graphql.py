@@ -158,6 +158,19 @@ def test_the_same_files_are_computed_once(client, nets, monkeypatch):
     assert names("HEAD") == names("WORKTREE") == ["Next"]
 
 
+def test_a_preview_answers_for_the_picture_too(client, monkeypatch):
+    sides = 'project: "nets", base: "HEAD~1", head: "HEAD"'
+    jobs, run = [], Pool.run
+    monkeypatch.setattr(Pool, "run", lambda *call: jobs.append(call) or run(*call))
+    previews = [f"{name}: review({sides}, preview: true) {{ provisional }}" for name in "ab"]
+    both = client.query(f"{{ {' '.join(previews)} }}")["data"]
+    assert both == {key: {"provisional": False} for key in "ab"}
+    kept = client.answer(f'{{ modelDiff({sides}, model: "model.py:Net") {{ document }} }}')
+    assert len(jobs) == 1
+    fresh = client.answer(f'{{ modelDiff({sides}, model: "./model.py:Net") {{ document }} }}')
+    assert (len(jobs), fresh) == (2, kept)
+
+
 def test_factories_are_listed_with_their_class(client, nets):
     nets.commit({"zoo.py": "from model import Net\ndef tiny():\n    return Net()\n"})
     assert client.answer('{ factories(project: "nets") { target name builds span { line } } }') == [

@@ -49,7 +49,10 @@ def test_aliases_share_one_spelling(alias: str, name: str) -> None:
 FAMILIES = {
     Family.CONVOLUTION: ("Conv2d ConvTranspose1d", "F.conv2d conv2d F.conv_transpose1d"),
     Family.LINEAR: ("Linear Bilinear", "F.linear F.bilinear matmul Tensor.bmm einsum addmm"),
-    Family.NORMALIZATION: ("BatchNorm2d RMSNorm", "F.batch_norm F.rms_norm F.normalize"),
+    Family.NORMALIZATION: (
+        "BatchNorm2d RMSNorm",
+        "F.batch_norm F.rms_norm cudnn_batch_norm F.normalize",
+    ),
     Family.ACTIVATION: ("ReLU6 Softmax2d", "F.relu6 relu Tensor.relu_ special.softmax"),
     Family.POOLING: ("MaxPool2d AdaptiveAvgPool2d", "F.max_pool2d_with_indices F.avg_pool1d"),
     Family.DROPOUT: ("Dropout Dropout2d", "F.dropout F.dropout2d dropout"),
@@ -58,7 +61,10 @@ FAMILIES = {
     Family.EMBEDDING: ("Embedding EmbeddingBag", "F.embedding F.embedding_bag"),
     Family.PADDING: ("ZeroPad2d ReflectionPad1d", "F.pad constant_pad_nd"),
     Family.RESAMPLING: ("Upsample UpsamplingBilinear2d", "F.interpolate F.upsample_bilinear"),
-    Family.SHAPE: ("Flatten Unfold", "flatten F.unfold Tensor.view Tensor.T atleast_2d roll"),
+    Family.SHAPE: (
+        "Flatten Unfold",
+        "flatten F.unfold Tensor.view Tensor.T atleast_2d roll view_copy",
+    ),
     Family.DISTANCE: ("CosineSimilarity PairwiseDistance", "F.cosine_similarity cdist"),
     Family.LOSS: ("CrossEntropyLoss MSELoss KLDivLoss", "F.cross_entropy F.mse_loss F.kl_div"),
     Family.ARITHMETIC: ("", "add Tensor.add_ cat where mean eq linalg.norm fft.rfft"),

@@ -29,6 +29,8 @@ class DatedReview(Review, frozen=True, kw_only=True):
     """The commit on the old side. Null if that side is not a commit."""
     head_commit: Commit | None
     """The commit on the new side. Null if that side is not a commit, such as the working tree."""
+    provisional: bool = False
+    """Whether this is a preview, and the same query without `preview` may say more."""
 
 
 class SourceFile(Record, frozen=True):

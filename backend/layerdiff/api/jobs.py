@@ -1,15 +1,20 @@
 """What runs in the pool. A job takes inventories, and answers with an encoded record."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import asdict
 
 from layerdiff.api.answers import DatedReview, DrawnGraph
 from layerdiff.api.failures import BadArgument
+from layerdiff.graph.changes import Review
 from layerdiff.snapshots.inventory import Inventory
+from layerdiff.snapshots.limits import MEGABYTE
 from layerdiff.snapshots.repository import Repository
+from layerdiff.source.runtime import room_to_work
 
 
 @dataclass(frozen=True)
@@ -27,7 +32,27 @@ class Scope:
             raise BadArgument("calls names a model twice")
 
 
+class Windfall(NamedTuple):
+    """An answer, with those to other jobs on the same revisions that came about on the way."""
+
+    answer: bytes
+    others: dict[tuple[Hashable, ...], bytes]
+    """By the job and its own arguments."""
+
+
+_KEPT_SOURCE_BYTES = 3 * MEGABYTE
+"""Syntax trees take some fifty times as much."""
+
 # The engine is imported inside each job: only the workers need to load it.
+
+
+def prepare_worker() -> None:
+    """Loads the engine before the first question, and keeps parsed files for the next."""
+    import layerdiff.capture.shapes
+    import layerdiff.review  # noqa: F401
+    from layerdiff.source.codebase import keep_recent_files
+
+    keep_recent_files(_KEPT_SOURCE_BYTES)
 
 
 def list_models(root: Path, revision: Inventory) -> bytes:
@@ -42,6 +67,7 @@ def list_factories(root: Path, revision: Inventory) -> bytes:
     return msgspec.json.encode(factories.list_factories(Repository(root).open(revision)))
 
 
+@room_to_work()
 def draw_graph(root: Path, revision: Inventory, target: str, inputs: str | None) -> bytes:
     from layerdiff.capture.shapes import infer_shapes
     from layerdiff.projection import project
@@ -74,6 +100,31 @@ def review_models(root: Path, base: Inventory, head: Inventory, scope: Scope) ->
     repository = Repository(root)
     sides = repository.open(base), repository.open(head)
     result = review(*sides, scope.targets, calls=dict(scope.calls), others=scope.others)
+    return _dated(result, repository, base, head)
+
+
+def preview_models(root: Path, base: Inventory, head: Inventory, scope: Scope) -> Windfall:
+    from layerdiff.review import preview
+
+    repository = Repository(root)
+    sides = repository.open(base), repository.open(head)
+    result = preview(*sides, scope.targets, calls=dict(scope.calls), others=scope.others)
+    return Windfall(
+        _dated(result.review, repository, base, head, result.is_provisional),
+        {
+            (compare_model, difference.model.target, None): msgspec.json.encode(difference)
+            for difference in result.differences
+        },
+    )
+
+
+def _dated(
+    result: Review,
+    repository: Repository,
+    base: Inventory,
+    head: Inventory,
+    provisional: bool = False,
+) -> bytes:
     return msgspec.json.encode(
         DatedReview(
             **asdict(result),
@@ -81,6 +132,7 @@ def review_models(root: Path, base: Inventory, head: Inventory, scope: Scope) ->
             head_digest=head.digest,
             base_commit=repository.find_commit(base.label),
             head_commit=repository.find_commit(head.label),
+            provisional=provisional,
         )
     )
 

@@ -20,14 +20,25 @@ Result = TypeVar("Result")
 
 
 class Pool:
-    def __init__(self, deadline: float = DEADLINE_SECONDS, workers: int = WORKERS) -> None:
+    def __init__(
+        self,
+        deadline: float = DEADLINE_SECONDS,
+        workers: int = WORKERS,
+        prepare: Callable[[], None] | None = None,
+    ) -> None:
+        """With `prepare`, the workers start at once and each calls it."""
         self._deadline = deadline
         # A new interpreter imports from its current folder first, and that is often the
         # repository under review: its `random.py` must not be run as the standard library's.
         os.environ["PYTHONSAFEPATH"] = "1"
         self._processes = ProcessPool(
-            workers, initializer=_end_with_parent, context=multiprocessing.get_context("spawn")
+            workers,
+            initializer=_begin,
+            initargs=[prepare],
+            context=multiprocessing.get_context("spawn"),
         )
+        if prepare:
+            self._processes.schedule(int)  # The first job is what starts them.
 
     async def run(self, job: Callable[..., Result], *arguments: object) -> Result:
         """The deadline counts from when a worker takes the job."""
@@ -44,6 +55,12 @@ class Pool:
     def close(self) -> None:
         self._processes.stop()  # type: ignore[no-untyped-call]
         self._processes.join()
+
+
+def _begin(prepare: Callable[[], None] | None) -> None:
+    _end_with_parent()
+    if prepare:
+        prepare()
 
 
 def _end_with_parent() -> None:

@@ -1,5 +1,6 @@
 """Answers the schema's questions: reads revisions, then asks the cache or the pool."""
 
+import asyncio
 from collections.abc import Callable, Hashable, Sequence
 from typing import TypeVar
 
@@ -21,6 +22,7 @@ from layerdiff.source.parsing import decode_source
 CACHE_BYTES = 128 * 1024 * 1024
 
 Answer = TypeVar("Answer")
+Job = Callable[..., bytes | jobs.Windfall]
 
 
 class Portal:
@@ -31,6 +33,8 @@ class Portal:
         self.pool = pool
         self.readings = Readings()
         self._cache: LRUCache[Hashable, bytes] = LRUCache(cache_bytes, getsizeof=len)
+        self._running: dict[Hashable, asyncio.Task[bytes]] = {}
+        """A page that is loaded again joins the work that it started."""
 
     def project(self, name: str) -> Project:
         for project in self.projects:
@@ -60,10 +64,16 @@ class Portal:
         return await self._compute(str, jobs.write_python, name, [revision], overlays, target)
 
     async def review(
-        self, name: str, base: str, head: str, scope: jobs.Scope, overlays: Overlays
+        self,
+        name: str,
+        base: str,
+        head: str,
+        scope: jobs.Scope,
+        overlays: Overlays,
+        is_preview: bool,
     ) -> DatedReview:
-        sides = [base, head]
-        return await self._compute(DatedReview, jobs.review_models, name, sides, overlays, scope)
+        job = jobs.preview_models if is_preview else jobs.review_models
+        return await self._compute(DatedReview, job, name, [base, head], overlays, scope)
 
     async def markdown(
         self, name: str, base: str, head: str, scope: jobs.Scope, overlays: Overlays
@@ -91,7 +101,7 @@ class Portal:
     async def _compute(
         self,
         record: type[Answer],
-        job: Callable[..., bytes],
+        job: Job,
         name: str,
         revisions: Sequence[str | None],
         overlays: Overlays,
@@ -102,10 +112,22 @@ class Portal:
         *earlier, last = (project.default_revision if each is None else each for each in revisions)
         sides = [await self.readings.read(project, each) for each in earlier]
         sides.append(await self.readings.read(project, last, overlays))
-        key = (job, project.root, *((side.label, side.digest) for side in sides), *arguments)
-        encoded = self._cache.get(key)
-        if encoded is None:
-            encoded = await self.pool.run(job, project.root, *sides, *arguments)
-            if len(encoded) <= self._cache.maxsize:
-                self._cache[key] = encoded
+        files = (project.root, *((side.label, side.digest) for side in sides))
+        key = (files, job, *arguments)
+
+        async def run() -> bytes:
+            try:
+                result = await self.pool.run(job, project.root, *sides, *arguments)
+            finally:
+                del self._running[key]
+            answer, others = (result, {}) if isinstance(result, bytes) else result
+            for question, encoded in {**others, (job, *arguments): answer}.items():
+                if len(encoded) <= self._cache.maxsize:
+                    self._cache[files, *question] = encoded
+            return answer
+
+        if (encoded := self._cache.get(key)) is None:
+            if key not in self._running:
+                self._running[key] = asyncio.create_task(run())
+            encoded = await asyncio.shield(self._running[key])
         return msgspec.json.decode(encoded, type=record)

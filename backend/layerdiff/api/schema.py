@@ -221,9 +221,16 @@ class Query:
         others: Others = 50,
         overlays: Buffers = None,
         calls: Calls = None,
+        preview: Annotated[
+            bool,
+            strawberry.argument(
+                description="Answer sooner: compare the edited classes, and others only until "
+                "one has something to show. `provisional` tells whether anything was left."
+            ),
+        ] = False,
     ) -> DatedReview:
         scope = _scope(models, calls, others)
-        return await _portal(info).review(project, base, head, scope, _pairs(overlays))
+        return await _portal(info).review(project, base, head, scope, _pairs(overlays), preview)
 
     @strawberry.field(description="A review as a pull-request comment, within GitHub's limit.")
     async def review_markdown(

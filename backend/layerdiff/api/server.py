@@ -13,6 +13,7 @@ import uvicorn
 
 from layerdiff.api.access import is_loopback
 from layerdiff.api.app import create_app
+from layerdiff.api.jobs import prepare_worker
 from layerdiff.api.pool import Pool
 from layerdiff.api.portal import Portal
 from layerdiff.api.projects import Project
@@ -42,7 +43,7 @@ def address_of(listener: socket.socket) -> str:
 def run(listener: socket.socket, projects: Sequence[Project]) -> None:
     # Uvicorn raises the signal again once it has stopped. An exit still closes the pool.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    with closing(Pool()) as pool:
+    with closing(Pool(prepare=prepare_worker)) as pool:
         settings = uvicorn.Config(
             create_app(Portal(projects, pool)),
             log_level="warning",

@@ -1,24 +1,25 @@
 """Reviews: a pure function of two snapshots that says what each model's graph gained and lost."""
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import chain
+from typing import NamedTuple
 
-from msgspec.structs import replace
-
-from layerdiff.graph.changes import ChangedFile, ModelReview, ModelStatus, Review
+from layerdiff.graph.changes import ModelReview, ModelStatus, Review
 from layerdiff.graph.diagram import Diagram, ModelDiff
 from layerdiff.projection.targets import Target
 from layerdiff.review.choice import suggestions
 from layerdiff.review.diagram import draw
-from layerdiff.review.reviewer import Outcome, Reviewer, waiting
-from layerdiff.review.sides import Both, Revision
+from layerdiff.review.reviewer import Reviewer
+from layerdiff.review.sides import Revision
+from layerdiff.review.survey import Progress, Survey, has_news
 from layerdiff.snapshots.snapshot import Snapshot
 from layerdiff.source.index import Indexing
 from layerdiff.source.runtime import room_to_work
 
-__all__ = ["diff_model", "draw", "review", "suggest_calls"]
+__all__ = ["diff_model", "draw", "preview", "review", "suggest_calls"]
 
-Progress = Callable[[int, int, str], None]
-"""Gets the number of models done, the number to do, and the target that is next."""
+_PICTURES = 6
+
 Drawn = Callable[[ModelReview, Callable[[], Diagram]], None]
 """Gets each model once it is compared, and a function that makes its picture."""
 
@@ -39,48 +40,37 @@ def review(
 
     `calls` maps a target to the call, without its file, that builds it for its weights.
     """
-    reviewer = Reviewer(base, head, indexing)
-    typed = {str(Target.parse(target)): call for target, call in (calls or {}).items()}
-    candidates = [] if targets else reviewer.affected.candidates()
-    total = len(targets) or min(
-        len(candidates), sum(item.is_edited_class for item in candidates) + others
-    )
-    models: list[ModelReview] = []
-    holders: dict[str, Both[set[str]]] = {}
-
-    def keep(outcome: Outcome) -> None:
-        models.append(outcome.model)
-        holders[outcome.model.target] = outcome.holds
+    survey = Survey(Reviewer(base, head, indexing), targets, calls or {}, others)
+    for outcome in chain(survey.outcomes(progress), survey.witnesses()):
         if drawn and outcome.model.status is not ModelStatus.AFFECTED:
             drawn(outcome.model, outcome.draw)
+    return survey.review()
 
-    for index in range(total):
-        target = targets[index] if targets else candidates[index].target
-        if progress:
-            progress(index, total, target)
-        call = typed.get(str(Target.parse(target)))
-        outcome = (
-            reviewer.named(target, call) if targets else reviewer.listed(candidates[index], call)
-        )
-        if outcome:
-            keep(outcome)
-    for model in [] if targets else list(models):
-        if (witness := reviewer.witness(model)) and witness.model.target not in holders:
-            keep(witness)
-    models = [_with_holders(model, holders) for model in models]
-    models += (waiting(item) for item in candidates[total:] if item.target not in holders)
-    files = [
-        ChangedFile(path, base.files.get(path), head.files.get(path))
-        for path in sorted(reviewer.changed)
-    ]
-    said = {note for model in models for note in model.notes}
-    reviewed = [model.target for model in models] + [
-        f"{model.weights.file}:{model.weights.call}" for model in models if model.weights
-    ]
-    notes = [
-        note for note in reviewer.affected.notes(None if targets else reviewed) if note not in said
-    ]
-    return Review(base=base.label, head=head.label, models=models, files=files, notes=notes)
+
+class Preview(NamedTuple):
+    review: Review
+    is_provisional: bool
+    """Whether `review` with the same arguments may say more."""
+    differences: list[ModelDiff]
+    """What `diff_model` gives for the first models with news, which cost little more here."""
+
+
+@room_to_work()
+def preview(
+    base: Snapshot,
+    head: Snapshot,
+    targets: Sequence[str] = (),
+    *,
+    calls: Mapping[str, str] | None = None,
+    others: int = 50,
+) -> Preview:
+    """The start of a review: the edited classes, and others only until one has news."""
+    survey = Survey(Reviewer(base, head), targets, calls or {}, others)
+    differences: list[ModelDiff] = []
+    for outcome in survey.outcomes(stops_at_news=True):
+        if outcome.stands_alone and has_news(outcome.model) and len(differences) < _PICTURES:
+            differences.append(ModelDiff(model=outcome.model, diagram=outcome.draw()))
+    return Preview(survey.review(), not survey.is_finished, differences)
 
 
 @room_to_work()
@@ -97,15 +87,3 @@ def suggest_calls(snapshot: Snapshot, target: str) -> list[str]:
     if parsed.is_configured:
         return [str(parsed)]
     return suggestions(Revision(snapshot, (), None), parsed)
-
-
-def _with_holders(model: ModelReview, holders: Mapping[str, Both[set[str]]]) -> ModelReview:
-    if model.weights:
-        return model
-    old = model.renamed_from or model.target
-    found = [
-        target
-        for target, held in holders.items()
-        if old in held.before or model.target in held.after
-    ]
-    return replace(model, built_in=found)

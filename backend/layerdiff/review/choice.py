@@ -47,6 +47,8 @@ class Chooser:
         self.revisions, self.affected = revisions, affected
         self.spent = 0
         """The cost of all builds so far."""
+        self.skipped = 0
+        """How many calls were passed over for what an earlier model had shown of them."""
         self._classes: dict[str, set[str]] = {}
         """What each call that was tried builds, so that the next model need not try it again."""
 
@@ -69,6 +71,7 @@ class Chooser:
         for call in self._calls(sides):
             name = str(call.target)
             if name in self._classes and wanted.isdisjoint(self._classes[name]):
+                self.skipped += 1
                 continue
             tried += call.is_guess
             if tried > _TRIED_GUESSES:

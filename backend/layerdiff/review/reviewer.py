@@ -14,7 +14,7 @@ from layerdiff.projection.targets import Target
 from layerdiff.review.affected import Affected, Candidate
 from layerdiff.review.builds import Build, classes_within
 from layerdiff.review.call_changes import add_call_changes, is_call_edited, unexplained_change
-from layerdiff.review.calls import typed_call
+from layerdiff.review.calls import Call, typed_call
 from layerdiff.review.checkpoints import not_built, weights_change
 from layerdiff.review.choice import Built, Chooser
 from layerdiff.review.comparison import Comparison, compare, read_side
@@ -36,6 +36,8 @@ class Outcome:
     """Most reviews need no picture, so it is made on request."""
     holds: Both[set[str]]
     """The keys of the classes that complete weights hold an instance of."""
+    stands_alone: bool = False
+    """Whether asking for the model by name, with no call, is known to give the same."""
 
 
 class Reviewer:
@@ -47,16 +49,7 @@ class Reviewer:
 
     def named(self, text: str, call: str | None = None) -> Outcome:
         """A model that the user asks for, by its name on either side."""
-        target = Target.parse(text)
-        key = f"{target.path}:{target.name}"
-        is_edited = self.affected.is_edited(key)
-        candidate = Candidate(str(target), is_edited=is_edited)
-        is_new = is_edited and not all(definition_at(side.index, key) for side in self.revisions)
-        if is_new or (target.is_configured and self.affected.replaced):
-            for new, old in self.affected.renames.items():
-                if str(target) in (new, old):
-                    candidate = Candidate(new, old, is_edited=is_edited)
-        outcome = self.review(candidate, call)
+        outcome = self.review(self._candidate(text), call)
         weights = outcome.model.weights
         if weights and weights.origin is CallOrigin.GIVEN and weights.failure_after:
             typed = Target.parse(f"{weights.file}:{weights.call}")
@@ -66,6 +59,18 @@ class Reviewer:
                 raise UnknownTarget(f"{typed} cannot be read: {cause} in {typed.path}")
         return outcome
 
+    def _candidate(self, text: str) -> Candidate:
+        target = Target.parse(text)
+        key = f"{target.path}:{target.name}"
+        is_edited = self.affected.is_edited(key)
+        candidate = Candidate(str(target), is_edited=is_edited)
+        is_new = is_edited and not all(definition_at(side.index, key) for side in self.revisions)
+        if is_new or (target.is_configured and self.affected.replaced):
+            for new, old in self.affected.renames.items():
+                if str(target) in (new, old):
+                    candidate = Candidate(new, old, is_edited=is_edited)
+        return candidate
+
     def listed(
         self, candidate: Candidate, call: str | None, is_due: bool = False
     ) -> Outcome | None:
@@ -73,29 +78,36 @@ class Reviewer:
         is_spent = self.chooser.spent > _ALLOWANCE and not is_due
         if is_spent and candidate.origin is CallOrigin.FACTORY:
             return Outcome(waiting(candidate), _no_picture, Both(set(), set()))
+        is_spent, skipped = is_spent and not (candidate.is_edited or call), self.chooser.skipped
         try:
-            return self.review(candidate, call, is_spent and not (candidate.is_edited or call))
+            outcome = self.review(candidate, call, is_spent)
         except (UnknownTarget, UnreadableFile):
             if candidate.origin is CallOrigin.GIVEN:
                 raise
             return None
+        is_plain = not (call or is_spent) and self.chooser.skipped == skipped
+        outcome.stands_alone = is_plain and candidate == self._candidate(candidate.target)
+        return outcome
 
     def witness(self, model: ModelReview) -> Outcome | None:
         """A factory whose checkpoints an edit breaks, though those of the class's own call load."""
-        weights = model.weights
-        is_spared = weights is not None and weights.verdict is Verdict.LOADS
-        if not (is_spared and any(map(_may_touch_weights, model.changes))):
-            return None
-        target = Target.parse(model.target)
-        for call in () if target.is_configured else self.chooser.factories_of(target):
+        for call in self.witness_calls(model):
             if self.chooser.spent > _ALLOWANCE:
                 break
-            if weights and str(call.target) != f"{weights.file}:{weights.call}":
-                other = weights_change(self.chooser.alone(call))
-                is_broken = other.failure_after and not other.failure_before
-                if is_broken or other.verdict in (Verdict.FAILS, Verdict.DIFFERS):
-                    return self.listed(Candidate(str(call.target), origin=call.origin), None, True)
+            other = weights_change(self.chooser.alone(call))
+            is_broken = other.failure_after and not other.failure_before
+            if is_broken or other.verdict in (Verdict.FAILS, Verdict.DIFFERS):
+                return self.listed(Candidate(str(call.target), origin=call.origin), None, True)
         return None
+
+    def witness_calls(self, model: ModelReview) -> list[Call]:
+        weights, target = model.weights, Target.parse(model.target)
+        if weights is None or weights.verdict is not Verdict.LOADS or target.is_configured:
+            return []
+        calls = (
+            self.chooser.factories_of(target) if any(map(_may_touch_weights, model.changes)) else ()
+        )
+        return [call for call in calls if str(call.target) != f"{weights.file}:{weights.call}"]
 
     def review(
         self, candidate: Candidate, call: str | None = None, is_spent: bool = False

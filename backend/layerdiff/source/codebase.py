@@ -12,6 +12,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from weakref import WeakValueDictionary
 
+from cachetools import LRUCache
+
 from layerdiff import catalog
 from layerdiff.errors import UnreadableFile
 from layerdiff.graph.records import Note
@@ -48,6 +50,15 @@ _LITERAL_ALL = re.compile(rb"""^__all__ = \[(?:\s|,|"\w+"|'\w+')*+\]\s*$""", re.
 
 # The two sides of a review share every file that they agree on, for as long as either lives.
 _parsed: WeakValueDictionary[tuple[str, str], SourceFile] = WeakValueDictionary()
+_recent: LRUCache[SourceFile, int] | None = None
+_listed_exports: LRUCache[str, bytes] = LRUCache(4 * 2**20, getsizeof=len)
+"""The `__all__` of a blob, which both sides and every later question would read again."""
+
+
+def keep_recent_files(source_bytes: int) -> None:
+    """For a process that answers many questions: parsed files now outlive their codebases."""
+    global _recent
+    _recent = LRUCache(source_bytes, getsizeof=int)
 
 
 class Codebase:
@@ -65,6 +76,11 @@ class Codebase:
                 identity = (path, self._identity(path))
                 file = _parsed.get(identity) or self._parse(path)
                 self._files[path] = _parsed[identity] = file
+                if (
+                    _recent is not None
+                    and (size := sum(map(len, file.lines)) + 1024) <= _recent.maxsize
+                ):
+                    _recent[file] = size
             except UnreadableFile as error:
                 self._files[path] = Unreadable(Note(path, error.line, error.reason))
         return self._files[path]
@@ -190,12 +206,18 @@ class Codebase:
     def _may_export(self, path: str, name: str) -> bool:
         """A look at the bytes, as a package may star-import thousands of files."""
         if path not in self._export_texts:
-            content = self.content(path)
-            listed = _LITERAL_ALL.search(content) if content.count(b"__all__") == 1 else None
-            is_open = not content or (not listed and b"import *" in content)
-            self._export_texts[path] = None if is_open else listed[0] if listed else content
+            known = _listed_exports.get(self.paths[path])
+            self._export_texts[path] = known or self._export_text(path)
         text = self._export_texts[path]
         return text is None or name.encode() in text
+
+    def _export_text(self, path: str) -> bytes | None:
+        content = self.content(path)
+        listed = _LITERAL_ALL.search(content) if content.count(b"__all__") == 1 else None
+        if listed and len(listed[0]) <= _listed_exports.maxsize:
+            _listed_exports[self.paths[path]] = listed[0]
+        is_open = not content or (not listed and b"import *" in content)
+        return None if is_open else listed[0] if listed else content
 
     def module(self, file: SourceFile, dotted: str) -> Namespace | None:
         """The module of the repository that an absolute import in a file would find."""
