@@ -1,11 +1,13 @@
 import { Panel, ReactFlow, ReactFlowProvider, useViewportStore } from "@xyflow/react";
 import { CircleAlert } from "lucide-react";
 import { type KeyboardEvent, type RefObject, useEffect, useMemo, useRef, useState } from "react";
+import type { Revisions } from "../code/CodePane";
 import { highlightOf, NO_HIGHLIGHT, withMatches } from "../diagram/highlight";
 import { pictureOf } from "../diagram/picture";
 import { buildScene } from "../diagram/scene";
 import { findTiles } from "../diagram/search";
 import type { Mode } from "../diagram/sides";
+import { ExportMenu } from "../export/ExportMenu";
 import { Minimap } from "../overview/Minimap";
 import { Overview } from "../overview/Overview";
 import { emblemOf } from "../theme/families";
@@ -29,6 +31,7 @@ import "./tiles.css";
 
 interface Props extends Exploring {
   mode: Mode;
+  revisions: Revisions;
 }
 
 const NODE_TYPES = { tile: TileNode };
@@ -146,7 +149,9 @@ function Flow(props: Props) {
             {...props}
             actions={actions}
             onReset={dragging.moves.size > 0 ? dragging.reset : undefined}
-          />
+          >
+            {picture && <ExportMenu {...props} picture={picture} highlight={highlight} />}
+          </Controls>
           <ZoomVariable region={region} />
         </ReactFlow>
       </TileActions>

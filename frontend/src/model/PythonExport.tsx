@@ -5,6 +5,7 @@ import { pythonExportQuery } from "../api/queries";
 import { splitTarget } from "../names";
 import { copyText } from "../ui/clipboard";
 import { Disclosure } from "../ui/Disclosure";
+import { download } from "../ui/download";
 import { Busy, Problem } from "../ui/Notice";
 import type { Model } from "./useModel";
 
@@ -52,7 +53,11 @@ function Exported({ subject }: Props) {
           {isCopied ? <Check size={14} aria-hidden /> : <Copy size={14} aria-hidden />}
           {isCopied ? "Copied" : "Copy"}
         </button>
-        <button type="button" className="button" onClick={() => download(file, source)}>
+        <button
+          type="button"
+          className="button"
+          onClick={() => download(file, new Blob([source], { type: "text/x-python" }))}
+        >
           <Download size={14} aria-hidden />
           Download
         </button>
@@ -63,12 +68,4 @@ function Exported({ subject }: Props) {
       </section>
     </section>
   );
-}
-
-function download(file: string, source: string) {
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([source], { type: "text/x-python" }));
-  link.download = file;
-  link.click();
-  URL.revokeObjectURL(link.href);
 }

@@ -2,7 +2,7 @@ import { CornerDownRight, type LucideIcon, Minus, Pencil, Plus } from "lucide-re
 import type { ReactNode } from "react";
 import type { Status } from "../api/records";
 
-const ICONS: Record<Status, LucideIcon | null> = {
+export const STATUS_ICONS: Record<Status, LucideIcon | null> = {
   added: Plus,
   removed: Minus,
   modified: Pencil,
@@ -12,7 +12,7 @@ const ICONS: Record<Status, LucideIcon | null> = {
 };
 
 export function StatusIcon({ status }: { status: Status }) {
-  const Icon = ICONS[status];
+  const Icon = STATUS_ICONS[status];
   return (
     <span className="status-icon" data-status={status} aria-hidden>
       {Icon ? <Icon size={11} strokeWidth={2.75} /> : "?"}

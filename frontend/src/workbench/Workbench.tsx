@@ -70,6 +70,7 @@ export function Workbench({ atlas, mode, focus, revisions, files, navigator }: P
       <Graph
         key={atlas.serial}
         atlas={atlas}
+        revisions={revisions}
         mode={mode}
         selected={tile}
         visit={selection}
