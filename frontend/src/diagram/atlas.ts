@@ -106,6 +106,17 @@ export class Atlas {
     return this.own.get(tile.id) ?? [];
   }
 
+  /** The other tiles that its changes cover, apart from copies and from what it holds or is in. */
+  fellowsOf(tile: Tile): Tile[] {
+    const own = new Set([...this.ancestors(tile), ...this.inside(tile)]);
+    const covered = new Set(this.changeIndexesOf(tile).flatMap((index) => this.tilesOf(index)));
+    return [...covered].filter((other) => {
+      const frames = this.ancestors(other);
+      const isCopy = [...frames, other].some((each) => each.copyOf !== null);
+      return !own.has(other) && !isCopy && !frames.some((frame) => covered.has(frame));
+    });
+  }
+
   changesOf(tile: Tile): Change[] {
     return this.changeIndexesOf(tile).flatMap((index) => this.changes[index] ?? []);
   }

@@ -152,11 +152,16 @@ export function faceOf(atlas: Atlas, tile: Tile, mode: Mode, presentation: Prese
     mismatch: atlas.mismatchAt(tile) ? "Mismatch" : hidesMismatch ? "Mismatch inside" : null,
     isUnreached: changes.length > 0 && changes.every((change) => change.reached === false),
     status,
-    label: status && statusLabel(status, changes),
+    label: status && statusLabel(status, changes) + (status === "unresolved" ? loneSide(tile) : ""),
     fields: fields.slice(0, MOST_FIELDS).map((field) => ({ ...field, stacked: isTooWide(field) })),
     moreFields: Math.max(fields.length - MOST_FIELDS, 0),
     within: mode === "diff" && !open ? atlas.tallyWithin(tile) : [],
   };
+}
+
+/** Unresolved counterparts look alike, so each says which revision it is from. */
+function loneSide({ before, after }: Tile): string {
+  return before && after ? "" : after ? " · new" : " · old";
 }
 
 function rangeOf(first: string, last: string): string {

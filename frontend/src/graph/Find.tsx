@@ -44,16 +44,14 @@ export function Find({ atlas, mode, query, found, onQuery, onChoose }: Props) {
         <div className="chooser find">
           <Autocomplete inputValue={query} onInputChange={onQuery}>
             <Search label="Name, type, family or argument" autoFocus />
-            {found.length > 0 && (
-              <ListBox
-                className="options"
-                aria-label="Matching blocks"
-                items={found.slice(0, MOST_RESULTS)}
-                onAction={(id) => choose(String(id))}
-              >
-                {(tile) => <Result id={tile.id} atlas={atlas} tile={tile} mode={mode} />}
-              </ListBox>
-            )}
+            <ListBox
+              className="options"
+              aria-label="Matching blocks"
+              items={found.slice(0, MOST_RESULTS)}
+              onAction={(id) => choose(String(id))}
+            >
+              {(tile) => <Result id={tile.id} atlas={atlas} tile={tile} mode={mode} />}
+            </ListBox>
           </Autocomplete>
           <p className="find-count" role="status">
             {query.trim() ? count : "Closed frames are searched too."}

@@ -51,7 +51,7 @@ export const TileNode = memo(function TileNode({ data, selected }: NodeProps<Til
       data-inlets={face.inlets > 1 || undefined}
       data-outlets={face.outlets > 0 || undefined}
       data-status={outline ?? undefined}
-      data-tinted={face.status !== null || undefined}
+      data-tinted={(outline !== null && outline !== "error") || undefined}
       data-selected={selected || undefined}
       data-quiet={isQuiet || undefined}
     >

@@ -8,10 +8,11 @@ export interface Viewport extends Point {
   zoom: number;
 }
 
-/** A tile, those that it is connected to, the frame that holds it, and the whole graph. */
+/** A tile, those to show with it, the frame that holds it, and the whole graph. */
 export interface Subject {
   target: Rect;
-  neighbours?: Rect[];
+  /** In order of importance. */
+  company?: Rect[][];
   frame: Rect;
   bounds: Rect;
 }
@@ -41,10 +42,12 @@ function lookAt(target: Rect, bounds: Rect, screen: Size, zoom: number): Viewpor
 }
 
 /** The target with the nearest of its neighbours, as far as the screen holds them all. */
-function withNeighbours({ target, neighbours = [] }: Subject, screen: Size, zoom: number): Rect {
+function withNeighbours({ target, company = [] }: Subject, screen: Size, zoom: number): Rect {
   const area = (rect: Rect) => rect.width * rect.height;
-  return neighbours
-    .toSorted((one, other) => area(union(target, one)) - area(union(target, other)))
+  return company
+    .flatMap((group) =>
+      group.toSorted((one, other) => area(union(target, one)) - area(union(target, other))),
+    )
     .reduce((shown, neighbour) => {
       const fit = zoomToFit(union(shown, neighbour), screen);
       return Math.min(fit.x, fit.y) >= zoom ? union(shown, neighbour) : shown;

@@ -108,7 +108,16 @@ function subjectOf({ scene, rects }: Drawing, lineage: string[], bounds: Rect): 
         source === box.id ? target : target === box.id ? source : [],
       )
       .map((id) => need(rects, id));
-    return { target: rect, neighbours, frame: need(rects, box.parent ?? box.id), bounds };
+    const tile = scene.standIn(box.id);
+    const counterparts = (tile.status === "unresolved" ? scene.atlas.fellowsOf(tile) : []).flatMap(
+      ({ id }) => rects.get(id) ?? [],
+    );
+    return {
+      target: rect,
+      company: [counterparts, neighbours],
+      frame: need(rects, box.parent ?? box.id),
+      bounds,
+    };
   }
   // An open frame may be far larger than the screen: look at its header, above its first block.
   const { x, width } = need(rects, first.id);

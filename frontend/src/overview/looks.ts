@@ -22,7 +22,9 @@ export interface Stroke {
 
 export function surfaceOf({ face, outline }: Figure, isQuiet: boolean, colours: Colours): string {
   if (isQuiet) return colours.canvas;
-  return face.status && outline ? mix(colours.status[outline], 0.05, colours.card) : colours.card;
+  return outline && outline !== "error"
+    ? mix(colours.status[outline], 0.05, colours.card)
+    : colours.card;
 }
 
 export function outlineStroke(status: NonNullable<Figure["outline"]>, colours: Colours): Stroke {

@@ -21,11 +21,13 @@ export function ChangeDetails({ change }: { change: Change }) {
         <dl>
           {change.fields.map((field) => (
             <div key={field.name}>
-              <dt>{field.name}</dt>
+              <dt hidden={change.status === "unresolved" && field.name === "source"}>
+                {field.name}
+              </dt>
               {change.status !== "modified" && change.status !== "inputs" ? (
                 <dd className="sources">
-                  {field.before !== null && <del>{field.before}</del>}
-                  {field.after !== null && <ins>{field.after}</ins>}
+                  {field.before !== null && <del data-side="Before">{field.before}</del>}
+                  {field.after !== null && <ins data-side="After">{field.after}</ins>}
                 </dd>
               ) : (
                 <dd>

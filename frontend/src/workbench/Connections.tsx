@@ -1,4 +1,4 @@
-/** The inspector's rows for the tensors that a card takes and gives. */
+/** The inspector's rows that lead to other blocks. */
 
 import type { Link, Tile } from "../api/records";
 import { groupBy } from "../collections";
@@ -13,7 +13,7 @@ import {
 } from "../diagram/ports";
 import { isShown, type Mode, nodeOf } from "../diagram/sides";
 
-const MOST_USES = 6;
+const MOST_LISTED = 6;
 
 interface Props {
   atlas: Atlas;
@@ -54,29 +54,60 @@ export function Connections(props: Props) {
 }
 
 function Ends(props: Props & { links: Link[]; end: "source" | "target" }) {
-  const { atlas, tile, mode, links, end, onSelect } = props;
+  const { atlas, mode, links, end } = props;
   return (
     <dd className="ends">
-      {links.slice(0, MOST_USES).map((link) => {
+      {links.slice(0, MOST_LISTED).map((link) => {
         const other = atlas.find(link[end]);
-        if (!other) return null;
-        const side = link.after ? mode : "before";
-        const name = nodeOf(other, side).title + (end === "source" ? partOf(link) : "");
-        const frame = other.parent === tile.parent ? undefined : atlas.find(other.parent ?? "");
         const status = mode === "diff" ? link.status : null;
-        const Mark = status === "added" ? "ins" : status === "removed" ? "del" : "span";
         return (
-          <span key={JSON.stringify(link)}>
-            <button type="button" className="source-link" onClick={() => onSelect(other)}>
-              <Mark>{name}</Mark>
-            </button>
-            {frame && <span className="muted"> in {nodeOf(frame, side).title}</span>}
-          </span>
+          other && (
+            <Mention
+              key={JSON.stringify(link)}
+              {...props}
+              mode={link.after ? mode : "before"}
+              other={other}
+              suffix={end === "source" ? partOf(link) : ""}
+              Mark={status === "added" ? "ins" : status === "removed" ? "del" : "span"}
+            />
+          )
         );
       })}
-      {links.length > MOST_USES && (
-        <span className="muted">and {links.length - MOST_USES} more</span>
-      )}
+      <More count={links.length} />
     </dd>
   );
+}
+
+/** The other blocks that the same edit touches, such as an unresolved block's counterparts. */
+export function Fellows(props: Props) {
+  const fellows = props.atlas.fellowsOf(props.tile).filter((other) => isShown(other, props.mode));
+  if (fellows.length === 0) return null;
+  return (
+    <div>
+      <dt>Same edit</dt>
+      <dd className="ends">
+        {fellows.slice(0, MOST_LISTED).map((other) => (
+          <Mention key={other.id} {...props} other={other} />
+        ))}
+        <More count={fellows.length} />
+      </dd>
+    </div>
+  );
+}
+
+function Mention(props: Props & { other: Tile; suffix?: string; Mark?: "ins" | "del" | "span" }) {
+  const { atlas, tile, mode, other, suffix = "", Mark = "span", onSelect } = props;
+  const frame = other.parent === tile.parent ? undefined : atlas.find(other.parent ?? "");
+  return (
+    <span>
+      <button type="button" className="source-link" onClick={() => onSelect(other)}>
+        <Mark>{nodeOf(other, mode).title + suffix}</Mark>
+      </button>
+      {frame && <span className="muted"> in {nodeOf(frame, mode).title}</span>}
+    </span>
+  );
+}
+
+function More({ count }: { count: number }) {
+  return count > MOST_LISTED && <span className="muted">and {count - MOST_LISTED} more</span>;
 }

@@ -7,7 +7,7 @@ import { baseName, shapeLabel } from "../names";
 import { EMBLEMS, emblemOf } from "../theme/families";
 import { Glyph } from "../ui/Glyph";
 import { ChangeDetails } from "./ChangeDetails";
-import { Connections } from "./Connections";
+import { Connections, Fellows } from "./Connections";
 
 interface Props {
   atlas: Atlas;
@@ -101,6 +101,7 @@ function Block({ atlas, tile, mode, onSelect, onVisit }: Props) {
         </Fact>
         <SourceFact name={isDeclared ? "Declared" : "Source"} span={node.span} onVisit={visit} />
         <SourceFact name="Called" span={node.callSpan} onVisit={visit} />
+        <Fellows atlas={atlas} tile={tile} mode={mode} onSelect={onSelect} />
         <Connections atlas={atlas} tile={tile} mode={mode} onSelect={onSelect} />
       </dl>
       {Object.keys(node.arguments).length > 0 && (

@@ -48,7 +48,7 @@ test("a target is shown with its neighbours, except those that are too far", () 
   const bounds = { x: 0, y: 0, width: 9000, height: 9000 };
   const target = { x: 3000, y: 3000, width: 200, height: 50 };
   const neighbours = [4000, 500].map((by) => ({ ...target, x: target.x + by }));
-  const subject = { target, neighbours, frame: bounds, bounds };
+  const subject = { target, company: [neighbours], frame: bounds, bounds };
   const { x } = reveal(subject, screen, { x: 0, y: 0, zoom: 1 });
   expect(x + target.x).toBeGreaterThan(0);
   expect(x + target.x + 500 + target.width).toBeLessThan(screen.width);
