@@ -20,7 +20,7 @@ export interface Stroke {
   cap: "butt" | "round";
 }
 
-export function surfaceOf({ face, outline }: Figure, isQuiet: boolean, colours: Colours): string {
+export function surfaceOf({ outline }: Figure, isQuiet: boolean, colours: Colours): string {
   if (isQuiet) return colours.canvas;
   return outline && outline !== "error"
     ? mix(colours.status[outline], 0.05, colours.card)
