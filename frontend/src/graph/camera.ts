@@ -17,7 +17,8 @@ export interface Subject {
   bounds: Rect;
 }
 
-export const MIN_ZOOM = 0.02;
+/** Fits a few hundred blocks, all unfolded and open. */
+export const MIN_ZOOM = 0.0005;
 /** Below this, the small print of a card is hard to read. */
 const READABLE_ZOOM = 0.8;
 /** Keeps the graph clear of the controls that float above and below it. */

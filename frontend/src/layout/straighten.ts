@@ -20,6 +20,13 @@ export function straighten(layers: Layers): void {
   const placement = new Placement(layers.rows);
   for (const segment of byImportance(layers.segments)) placement.weld(segment);
   placement.settle(layers.segments);
+  leaveBelowAnEntry(layers);
+}
+
+/** A chain of frames that each let their value out a little to the side would be a staircase. */
+function leaveBelowAnEntry({ rows, entries, exits: [exit] }: Layers): void {
+  if (!exit || rows.at(-1)?.length !== 1) return;
+  exit.x = minBy(entries, ({ x }) => Math.abs(x - exit.x))?.x ?? exit.x;
 }
 
 function distance(left: Stop, right: Stop): number {

@@ -161,6 +161,22 @@ describe("layOut", () => {
     ]);
   });
 
+  test("stacks a chain of frames in one column, wherever their own paths lean", () => {
+    const blocks = ["one", "two", "three"];
+    // The longest path starts at a parameter, beside the line that comes in.
+    const inner = ["bias", "a", "b", "in", "add"];
+    const problem = problemOf(
+      ["x", ...blocks.flatMap((block) => [block, ...inner.map((name) => `${block}/${name}`)]), "y"],
+      [
+        ["x", ...blocks.flatMap((block) => [`${block}/in`, `${block}/add`]), "y"].join(" > "),
+        ...blocks.map((block) => `${block}/bias > ${block}/a > ${block}/b > ${block}/add`),
+      ],
+    );
+    const layout = layOut(problem);
+    expect(new Set(blocks.map((id) => centre(layout, id))).size).toBe(1);
+    expect(faults(problem, layout)).toEqual([]);
+  });
+
   test("gives two uses of one value two arrows", () => {
     const { wires } = layOut(problemOf(["x", "add"], ["x > add", "x > add"]));
     expect(new Set(wires.map((wire) => wire.points.at(-1)?.x)).size).toBe(2);
