@@ -27,6 +27,9 @@ class Link(Record, frozen=True, kw_only=True):
     target: str
     source_port: str
     target_port: int
+    """On the new side, if that has the link."""
+    old_target_port: int | None = None
+    """Set if a key that was added to or removed from the result has renumbered the port."""
     before: bool
     after: bool
     status: Status | None = None

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from layerdiff.graph.changes import Change, NodePair, Status
 from layerdiff.graph.diagram import Diagram, Link, Tile
-from layerdiff.graph.nodes import Graph, Node
+from layerdiff.graph.nodes import Graph, Kind, Node
 from layerdiff.review.folding import fold
 from layerdiff.review.sides import Both
 
@@ -33,26 +33,7 @@ def overlay(
     old, new = (graph.nodes if graph else [] for graph in graphs)
     before_tile = {node.id: pairs.get(node.id, f"was-{node.id}") for node in old}
     tiles = {tile.id: tile for tile in _tiles(old, new, before_tile, statuses)}
-    sides: dict[tuple[str, str, str, int], list[bool]] = {}
-    for index, graph in enumerate(graphs):
-        for edge in graph.edges if graph else ():
-            source, target = (
-                end if index else before_tile[end] for end in (edge.source, edge.target)
-            )
-            key = (source, target, edge.source_port, edge.target_port)
-            sides.setdefault(key, [False, False])[index] = True
-    links = [
-        Link(
-            source=source,
-            target=target,
-            source_port=source_port,
-            target_port=target_port,
-            before=before,
-            after=after,
-            status=_link_status(tiles[source], tiles[target], before, after),
-        )
-        for (source, target, source_port, target_port), (before, after) in sides.items()
-    ]
+    links = list(_links(graphs, tiles, before_tile))
     change_tiles = [
         [pair.after or before_tile[pair.before or ""] for pair in change.nodes]
         for change in changes
@@ -89,6 +70,42 @@ def _tiles(
                 yield from inside(identifier)
 
     return inside(None)
+
+
+def _links(
+    graphs: Both[Graph | None], tiles: dict[str, Tile], before_tile: dict[str, str]
+) -> Iterator[Link]:
+    # The port's number on each side, for each link.
+    ports: dict[tuple[str, str, str, int | str], list[int | None]] = {}
+    for index, graph in enumerate(graphs):
+        for edge in graph.edges if graph else ():
+            source, target = (
+                end if index else before_tile[end] for end in (edge.source, edge.target)
+            )
+            port = _port_identity(tiles[target], index, edge.target_port)
+            key = (source, target, edge.source_port, port)
+            ports.setdefault(key, [None, None])[index] = edge.target_port
+    for (source, target, source_port, _), (old, new) in ports.items():
+        before, after = old is not None, new is not None
+        yield Link(
+            source=source,
+            target=target,
+            source_port=source_port,
+            target_port=(old or 0) if new is None else new,
+            old_target_port=old if after and old != new else None,
+            before=before,
+            after=after,
+            status=_link_status(tiles[source], tiles[target], before, after),
+        )
+
+
+def _port_identity(tile: Tile, side: int, port: int) -> int | str:
+    """A key of the result is the same port on both sides, wherever it comes among the others."""
+    if not tile.before or not tile.after or tile.after.kind is not Kind.OUTPUT:
+        return port
+    names = tile.before.inputs, tile.after.inputs
+    own = names[side][port : port + 1]
+    return own[0] if own and own[0] in names[1 - side] else port
 
 
 def _link_status(source: Tile, target: Tile, before: bool, after: bool) -> Status | None:

@@ -6,7 +6,7 @@ import { wirePath } from "../layout/path";
 import { outletPlaces } from "../layout/ports";
 import type { Box, Layout, Point, Rect, Shelf } from "../layout/types";
 import type { Face } from "./face";
-import { inletLabel, inletPath, outletLabel, outletsOf } from "./ports";
+import { inletLabel, inletOf, outletLabel, outletsOf } from "./ports";
 import { type Look, lookOf, type Scene } from "./scene";
 import { isShown, type Mode, nodeOf } from "./sides";
 
@@ -57,7 +57,7 @@ export interface Line {
 export function pictureOf(scene: Scene, layout: Layout, mode: Mode): Picture {
   const { atlas } = scene;
   const lines: Line[] = [];
-  const arrivals = new Map<string, { x: number; port: number }[]>();
+  const arrivals = new Map<string, { x: number; link: Link }[]>();
   for (const { points, connections, arrives } of layout.wires) {
     const links = connections.flatMap((index) => scene.links[index] ?? []);
     const look = lookOf(links, mode);
@@ -65,10 +65,8 @@ export function pictureOf(scene: Scene, layout: Layout, mode: Mode): Picture {
     const tip = arrives ? points.at(-1) : undefined;
     const shown = links.filter((link) => isShown(link, mode));
     lines.push({ id: lines.length, points, path: wirePath(points), tip, look, links: shown });
-    const connection = scene.connections[connections[0] ?? -1];
-    if (tip && connection) {
-      ensure(arrivals, connection.target, () => []).push({ x: tip.x, port: connection.port });
-    }
+    const [link] = shown;
+    if (tip && link) ensure(arrivals, link.target, () => []).push({ x: tip.x, link });
   }
   // Where lines fork from one point, the change lies beneath what stays.
   lines.sort((one, other) => Number(one.look === "plain") - Number(other.look === "plain"));
@@ -80,11 +78,10 @@ export function pictureOf(scene: Scene, layout: Layout, mode: Mode): Picture {
     const tile = scene.standIn(box.id);
     if (!isShown(tile, mode)) return [];
     const [face, rect] = [scene.face(tile, mode), need(layout.rects, box.id)];
-    const inlets = (face.inlets > 1 ? (arrivals.get(box.id) ?? []) : []).map(({ x, port }) => ({
-      x: x - rect.x,
-      label: inletLabel(port, face.inlets),
-      path: inletPath(face.node, port),
-    }));
+    const inlets = (face.inlets > 1 ? (arrivals.get(box.id) ?? []) : []).map(({ x, link }) => {
+      const { port, path } = inletOf(tile, link, mode);
+      return { x: x - rect.x, label: inletLabel(port, face.inlets), path };
+    });
     const names = face.outlets > 0 ? outletsOf(atlas, tile) : [];
     const outlets = outletPlaces(rect.width, names.length).map((x, index) => {
       const path = names[index] ?? "";

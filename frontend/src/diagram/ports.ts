@@ -1,7 +1,8 @@
 /** The numbered ports of a card that takes or gives several tensors. */
 
-import type { Link, Node, Tile } from "../api/records";
+import type { Link, Tile } from "../api/records";
 import type { Atlas } from "./atlas";
+import { type Mode, nodeOf, sideOf } from "./sides";
 
 const WHOLE = "out";
 
@@ -22,9 +23,11 @@ export function inletLabel(port: number, count: number): string {
   return count > 1 ? `IN ${port}` : "IN";
 }
 
-/** The argument that a port stands for. */
-export function inletPath(node: Node, port: number): string {
-  return node.inputs[port] || `argument ${port}`;
+/** The port that a link ends at in a mode, and the argument that it stands for. */
+export function inletOf(target: Tile, link: Link, mode: Mode): { port: number; path: string } {
+  const side = sideOf(link, mode);
+  const port = (side === "before" ? link.oldTargetPort : null) ?? link.targetPort;
+  return { port, path: nodeOf(target, side).inputs[port] || `argument ${port}` };
 }
 
 /** An item of a tuple keeps its own number. Other parts are numbered as they are listed. */

@@ -3,14 +3,7 @@
 import type { Link, Tile } from "../api/records";
 import { groupBy } from "../collections";
 import type { Atlas } from "../diagram/atlas";
-import {
-  inletCount,
-  inletLabel,
-  inletPath,
-  outletLabel,
-  outletsOf,
-  partOf,
-} from "../diagram/ports";
+import { inletCount, inletLabel, inletOf, outletLabel, outletsOf, partOf } from "../diagram/ports";
 import { isShown, type Mode, nodeOf } from "../diagram/sides";
 
 const MOST_LISTED = 6;
@@ -26,21 +19,22 @@ export function Connections(props: Props) {
   const { atlas, tile, mode } = props;
   const shown = (links: Link[]) =>
     links.filter((link) => isShown(link, mode)).sort((one, other) => +one.after - +other.after);
-  const inputs = groupBy(shown(atlas.linksInto(tile)), (link) => link.targetPort);
+  const inputs = groupBy(
+    shown(atlas.linksInto(tile))
+      .map((link) => ({ link, ...inletOf(tile, link, mode) }))
+      .sort((one, other) => one.port - other.port),
+    ({ port, path }) => `${port} ${path}`,
+  );
   const outputs = groupBy(shown(atlas.linksFrom(tile)), (link) => link.sourcePort);
   const outlets = outletsOf(atlas, tile);
   return (
     <>
-      {[...inputs]
-        .sort(([one], [other]) => one - other)
-        .map(([port, links]) => (
-          <div key={port}>
-            <dt title={inletPath(nodeOf(tile, mode), port)}>
-              {inletLabel(port, inletCount(atlas, tile))}
-            </dt>
-            <Ends {...props} links={links} end="source" />
-          </div>
-        ))}
+      {[...inputs].map(([key, ends]) => (
+        <div key={key}>
+          <dt title={ends[0]?.path}>{inletLabel(ends[0]?.port ?? 0, inletCount(atlas, tile))}</dt>
+          <Ends {...props} links={ends.map(({ link }) => link)} end="source" />
+        </div>
+      ))}
       {[...outputs]
         .sort(([one], [other]) => outlets.indexOf(one) - outlets.indexOf(other))
         .map(([name, links]) => (

@@ -44,7 +44,16 @@ export function tile(id: string, status: Status | null = null, details: Partial<
 
 export function link(source: string, target: string, status: Status | null = null, port = 0): Link {
   const [before, after] = [status !== "added", status !== "removed"];
-  return { source, target, sourcePort: "out", targetPort: port, before, after, status };
+  return {
+    source,
+    target,
+    sourcePort: "out",
+    targetPort: port,
+    oldTargetPort: null,
+    before,
+    after,
+    status,
+  };
 }
 
 export function change(status: Status, details: Partial<Change> = {}): Change {

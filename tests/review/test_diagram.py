@@ -1,4 +1,4 @@
-from layerdiff.review import draw
+from layerdiff.review import diff_model, draw
 from tests.support.tables import sides_of
 from tests.support.well_formed import checked_graph
 
@@ -43,3 +43,23 @@ def test_copies_inside_a_copy_are_marked_too():
         "stages.2": "stages.0",
         **{f"stages.{index}.layers.1": f"stages.{index}.layers.0" for index in range(3)},
     }
+
+
+RESULT = """
+ class Net(nn.Module):
+     def forward(self, x):
+         return {
++            "mean": x.mean(),
+             "sum": x.sum(),
+         }
+"""
+
+
+def test_a_key_added_to_the_result_leaves_the_links_of_the_others_alone():
+    diagram = diff_model(*sides_of({"source": RESULT}), "model.py:Net").diagram
+    nodes = {tile.id: tile.after for tile in diagram.tiles}
+    assert {
+        (nodes[link.source].title, link.status, link.old_target_port, link.target_port)
+        for link in diagram.links
+        if nodes[link.target].kind == "output"
+    } == {("Mean", "added", None, 0), ("Sum", None, 0, 1)}
