@@ -3,6 +3,7 @@
 import pytest
 
 from layerdiff.errors import UnknownTarget
+from layerdiff.export.conclusions import without_repeats
 from layerdiff.graph.changes import ModelStatus
 from layerdiff.review import choice, diff_model, review, reviewer, suggest_calls
 from tests.support.sources import HEADER, TARGET, model_file, snapshot_of
@@ -70,6 +71,27 @@ def test_a_typed_call_that_one_side_lacks_leaves_the_verdict_open() -> None:
 def test_a_model_with_no_call_names_those_that_hold_it() -> None:
     block, net = review(BASE, HEAD).models
     assert (block.weights, block.built_in, net.built_in) == (None, [TARGET], [])
+
+
+@pytest.mark.parametrize("target", ["model.py:Absent", "absent.py:Net"])
+def test_a_call_for_an_unknown_model_is_refused(target: str) -> None:
+    with pytest.raises(UnknownTarget, match="neither revision has"):
+        review(BASE, HEAD, calls={target: "tiny()"})
+
+
+def test_a_call_for_an_unchanged_model_is_of_no_use() -> None:
+    assert review(BASE, BASE, calls={TARGET: "tiny()"}).models == []
+
+
+def test_a_report_leaves_out_a_listed_call_that_repeats_its_class() -> None:
+    settings = '[tool.layerdiff]\ntargets = ["model.py:Block(1)", "model.py:Block(5)"]'
+    base, head = (
+        snapshot_of({"model.py": HEADER + SOURCE.format(features=n), "pyproject.toml": settings})
+        for n in (2, 3)
+    )
+    whole = review(base, head)
+    left_out = [model for model in whole.models if model not in without_repeats(whole).models]
+    assert [model.target for model in left_out] == ["model.py:Block(1)"]
 
 
 def test_factories_share_the_budget_of_the_others() -> None:

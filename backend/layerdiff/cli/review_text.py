@@ -24,6 +24,7 @@ _LISTED_TARGETS = 10
 
 
 def review_lines(review: Review) -> Iterator[Text]:
+    review = conclusions.without_repeats(review)
     yield line((f"{side_name(review.base)} → {side_name(review.head)}", "dim"))
     said = Said()
     for model in review.models:

@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from layerdiff.export.phrases import place
 from layerdiff.export.weights_wording import HEADLINES, Outcome, outcome_of
 from layerdiff.graph.changes import ModelReview, ModelStatus, Review
@@ -80,3 +82,28 @@ def _uncompared_edits(review: Review) -> list[Note]:
     """
     edited = {SETTINGS_FILE, *(file.path for file in review.files if file.path.endswith(".py"))}
     return [note for note in review.notes if note.file in edited]
+
+
+def without_repeats(review: Review) -> Review:
+    """A listed call that also built its class has often nothing to add to that class's report."""
+    built = {
+        f"{model.weights.file}:{model.weights.call}": model
+        for model in review.models
+        if model.weights and not model.target.endswith(")")
+    }
+    kept = [
+        model
+        for model in review.models
+        if model.target not in built or not _repeats(model, built[model.target])
+    ]
+    return replace(review, models=kept)
+
+
+def _repeats(call: ModelReview, model: ModelReview) -> bool:
+    if (call.status, call.weights) != (model.status, model.weights):
+        return False
+    own, known = (
+        {(change.status, change.before, change.after) for change in side.changes}
+        for side in (call, model)
+    )
+    return own <= known and set(call.notes) <= set(model.notes)

@@ -44,6 +44,7 @@ _LISTED_LINES = 24
 
 
 def review_markdown(review: Review, pictures: Mapping[str, Picture]) -> str:
+    review = conclusions.without_repeats(review)
     skipped = (ModelStatus.UNCHANGED, ModelStatus.AFFECTED)
     models = [model for model in review.models if model.status not in skipped]
     opening, ending = list(_opening(review, models)), list(_ending(review))

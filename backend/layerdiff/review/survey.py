@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
+from layerdiff.errors import UnknownTarget, UnreadableFile
 from layerdiff.graph.changes import ChangedFile, ModelReview, ModelStatus, Review
 from layerdiff.projection.targets import Target
 from layerdiff.review.reviewer import Outcome, Reviewer, waiting
-from layerdiff.review.sides import Both
+from layerdiff.review.sides import Both, Revision
 
 Progress = Callable[[int, int, str], None]
 """Gets the number of models done, the number to do, and the target that is next."""
@@ -23,6 +24,9 @@ class Survey:
     ) -> None:
         self._reviewer, self._targets = reviewer, targets
         self._calls = {str(Target.parse(target)): call for target, call in calls.items()}
+        for target in map(Target.parse, calls):
+            if all(_lacks(revision, target) for revision in reviewer.revisions):
+                raise UnknownTarget(f"a call is given for {target}, which neither revision has")
         self._candidates = [] if targets else reviewer.affected.candidates()
         self._edited = len(targets) or sum(item.is_edited_class for item in self._candidates)
         self._total = len(targets) or min(len(self._candidates), self._edited + others)
@@ -82,6 +86,14 @@ class Survey:
         self._models.append(outcome.model)
         self._holders[outcome.model.target] = outcome.holds
         return outcome
+
+
+def _lacks(revision: Revision, target: Target) -> bool:
+    try:
+        target.definition(revision.index)
+    except (UnknownTarget, UnreadableFile) as error:
+        return isinstance(error, UnknownTarget)
+    return False
 
 
 def _with_holders(model: ModelReview, holders: Mapping[str, Both[set[str]]]) -> ModelReview:
