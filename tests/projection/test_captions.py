@@ -10,6 +10,8 @@ NET = """
 from elsewhere import fused
 class Block(nn.Module):
     def __init__(self, config, width=1, dims=None): super().__init__()
+class Stage(nn.Module):
+    def __init__(self, depth=12, stride=1, drop=0.0): super().__init__()
 class Net(nn.Module):
     def __init__(self, config=None, width=8):
         super().__init__()
@@ -35,6 +37,7 @@ OPERATIONS = {
 }
 MEMBERS = {
     "Block(config)": "",
+    "Stage(drop=0.5)": "drop=0.5, depth=12",
     "Block(config, width, dims=2)": "2",
     "Block(config.text, 2)": "config=config.text, width=2",
     "nn.Linear(config.intermediate_size, config.hidden_size, config.use_bias)": (

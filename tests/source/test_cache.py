@@ -3,6 +3,7 @@
 import gc
 import shutil
 import sqlite3
+import weakref
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
@@ -13,7 +14,8 @@ import pytest
 from layerdiff.graph.changes import Review
 from layerdiff.graph.nodes import ModelList
 from layerdiff.review import review
-from layerdiff.source import index
+from layerdiff.source import index, shared
+from layerdiff.source.codebase import Codebase
 from layerdiff.source.discovery import list_models
 from tests.support.sources import HEADER, snapshot_of
 
@@ -104,3 +106,15 @@ def test_an_unwritable_cache_gives_the_same(ask: Ask, cold: Answer, tmp_path: Pa
     # Permissions would not stop root, but nobody can make a folder inside a file.
     (tmp_path / "file").touch()
     assert ask(tmp_path / "file" / "cache") == cold
+
+
+def test_a_process_may_keep_its_latest_parsed_files(monkeypatch: pytest.MonkeyPatch) -> None:
+    def loaded(text: str) -> weakref.ref:
+        return weakref.ref(Codebase(snapshot_of({"kept.py": text})).load("kept.py"))
+
+    monkeypatch.setattr(shared, "_recent", None)
+    shared.keep_recent_files(1500)
+    first, second = loaded("a = 1"), loaded("a = 2")
+    gc.collect()
+    assert first() is None
+    assert second() is loaded("a = 2")() is not None

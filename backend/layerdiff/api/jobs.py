@@ -50,7 +50,7 @@ def prepare_worker() -> None:
     """Loads the engine before the first question, and keeps parsed files for the next."""
     import layerdiff.capture.shapes
     import layerdiff.review  # noqa: F401
-    from layerdiff.source.codebase import keep_recent_files
+    from layerdiff.source.shared import keep_recent_files
 
     keep_recent_files(_KEPT_SOURCE_BYTES)
 

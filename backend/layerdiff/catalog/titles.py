@@ -112,6 +112,32 @@ TITLES = {
     "kl_div": "KL divergence",
 }
 
+SIGNS = {
+    "add": "+",
+    "sub": "-",
+    "mul": "*",
+    "div": "/",
+    "floor_divide": "//",
+    "remainder": "%",
+    "pow": "**",
+    "matmul": "@",
+    "bitwise_and": "&",
+    "bitwise_or": "|",
+    "bitwise_xor": "^",
+    "bitwise_left_shift": "<<",
+    "bitwise_right_shift": ">>",
+    "bitwise_not": "~",
+    "neg": "-",
+    "positive": "+",
+    "lt": "<",
+    "le": "<=",
+    "gt": ">",
+    "ge": ">=",
+    "eq": "==",
+    "ne": "!=",
+}
+"""By stem, the operator of the language that a function stands behind."""
+
 _SPELLINGS = "ReLU ReLU6 PReLU RReLU GELU SiLU ELU CELU SELU GLU RMS LP RNN GRU LSTM MSE NLL CTC L1"
 _WORDS = {word.lower(): word for word in _SPELLINGS.split()} | {"avg": "average"}
 

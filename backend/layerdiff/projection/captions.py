@@ -4,6 +4,7 @@ import ast
 import re
 
 from layerdiff.catalog.stems import stem
+from layerdiff.catalog.titles import SIGNS
 from layerdiff.graph.nodes import Kind
 from layerdiff.projection.adapters.adapter import words
 from layerdiff.projection.symbols import TENSOR, named
@@ -21,21 +22,6 @@ _SELF_EXPLAINING = words("""
     equation operands
 """)
 _OWN_STATE = words("config weight bias running_mean running_var")
-_SIGNS = {
-    "add": "+",
-    "sub": "-",
-    "mul": "*",
-    "div": "/",
-    "floor_divide": "//",
-    "remainder": "%",
-    "pow": "**",
-    "eq": "==",
-    "ne": "!=",
-    "lt": "<",
-    "le": "<=",
-    "gt": ">",
-    "ge": ">=",
-}
 _COMPOUND = ast.BinOp | ast.BoolOp | ast.Compare | ast.IfExp
 _QUOTED = "'[^']*'|\"[^\"]*\""
 _LONG_FRACTION = re.compile(rf"({_QUOTED})|(\.0*[1-9]\d{{3}})\d{{4,}}")
@@ -62,6 +48,12 @@ def caption(block: Block, declaration: Declaration | None, arguments: dict[str, 
         for name, item in _given(arguments).items()
         if not _says_nothing(block, name, text := _meaning(item) if declaration else item.text)
     }
+    if block.kind is Kind.MODULE:
+        # Readers know torch's defaults, but not the sizes that a repository's class defaults to.
+        usual = {name: item.text for name, item in arguments.items() if item.is_default}
+        texts |= {
+            name: text for name, text in usual.items() if text.isdigit() and text not in ("0", "1")
+        }
     parts = [*_as_operator(block, arguments, texts), *_listed(texts)]
     parts = [_LONG_FRACTION.sub(lambda found: found[1] or f"{found[2]}…", part) for part in parts]
     if len(", ".join(parts)) > _LENGTH:
@@ -102,9 +94,10 @@ def _says_nothing(block: Block, name: str, text: str) -> bool:
 
 def _as_operator(block: Block, arguments: dict[str, Argument], texts: dict[str, str]) -> list[str]:
     """`* 0.5` or `1 -`, with the tensor left out. That operand is taken out of `texts`."""
-    sign = _SIGNS.get(stem(block.type)) if block.kind is Kind.OPERATION else None
-    names = [name for name in ("input", "other", "exponent") if name in texts]
-    if not (sign and block.type.startswith("torch.") and len(names) == 1):
+    sign = SIGNS.get(stem(block.type)) if block.kind is Kind.OPERATION else None
+    operands = [name for name in ("input", "other", "exponent") if name in block.arguments]
+    names = [name for name in operands if name in texts]
+    if not (sign and block.type.startswith("torch.") and (len(operands), len(names)) == (2, 1)):
         return []
     operand, text = arguments[names[0]], texts.pop(names[0])
     is_compound = (

@@ -5,19 +5,16 @@ from __future__ import annotations
 import ast
 import builtins
 import posixpath
-import re
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from weakref import WeakValueDictionary
-
-from cachetools import LRUCache
 
 from layerdiff import catalog
 from layerdiff.errors import UnreadableFile
 from layerdiff.graph.records import Note
 from layerdiff.snapshots.snapshot import Snapshot
+from layerdiff.source import shared
 from layerdiff.source.files import Definition, SourceFile
 from layerdiff.source.parsing import parse_source
 from layerdiff.source.syntax import ImportNode
@@ -46,20 +43,6 @@ class Unreadable:
 
 Meaning = Definition | Namespace | External | Unreadable
 
-_LITERAL_ALL = re.compile(rb"""^__all__ = \[(?:\s|,|"\w+"|'\w+')*+\]\s*$""", re.MULTILINE)
-
-# The two sides of a review share every file that they agree on, for as long as either lives.
-_parsed: WeakValueDictionary[tuple[str, str], SourceFile] = WeakValueDictionary()
-_recent: LRUCache[SourceFile, int] | None = None
-_listed_exports: LRUCache[str, bytes] = LRUCache(4 * 2**20, getsizeof=len)
-"""The `__all__` of a blob, which both sides and every later question would read again."""
-
-
-def keep_recent_files(source_bytes: int) -> None:
-    """For a process that answers many questions: parsed files now outlive their codebases."""
-    global _recent
-    _recent = LRUCache(source_bytes, getsizeof=int)
-
 
 class Codebase:
     def __init__(self, snapshot: Snapshot) -> None:
@@ -73,14 +56,9 @@ class Codebase:
     def load(self, path: str) -> SourceFile | Unreadable:
         if path not in self._files:
             try:
-                identity = (path, self._identity(path))
-                file = _parsed.get(identity) or self._parse(path)
-                self._files[path] = _parsed[identity] = file
-                if (
-                    _recent is not None
-                    and (size := sum(map(len, file.lines)) + 1024) <= _recent.maxsize
-                ):
-                    _recent[file] = size
+                self._files[path] = shared.parsed(
+                    (path, self._identity(path)), lambda: self._parse(path)
+                )
             except UnreadableFile as error:
                 self._files[path] = Unreadable(Note(path, error.line, error.reason))
         return self._files[path]
@@ -206,18 +184,11 @@ class Codebase:
     def _may_export(self, path: str, name: str) -> bool:
         """A look at the bytes, as a package may star-import thousands of files."""
         if path not in self._export_texts:
-            known = _listed_exports.get(self.paths[path])
-            self._export_texts[path] = known or self._export_text(path)
+            self._export_texts[path] = shared.export_text(
+                self.paths[path], lambda: self.content(path)
+            )
         text = self._export_texts[path]
         return text is None or name.encode() in text
-
-    def _export_text(self, path: str) -> bytes | None:
-        content = self.content(path)
-        listed = _LITERAL_ALL.search(content) if content.count(b"__all__") == 1 else None
-        if listed and len(listed[0]) <= _listed_exports.maxsize:
-            _listed_exports[self.paths[path]] = listed[0]
-        is_open = not content or (not listed and b"import *" in content)
-        return None if is_open else listed[0] if listed else content
 
     def module(self, file: SourceFile, dotted: str) -> Namespace | None:
         """The module of the repository that an absolute import in a file would find."""

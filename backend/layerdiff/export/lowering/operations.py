@@ -4,37 +4,13 @@ import ast
 from dataclasses import replace
 
 from layerdiff.catalog import Operator, Passing
+from layerdiff.catalog.titles import SIGNS
 from layerdiff.export import allowed, program
 from layerdiff.export.lowering.events import Drawn
 from layerdiff.export.lowering.terms import Terms
 from layerdiff.export.program import Form, Term, attribute, call, constant, dotted
 from layerdiff.projection import adapters
 from layerdiff.projection.values import Module
-
-_SIGNS = {
-    "add": "+",
-    "sub": "-",
-    "mul": "*",
-    "div": "/",
-    "floor_divide": "//",
-    "remainder": "%",
-    "pow": "**",
-    "matmul": "@",
-    "bitwise_and": "&",
-    "bitwise_or": "|",
-    "bitwise_xor": "^",
-    "bitwise_left_shift": "<<",
-    "bitwise_right_shift": ">>",
-    "bitwise_not": "~",
-    "neg": "-",
-    "positive": "+",
-    "lt": "<",
-    "le": "<=",
-    "gt": ">",
-    "ge": ">=",
-    "eq": "==",
-    "ne": "!=",
-}
 
 
 def given_arguments(terms: Terms, event: Drawn) -> list[Term]:
@@ -51,8 +27,8 @@ def operation_term(terms: Terms, event: Drawn, operator: Operator) -> Term:
     name = operator.type.rpartition(".")[2]
     arguments = given_arguments(terms, event)
     if event.is_infix:
-        if name in _SIGNS:
-            return program.operation(_SIGNS[name], *arguments)
+        if name in SIGNS:
+            return program.operation(SIGNS[name], *arguments)
         if name in ("__getitem__", "__setitem__"):
             return program.index(*arguments[:2])
         if name in allowed.VIEWS:
