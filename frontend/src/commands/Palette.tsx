@@ -50,6 +50,8 @@ export function Palette({ project, onRun }: Props) {
         <TextField className="modal-head" aria-label="Search" autoFocus>
           <SearchIcon size={16} aria-hidden />
           <Input
+            role="combobox"
+            aria-expanded
             placeholder={
               project ? "A command, model, commit or BASE...HEAD" : "A command or project"
             }

@@ -1,15 +1,8 @@
-import { ChevronDown } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import {
-  Autocomplete,
-  Button,
-  Dialog,
-  DialogTrigger,
-  ListBox,
-  ListBoxItem,
-  Popover,
-} from "react-aria-components";
+import { Autocomplete, ListBox, ListBoxItem } from "react-aria-components";
 import { search } from "../search";
+import { Disclosure } from "./Disclosure";
+import { closing } from "./Notes";
 import { Search } from "./Search";
 
 const MOST_OPTIONS = 200;
@@ -37,61 +30,56 @@ interface Props {
 }
 
 /** A button that opens a searchable list. Options are searched by their id. */
-export function Chooser(props: Props) {
-  const { label, options, typed, status, selected, onOpen, onChoose, children } = props;
+export function Chooser({ onOpen, children, ...list }: Props) {
+  return (
+    <Disclosure
+      label={list.label}
+      summary={children}
+      panelClass="chooser"
+      placement="bottom start"
+      maxHeight={440}
+      onOpen={onOpen}
+    >
+      {(close) => <Options {...list} onChoose={closing(list.onChoose, close)} />}
+    </Disclosure>
+  );
+}
+
+function Options({ label, options, typed, status, selected, onChoose }: Omit<Props, "children">) {
   const [query, setQuery] = useState("");
   const text = query.trim();
-  const matching: Option[] = search(
+  const matching = search(
     options.map((option) => ({ ...option, title: option.id })),
     text,
   );
-  if (typed && text && !options.some(({ id }) => id === text)) matching.push(typed(text));
+  const shown: Option[] = matching.slice(0, MOST_OPTIONS);
+  if (typed && text && !options.some(({ id }) => id === text)) shown.push(typed(text));
   return (
-    <DialogTrigger
-      onOpenChange={(isOpen) => {
-        setQuery("");
-        if (isOpen) onOpen?.();
-      }}
-    >
-      <Button className="quiet-button">
-        {children}
-        <ChevronDown size={13} aria-hidden />
-      </Button>
-      <Popover className="popover" placement="bottom start" offset={6}>
-        <Dialog className="chooser" aria-label={label}>
-          {({ close }) => (
-            <Autocomplete inputValue={query} onInputChange={setQuery}>
-              <Search label={`Search ${label.toLowerCase()}`} autoFocus />
-              <ListBox
-                className="options"
-                aria-label={label}
-                items={matching.slice(0, MOST_OPTIONS)}
-                onAction={(id) => {
-                  onChoose(String(id));
-                  close();
-                }}
-                renderEmptyState={() => !status && <p className="no-options">Nothing matches.</p>}
-              >
-                {({ id, content }) => (
-                  <ListBoxItem
-                    className="option"
-                    textValue={id}
-                    data-current={id === selected || undefined}
-                  >
-                    {content}
-                  </ListBoxItem>
-                )}
-              </ListBox>
-              {status && <div className="no-options">{status}</div>}
-              {matching.length > MOST_OPTIONS && (
-                <p className="no-options">
-                  Search to see the other {matching.length - MOST_OPTIONS}.
-                </p>
-              )}
-            </Autocomplete>
-          )}
-        </Dialog>
-      </Popover>
-    </DialogTrigger>
+    <Autocomplete inputValue={query} onInputChange={setQuery}>
+      <div className="chooser-head">
+        <Search label={`Search ${label.toLowerCase()}`} autoFocus />
+      </div>
+      <ListBox
+        className="options"
+        aria-label={label}
+        items={shown}
+        onAction={(id) => onChoose(String(id))}
+        renderEmptyState={() => !status && <p className="no-options">Nothing matches.</p>}
+      >
+        {({ id, content }) => (
+          <ListBoxItem
+            className="option"
+            textValue={id}
+            data-current={id === selected || undefined}
+          >
+            {content}
+          </ListBoxItem>
+        )}
+      </ListBox>
+      {status && <div className="no-options">{status}</div>}
+      {matching.length > MOST_OPTIONS && (
+        <p className="no-options">Search to see the other {matching.length - MOST_OPTIONS}.</p>
+      )}
+    </Autocomplete>
   );
 }

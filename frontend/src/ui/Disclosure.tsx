@@ -10,6 +10,7 @@ interface Props extends Pick<PopoverProps, "placement"> {
   buttonClass?: string;
   panelClass?: string;
   maxHeight?: number;
+  onOpen?: () => void;
   /** Rendered only while it is open, so a query inside waits until then. */
   children: (close: () => void) => ReactNode;
 }
@@ -22,11 +23,18 @@ export function Disclosure({
   panelClass = "sheet",
   placement = "bottom end",
   maxHeight = 640,
+  onOpen,
   children,
 }: Props) {
   const [isOpen, setOpen] = useState(false);
   return (
-    <DialogTrigger isOpen={isOpen} onOpenChange={setOpen}>
+    <DialogTrigger
+      isOpen={isOpen}
+      onOpenChange={(opens) => {
+        setOpen(opens);
+        if (opens) onOpen?.();
+      }}
+    >
       <Button className={buttonClass}>
         {summary}
         <ChevronDown size={13} aria-hidden />

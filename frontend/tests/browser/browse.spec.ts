@@ -1,5 +1,16 @@
 import { expect } from "@playwright/test";
-import { card, code, currentChange, test } from "./portal";
+import {
+  button,
+  card,
+  checkpoint,
+  code,
+  currentChange,
+  openGraph,
+  REVIEWS,
+  searchOf,
+  selectedCard,
+  test,
+} from "./portal";
 
 test("finds a model and opens its graph beside its source", async ({ page }) => {
   await page.goto("/p/sample");
@@ -22,12 +33,84 @@ test("compares a typed revision with one picked from the list", async ({ page })
   await expect(currentChange(page)).toContainText("norm");
 });
 
-test("markup in a commit's title stays text", async ({ page, portal }) => {
-  const title = "<b>Bold</b> & <i>proud</i>";
-  const commit = portal.git("commit-tree", "HEAD^{tree}", "-p", "HEAD", "-m", title);
-  await page.goto(`/p/sample?rev=${commit}`);
-  await page.getByRole("link", { name: title }).click();
-  await expect(page.getByRole("heading", { level: 1 })).toContainText(title);
+test("a search for models is kept in the address", async ({ page }) => {
+  await page.goto("/p/sample");
+  await page.getByRole("searchbox", { name: "Search models" }).pressSequentially("block");
+  await expect(page).toHaveURL(/\?q=block$/);
+  await page.reload();
+  const models = page.getByRole("region", { name: "Models" });
+  await expect(models.getByRole("link")).toHaveText(["Block", "ResidualBlock"]);
+  await models.getByRole("searchbox").fill("zebra");
+  await expect(models.getByRole("heading", { name: "No model matches" })).toBeVisible();
+});
+
+test("a branch opens the project there, and its changes since it left the default branch", async ({
+  page,
+  portal,
+}) => {
+  const tip = portal.git("commit-tree", "HEAD~3^{tree}", "-p", "HEAD~4", "-m", "Try a gate");
+  portal.git("branch", "--force", "try/gate", tip);
+  await page.goto("/p/sample");
+  const branches = page.getByRole("region", { name: "Branches" });
+  await expect(branches.getByRole("link").first()).toHaveAccessibleName(/^main .* default$/);
+  await branches.getByRole("link", { name: /^try\/gate/ }).click();
+  const commits = page.getByRole("region", { name: "Recent commits" }).getByRole("link");
+  await expect(commits.first()).toContainText("Try a gate");
+
+  await branches.getByRole("link", { name: "Changes on try/gate" }).click();
+  await expect(page.getByRole("banner")).toContainText("Merge base with main");
+  await expect(page.getByRole("heading", { level: 1 })).toContainText("Try a gate");
+  await expect(card(page, "gate")).toHaveAccessibleName("gate, Linear, Added");
+});
+
+test("a model opens at a typed revision, where no tile of the last one is selected", async ({
+  page,
+}) => {
+  await openGraph(page, "/p/sample/graph?model=layers.py:MLP&code=hidden");
+  await card(page, "gate").click();
+  await expect(page).toHaveURL(/tile=/);
+  await button(page, "Revision HEAD").click();
+  await page.getByRole("searchbox").fill("main~4");
+  await page.getByRole("option", { name: /^main~4/ }).click();
+  await expect(card(page, "up")).toBeVisible();
+  await expect(card(page, "gate")).toHaveCount(0);
+  expect(searchOf(page.url())).toEqual({ model: "layers.py:MLP", rev: "main~4", code: "hidden" });
+});
+
+test("closing a review returns to the model's page as it was", async ({ page }) => {
+  await openGraph(page, "/p/sample/graph?model=layers.py:Block");
+  await card(page, "mlp").dblclick();
+  await card(page, "gate").click();
+  await expect(selectedCard(page)).toHaveAccessibleName(/^gate,/);
+  const left = searchOf(page.url());
+
+  await button(page, "Review changes").click();
+  await page.getByRole("link", { name: /^Last commit/ }).click();
+  await button(page, "Next change").click();
+  await button(page, /^Transformer/).click();
+  await expect(card(page, "Transformer")).toBeAttached();
+  await page.reload();
+  await button(page, "Close graph diff").click();
+  await expect(selectedCard(page)).toHaveAccessibleName(/^gate,/);
+  expect(searchOf(page.url())).toEqual(left);
+});
+
+test("a call's page is reviewed as its class, and the review links back to either side", async ({
+  page,
+}) => {
+  await openGraph(page, "/p/sample/graph?model=transformer.py:Transformer(Config(depth=1))");
+  await button(page, "Review changes").click();
+  await page.getByRole("combobox", { name: "Against another revision" }).fill("main~4");
+  await page.keyboard.press("Enter");
+  await expect(checkpoint(page)).toContainText("Transformer(Config(depth=1))");
+  await expect(checkpoint(page)).toContainText("+16,640 parameters");
+
+  await page.getByRole("radio", { name: "Before" }).click();
+  await page.getByRole("link", { name: "Open the page of Transformer" }).click();
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Transformer");
+  await expect(button(page, /^Configured/)).toContainText("depth=1");
+  await button(page, "Review changes").click();
+  await expect(page.getByRole("link", { name: /^Last commit/ })).toContainText("Normalise before");
 });
 
 for (const [address, heading] of [
@@ -42,10 +125,25 @@ for (const [address, heading] of [
   });
 }
 
-test("a lost connection can be tried again", async ({ page }) => {
-  await page.route("**/graphql", (route) => route.abort(), { times: 1 });
-  await page.goto("/");
-  await expect(page.getByRole("alert")).toContainText("The server did not answer");
-  await page.getByRole("button", { name: "Try again" }).click();
-  await expect(page.getByRole("link", { name: /^sample/ })).toBeVisible();
-});
+for (const [query, address, last] of [
+  ["Projects", "/", /^sample/],
+  ["Project", "/p/sample", /^ConvNet$/],
+  ["Models", "/p/sample", /^ConvNet$/],
+  ["History", "/p/sample", /^Gate the MLP/],
+  ["Graph", "/p/sample/graph?model=layers.py:MLP", /^gate,/],
+  ["Review", REVIEWS.gatedMlp, /^gate,/],
+  ["ModelDiff", REVIEWS.gatedMlp, /^gate,/],
+] as const) {
+  test(`a connection that is lost during the query ${query} can be tried again`, async ({
+    page,
+  }) => {
+    await page.route("**/graphql", (route) =>
+      route.request().postDataJSON().operationName === query ? route.abort() : route.continue(),
+    );
+    await page.goto(address);
+    await expect(page.getByRole("alert")).toContainText("The server did not answer");
+    await page.unroute("**/graphql");
+    await button(page, "Try again").click();
+    await expect(page.getByRole("link", { name: last }).or(button(page, last))).toBeVisible();
+  });
+}

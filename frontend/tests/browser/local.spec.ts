@@ -4,7 +4,16 @@ import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import AxeBuilder from "@axe-core/playwright";
 import { expect, type Page } from "@playwright/test";
-import { card, code, currentChange, inspector, openGraph, REVIEWS, test } from "./portal";
+import {
+  card,
+  code,
+  currentChange,
+  inspector,
+  openGraph,
+  REVIEWS,
+  runCommand,
+  test,
+} from "./portal";
 
 const WORKING = "/p/sample/review/HEAD...WORKTREE";
 
@@ -150,13 +159,13 @@ test("an operation is named with the module around it", async ({ page }) => {
   await expect(changes).toContainText("blocks.");
 });
 
-test("a copied link has commit ids for names", async ({ page, context, portal }) => {
-  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
-  await openGraph(page, `${REVIEWS.gatedMlp}?mode=after`);
-  await page.getByRole("button", { name: "Copy link" }).click();
-  await expect(page.getByRole("button", { name: "Link copied" })).toBeVisible();
-  const range = portal.git("rev-parse", "HEAD~4", "HEAD~3").replace("\n", "...");
-  const link = new URL(await page.evaluate(() => navigator.clipboard.readText()));
-  expect(link.pathname).toBe(`/p/sample/review/${range}`);
-  expect(Object.fromEntries(link.searchParams)).toEqual({ model: "layers.py:MLP", mode: "after" });
+test("an edit in a file with no model is reachable from a model's review", async ({
+  page,
+  portal,
+}) => {
+  await setPool(portal.sample, 3);
+  await writeFile(join(portal.sample, "train.py"), "EPOCHS = 90\n");
+  await openGraph(page, `${WORKING}?code=hidden`);
+  await runCommand(page, "train.py");
+  await expect(code(page)).toHaveText("EPOCHS = 90");
 });

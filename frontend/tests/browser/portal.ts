@@ -6,7 +6,8 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { test as base, expect, type Page } from "@playwright/test";
+import AxeBuilder from "@axe-core/playwright";
+import { test as base, expect, type Locator, type Page } from "@playwright/test";
 
 const LAYERDIFF = fileURLToPath(new URL("../../../.venv/bin/layerdiff", import.meta.url));
 
@@ -74,6 +75,9 @@ export const test = base.extend<{ isWellBehaved: undefined }, { portal: Portal }
     async ({ page, portal }, use) => {
       const faults: string[] = [];
       page.on("pageerror", (error) => faults.push(error.message));
+      page.on("console", (message) => {
+        if (message.text().includes("Content Security Policy")) faults.push(message.text());
+      });
       page.on("request", (request) => {
         if (!portal.origins.includes(new URL(request.url()).origin)) faults.push(request.url());
       });
@@ -112,3 +116,44 @@ export async function openGraph(page: Page, address: string): Promise<void> {
   await page.goto(address);
   await expect(graph(page)).toHaveAttribute("aria-busy", "false");
 }
+
+export const button = (page: Page, name: string | RegExp) => page.getByRole("button", { name });
+export const palette = (page: Page) => page.getByRole("dialog", { name: "Command palette" });
+
+/** Types into the palette, and runs the first result once it is the expected one. */
+export async function runCommand(page: Page, text: string, first: string | RegExp = text) {
+  await expect(button(page, "Search and commands")).toBeVisible();
+  await page.keyboard.press("Control+k");
+  await expect(palette(page).getByRole("combobox")).toBeFocused();
+  await page.keyboard.type(text);
+  await expect(palette(page).getByRole("option").first()).toContainText(first);
+  await page.keyboard.press("Enter");
+  await expect(palette(page)).toHaveCount(0);
+}
+
+/** Presses Tab until the target has the focus. */
+export async function tabTo(target: Locator, key: "Tab" | "Shift+Tab" = "Tab"): Promise<void> {
+  const MOST_PRESSES = 80;
+  await expect(target).toBeVisible();
+  for (let presses = 0; presses < MOST_PRESSES; presses++) {
+    if (await target.evaluate((element) => element === document.activeElement)) break;
+    await target.page().keyboard.press(key);
+  }
+  await expect(target).toBeFocused();
+}
+
+/** What axe finds, once nothing is loading. */
+export async function violationsOn(page: Page): Promise<string[]> {
+  await expect(
+    page.getByRole("status", { includeHidden: true }).filter({ hasText: /…$/ }),
+  ).toHaveCount(0);
+  const { violations } = await new AxeBuilder({ page })
+    .options({ resultTypes: ["violations"] })
+    .setLegacyMode()
+    .analyze();
+  return violations.flatMap(({ id, nodes }) =>
+    nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`),
+  );
+}
+
+export const searchOf = (address: string) => Object.fromEntries(new URL(address).searchParams);

@@ -2,6 +2,7 @@ import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
 import {
+  button,
   card,
   code,
   currentChange,
@@ -194,4 +195,46 @@ test("an unknown revision is named, with a way back", async ({ page }) => {
   await expect(page.getByRole("alert")).toContainText("no-such-branch");
   await page.getByRole("link", { name: "Choose revisions" }).click();
   await expect(page.getByRole("combobox", { name: "Base" })).toBeVisible();
+});
+
+test("the list of changes quotes the code of an operation", async ({ page }) => {
+  await openGraph(page, `${REVIEWS.gatedMlp}?model=layers.py:MLP`);
+  await expect(
+    page.getByRole("region", { name: "Changes" }).getByRole("button", { name: /^Multiply/ }),
+  ).toContainText("hidden * self.gate(x)");
+});
+
+test("the sidebar can be resized and hidden, and the graph takes the room", async ({ page }) => {
+  await openGraph(page, REVIEWS.gatedMlp);
+  const width = async () => (await graph(page).boundingBox())?.width ?? 0;
+  const atFirst = await width();
+  expect(atFirst).toBeGreaterThan(1440 / 2);
+  await page.getByRole("separator", { name: "Resize the sidebar" }).press("ArrowRight");
+  await expect.poll(width).toBeLessThan(atFirst);
+  await button(page, "Sidebar").click();
+  await expect(page.getByRole("region", { name: "Changes" })).toHaveCount(0);
+  await expect.poll(width).toBeGreaterThan(atFirst);
+});
+
+test("a narrow window gives the graph its whole width, and cuts no tab", async ({ page }) => {
+  await page.setViewportSize({ width: 800, height: 900 });
+  await openGraph(page, `${REVIEWS.gatedMlp}?model=transformer.py:Transformer`);
+  expect((await graph(page).boundingBox())?.width).toBe(800);
+  const tabs = page.getByRole("navigation", { name: "Affected models" }).getByRole("button");
+  await expect(tabs.filter({ hasText: "not compared yet" })).toHaveCount(0);
+  await expect(tabs.last()).toHaveAccessibleName(/^Transformer/);
+  for (const tab of await tabs.all()) await expect(tab).toBeInViewport({ ratio: 0.999 });
+  await page.getByRole("tab", { name: "Inspector" }).click();
+  await expect(inspector(page)).toBeVisible();
+});
+
+test("verdicts that could not be fetched can be asked for again", async ({ page }) => {
+  await page.route("**/graphql", (route) =>
+    route.request().postDataJSON().variables.others > 0 ? route.abort() : route.continue(),
+  );
+  await openGraph(page, REVIEWS.gatedMlp);
+  await expect(button(page, /Try again$/)).toBeVisible();
+  await page.unroute("**/graphql");
+  await button(page, /Try again$/).click();
+  await expect(button(page, /^Transformer/)).toContainText("4 changes");
 });

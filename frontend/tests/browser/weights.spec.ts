@@ -1,12 +1,20 @@
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, type Page } from "@playwright/test";
-import { card, checkpoint, inspector, markedLines, openGraph, REVIEWS, test } from "./portal";
+import {
+  button,
+  card,
+  checkpoint,
+  inspector,
+  markedLines,
+  openGraph,
+  REVIEWS,
+  test,
+} from "./portal";
 
 const GATED = `${REVIEWS.gatedMlp}?model=transformer.py:Transformer`;
 const CONVNET = "/p/sample/graph?model=convnet.py:ConvNet";
 
-const button = (page: Page, name: string | RegExp) => page.getByRole("button", { name });
 const dialog = (page: Page) => page.getByRole("dialog");
 
 async function submit(page: Page, name: string, text: string) {

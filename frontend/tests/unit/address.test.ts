@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { parseSearch, readSearch, stringifySearch } from "../../src/address";
+import { forNewSubject, parseSearch, readSearch, stringifySearch } from "../../src/address";
 import { parseRange, splitTarget } from "../../src/names";
 
 test("a view survives its address, and a target stays readable", () => {
@@ -16,6 +16,7 @@ test("malformed values take their defaults", () => {
 test.each([
   ["HEAD~1...HEAD", { base: "HEAD~1", head: "HEAD" }],
   ["v1.0...feature/x", { base: "v1.0", head: "feature/x" }],
+  ["MERGE_BASE:main..x...x", { base: "MERGE_BASE:main..x", head: "x" }],
   ["main..HEAD", null],
   ["...HEAD", null],
 ])("the range %s", (range, revisions) => {
@@ -24,4 +25,10 @@ test.each([
 
 test("a target is split at its file", () => {
   expect(splitTarget("a/b.py:Net({'k': 1})")).toEqual({ file: "a/b.py", name: "Net({'k': 1})" });
+});
+
+test("another graph keeps the way of looking, and no id of a tile", () => {
+  const kept = "mode=after&overlay=parameters&guards=all&code=hidden&sidebar=hidden";
+  const from = readSearch(parseSearch(`?${kept}&tile=a&open=b&unfold=c&trace=up&change=2&file=d`));
+  expect(stringifySearch({ ...forNewSubject(from, { rev: "v1" }) })).toBe(`?rev=v1&${kept}`);
 });

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { quote } from "../../src/code/quote";
 import { tokenize } from "../../src/code/syntax";
 import { columnOfOffset, offsetOfColumn, unify } from "../../src/code/unified";
 
@@ -55,4 +56,11 @@ test("a token that runs over several lines is cut into lines", () => {
   const tokensOf = tokenize('"""one\ntwo"""\nreturn');
   expect(tokensOf(2)).toEqual([[0, 6, "syntax-string"]]);
   expect(tokensOf(3)).toEqual([[0, 6, "syntax-keyword"]]);
+});
+
+test("a span is quoted on one line, by code points", () => {
+  const source = 'a = 1\nb = "🙂" + f(x,\n      y) + 2\n';
+  expect(quote(source, { file: "a.py", line: 2, column: 10, endLine: 3, endColumn: 8 })).toBe(
+    "f(x, y)",
+  );
 });
