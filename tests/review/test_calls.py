@@ -83,6 +83,12 @@ def test_a_call_for_an_unchanged_model_is_of_no_use() -> None:
     assert review(BASE, BASE, calls={TARGET: "tiny()"}).models == []
 
 
+def test_weights_that_only_the_old_side_leaves_open_point_there() -> None:
+    base = model_file(SOURCE.format(features="torch.load('width')"))
+    weights = diff_model(base, HEAD, TARGET, "tiny()").model.weights
+    assert {note.old for note in weights.notes} == {True}
+
+
 def test_a_report_leaves_out_a_listed_call_that_repeats_its_class() -> None:
     settings = '[tool.layerdiff]\ntargets = ["model.py:Block(1)", "model.py:Block(5)"]'
     base, head = (

@@ -80,6 +80,13 @@ def test_a_note_that_both_sides_make_appears_once_at_its_new_line() -> None:
     assert (model.complete, answer.notes) == (False, [])
 
 
+def test_a_note_of_the_old_side_alone_says_so() -> None:
+    base = model_file(DYNAMIC.format(name="Net", gain=2))
+    head = model_file("class Net(nn.Module): ...")
+    [model] = review(base, head).models
+    assert [(note.line, note.old) for note in model.notes] == [(8, True), (10, True)]
+
+
 def test_notes_on_changed_files_come_first() -> None:
     def side(gain: int) -> MemorySnapshot:
         net = DYNAMIC.format(name="Net", gain=f"self.block(x) * {gain}")

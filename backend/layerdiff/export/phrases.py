@@ -20,7 +20,8 @@ def clip(text: str, most: int) -> str:
 
 
 def place(span: Span | Note) -> str:
-    return f"{span.file}:{span.line}"
+    is_old = isinstance(span, Note) and span.old
+    return f"{span.file}:{span.line}{' (old)' * is_old}"
 
 
 def count(number: int, noun: str) -> str:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from enum import StrEnum
 
+from msgspec.structs import replace
+
 from layerdiff.export.key_folding import KeyRow, fold_keys, in_index_order
 from layerdiff.export.phrases import count, shape_text
 from layerdiff.graph.changes import ModelReview, ModelStatus
@@ -125,7 +127,7 @@ def summarise(model: ModelReview) -> WeightsSummary | None:
         counts=counts,
         origin=_ORIGINS[weights.origin],
         keys=list(_key_groups(weights)) if has_two_sides else [],
-        notes=[note for note in weights.notes if note not in failures],
+        notes=[note for note in weights.notes if replace(note, old=False) not in failures],
     )
 
 

@@ -19,9 +19,11 @@ class Span(Record, frozen=True):
     end_column: int
 
 
-class Note(Record, frozen=True, order=True):
+class Note(Record, frozen=True, order=True, omit_defaults=True):
     """Something that could not be proven or read, and where."""
 
     file: str
     line: int
     message: str
+    old: bool = False
+    """In a review, whether only the old revision has it, so that the line is one of that side."""

@@ -6,14 +6,13 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from layerdiff.graph.records import Note
 from layerdiff.graph.weights import KeyShapes, Verdict, Weights, WeightsChange
 from layerdiff.projection.trace import Trace
 from layerdiff.review.builds import Build
 from layerdiff.review.calls import Call
 from layerdiff.review.choice import Built
 from layerdiff.review.moved_keys import moved_keys
-from layerdiff.review.sides import Both
+from layerdiff.review.sides import Both, merged_notes
 
 _NOTHING = Weights(complete=True, parameters=0, state={}, assumptions=[])
 _NORM = "torch.nn.modules.batchnorm._NormBase"
@@ -36,7 +35,7 @@ def weights_change(built: Built) -> WeightsChange:
         failure_before=old.failure,
         failure_after=new.failure,
         assumptions=list(dict.fromkeys((*new.assumptions, *old.assumptions))),
-        notes=_merged(old.notes, new.notes),
+        notes=merged_notes(old.notes, new.notes),
     )
     if change.complete:
         change = _with_keys(change, built, old, new)
@@ -64,12 +63,6 @@ def not_built(call: Call) -> WeightsChange:
 def weights_differ(change: WeightsChange) -> bool:
     lists = (change.shapes, change.keys_tied, change.keys_untied, change.keys_reassigned)
     return change.complete and (any(lists) or change.parameters_before != change.parameters_after)
-
-
-def _merged(old: list[Note], new: list[Note]) -> list[Note]:
-    """A note that both sides make appears once, at its newer line."""
-    said = {(note.file, note.message) for note in new}
-    return list(dict.fromkeys((*new, *(n for n in old if (n.file, n.message) not in said))))
 
 
 def _with_keys(change: WeightsChange, built: Built, old: Weights, new: Weights) -> WeightsChange:

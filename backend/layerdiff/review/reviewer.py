@@ -20,7 +20,7 @@ from layerdiff.review.choice import Built, Chooser
 from layerdiff.review.comparison import Comparison, compare, read_side
 from layerdiff.review.diagram import draw, draw_lone, overlay
 from layerdiff.review.reached import mark_reached
-from layerdiff.review.sides import Both, Revision, Side
+from layerdiff.review.sides import Both, Revision, Side, merged_notes
 from layerdiff.snapshots.snapshot import Snapshot
 from layerdiff.source.impact import changed_paths, definition_at
 from layerdiff.source.index import Indexing
@@ -221,15 +221,12 @@ class Reviewer:
         return ModelStatus.UNCHANGED
 
     def _notes(self, sides: list[Side], unreadable: set[Note]) -> list[Note]:
-        """Changed files first. A note that both sides make appears once, at its newer line."""
-        notes = {*unreadable, *sides[-1].trace.notes} if sides else set(unreadable)
-        said = {(note.file, note.message) for note in notes}
-        notes.update(
-            note
-            for side in sides
-            for note in side.trace.notes
-            if (note.file, note.message) not in said
+        """Changed files first."""
+        old, new = (
+            [note for side in sides if side.revision is revision for note in side.trace.notes]
+            for revision in self.revisions
         )
+        notes = merged_notes(old, {*unreadable, *new})
         return sorted(notes, key=lambda note: (note.file not in self.changed, note))
 
 

@@ -1,11 +1,14 @@
 """One revision, and one model in it, with everything that a comparison asks about them."""
 
 import ast
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Generic, NamedTuple, TypeVar
 
+from msgspec.structs import replace
+
+from layerdiff.graph.records import Note
 from layerdiff.projection.targets import Target
 from layerdiff.projection.trace import Trace
 from layerdiff.review.settings import Settings, read_settings
@@ -25,6 +28,13 @@ Item = TypeVar("Item")
 class Both(NamedTuple, Generic[Item]):
     before: Item
     after: Item
+
+
+def merged_notes(old: Iterable[Note], new: Collection[Note]) -> list[Note]:
+    """A note that both sides make appears once, at its newer line."""
+    said = {(note.file, note.message) for note in new}
+    gone = (replace(note, old=True) for note in old if (note.file, note.message) not in said)
+    return list(dict.fromkeys((*new, *gone)))
 
 
 class Revision:

@@ -35,7 +35,7 @@ export const modelsQuery = graphql(`
   query Models($project: String!, $rev: String) {
     models(project: $project, rev: $rev) {
       models { target name span { file line endLine } }
-      notes { file line message }
+      notes { file line message old }
     }
   }
 `);
@@ -56,14 +56,14 @@ export const graphQuery = graphql(`
   query Graph($project: String!, $model: String!, $rev: String!, $inputs: String) {
     graph(project: $project, model: $model, rev: $rev, inputs: $inputs) {
       revision digest complete diagram
-      notes { file line message }
+      notes { file line message old }
       weights {
         complete total tied assumptions
         foldedState { key shape count }
-        failure { file line message }
-        notes { file line message }
+        failure { file line message old }
+        notes { file line message old }
       }
-      shapes { mismatch { node message } notes { file line message } }
+      shapes { mismatch { node message } notes { file line message old } }
     }
   }
 `);
@@ -93,7 +93,7 @@ export const reviewQuery = graphql(`
         weightsSummary { outcome headline }
       }
       files { path before after }
-      notes { file line message }
+      notes { file line message old }
     }
   }
 `);
@@ -107,7 +107,7 @@ export const modelDiffQuery = graphql(`
       model {
         weightsSummary {
           outcome headline explanation difference counts origin
-          notes { file line message }
+          notes { file line message old }
           keys { change count rows { key shape renamedTo count } }
         }
       }

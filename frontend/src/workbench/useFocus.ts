@@ -41,7 +41,7 @@ export function useFocus(search: ViewSearch, update: (patch: ViewSearch) => void
     },
     openFile: (file: string) => update({ file, code: undefined }),
     visit,
-    visitNote: (note: Note) => visit({ side: "after", span: lineOf(note) }),
+    visitNote: (note: Note) => visit({ side: note.old ? "before" : "after", span: lineOf(note) }),
     visitOldNote: (note: Note) => visit({ side: "before", span: lineOf(note) }),
   };
 }
