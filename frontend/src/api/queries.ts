@@ -81,9 +81,9 @@ export const pythonExportQuery = graphql(`
 `);
 
 export const reviewQuery = graphql(`
-  query Review($project: String!, $base: String!, $head: String!, $others: Int!) {
-    review(project: $project, base: $base, head: $head, others: $others) {
-      base head baseDigest headDigest
+  query Review($project: String!, $base: String!, $head: String!, $preview: Boolean!) {
+    review(project: $project, base: $base, head: $head, preview: $preview) {
+      provisional base head baseDigest headDigest
       baseCommit { title }
       headCommit { title parents }
       models {

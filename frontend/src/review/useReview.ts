@@ -3,9 +3,6 @@ import { type Review, type ReviewedModel, reviewQuery } from "../api/queries";
 import type { Revisions } from "../code/CodePane";
 import { exactly } from "../names";
 
-/** As many as the command compares. The rest are compared when they are opened. */
-const OTHERS = 50;
-
 /** The files that were reviewed, so that neither a later edit nor a moved branch mixes in. */
 export function reviewedRevisions(project: string, review: Review): Revisions {
   return {
@@ -34,11 +31,10 @@ export function useReview(
   revisions: Revisions,
   chosen: string | undefined,
 ): { review?: Review; target?: string; failed?: Failed; othersFailed?: Failed } {
-  const edited = useAnswer(reviewQuery, { ...revisions, others: 0 });
+  const edited = useAnswer(reviewQuery, { ...revisions, preview: true });
   const early = edited.data?.review;
-  const hasOthers = early?.models.some(({ status }) => status === "AFFECTED") ?? false;
   const reviewed = early ? reviewedRevisions(revisions.project, early) : revisions;
-  const whole = useAnswer(reviewQuery, { ...reviewed, others: OTHERS }, !hasOthers);
+  const whole = useAnswer(reviewQuery, { ...reviewed, preview: false }, !early?.provisional);
   if (!early) return { failed: edited.failed };
 
   const review = whole.data?.review ?? early;
@@ -46,6 +42,6 @@ export function useReview(
   const known = { review, othersFailed: whole.failed };
   if (target) return { ...known, target };
   // "No model changes" must wait for the others, and is not said while any is left uncompared.
-  if (hasOthers && !whole.data && !whole.failed) return {};
+  if (early.provisional && !whole.data && !whole.failed) return {};
   return { ...known, target: review.models.find(({ status }) => status === "AFFECTED")?.target };
 }

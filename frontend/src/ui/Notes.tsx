@@ -37,7 +37,7 @@ export function NoteList({ notes, onVisit }: ListProps) {
   return (
     <ul className="note-list">
       {notes.map((note) => {
-        const place = `${note.file}:${note.line}`;
+        const place = `${note.file}:${note.line}${note.old ? " (old)" : ""}`;
         return (
           <li key={`${place}:${note.message}`}>
             {onVisit ? (

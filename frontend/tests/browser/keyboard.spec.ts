@@ -69,8 +69,9 @@ test("reviews a commit: its changes, sides, verdict, code and other models", asy
   await expect(selectedCard(page)).toHaveAccessibleName("gate, Linear, Added");
 
   await tabTo(code(page));
+  // The line above is the old activation's.
   await keyboard.press("ArrowUp");
-  await expect(selectedCard(page)).toHaveAccessibleName("up, Linear");
+  await expect(selectedCard(page)).toHaveAccessibleName("activation, SiLU, Modified");
 
   await activate(button(page, /^Affected model/), "Shift+Tab");
   await keyboard.type("transformer");

@@ -111,7 +111,8 @@ test("the graph follows the cursor, and the code follows the graph across files"
   await expect(selectedCard(page)).toHaveAccessibleName("up, Linear");
   await expect(inspector(page)).toContainText("torch.nn.modules.linear.Linear");
 
-  await page.getByRole("button", { name: "Fit to view" }).click();
+  await button(page, "Collapse all").click();
+  await button(page, "Fit to view").click();
   await card(page, "head").click();
   await expect(code(page)).toHaveAccessibleName("Source of transformer.py");
   await expect(markedLines(page).first()).toContainText("self.head = nn.Linear");
@@ -123,7 +124,7 @@ test("the edited class opens before the models that use it are compared", async 
     release = resolve;
   });
   await page.route("**/graphql", async (route) => {
-    if (route.request().postDataJSON().variables.others > 0) await released;
+    if (route.request().postDataJSON().variables.preview === false) await released;
     await route.continue();
   });
   await openGraph(page, REVIEWS.gatedMlp);
@@ -230,7 +231,7 @@ test("a narrow window gives the graph its whole width, and cuts no tab", async (
 
 test("verdicts that could not be fetched can be asked for again", async ({ page }) => {
   await page.route("**/graphql", (route) =>
-    route.request().postDataJSON().variables.others > 0 ? route.abort() : route.continue(),
+    route.request().postDataJSON().variables.preview === false ? route.abort() : route.continue(),
   );
   await openGraph(page, REVIEWS.gatedMlp);
   await expect(button(page, /Try again$/)).toBeVisible();
