@@ -18,9 +18,10 @@ test: build _torch _chromium
     pytest --quiet --numprocesses auto
     cd frontend && npm test && npm run test:browser
 
-# Measure the engine on real code: libraries, replay, accounting, weights or exports
+# Measure on real code: libraries, replay, accounting, weights, exports or canvas
 [no-cd, no-exit-message]
 bench *arguments: _python
+    if [ "${1-}" = canvas ]; then just --justfile {{ quote(justfile()) }} _chromium; fi
     PYTHONPATH={{ quote(justfile_directory()) }} exec python -Pm tests.benchmarks "$@"
 
 # Lint, check types and layers, and look for drift in schema/
