@@ -18,6 +18,7 @@ import { Find } from "./Find";
 import { interpretKey, NUDGES } from "./keys";
 import { buildNodes } from "./nodes";
 import { Legend, Trail } from "./Overlay";
+import { PanHint } from "./PanHint";
 import { TileActions, TileNode } from "./TileNode";
 import { useCamera } from "./useCamera";
 import { useDragging } from "./useDragging";
@@ -153,6 +154,7 @@ function Flow(props: Props) {
             {picture && <ExportMenu {...props} picture={picture} highlight={highlight} />}
           </Controls>
           <ZoomVariable region={region} />
+          <PanHint region={region} />
         </ReactFlow>
       </TileActions>
       {!isReady && <Pending activity="Laying out" />}

@@ -1,12 +1,16 @@
 import { useViewportStore } from "@xyflow/react";
 import { useMemo, useState } from "react";
 import type { Figure, Line, Picture } from "../diagram/picture";
+import { grow, overlaps } from "../layout/geometry";
 import { within } from "../overview/sight";
 
 /** Up to here every tile stays in the page, where the browser's search can find it. */
 const CULL_ABOVE = 200;
 /** The window moves in steps, so that most frames of a pan render nothing. */
-const STEP = 400;
+const STEP = 800;
+const SIZE_STEP = 200;
+/** Of outlines and arrowheads. */
+const OVERHANG = 20;
 
 // Each limit is a pair, and between the two the graph stays as it is, so that it never flickers.
 const FAR = { enter: 0.36, leave: 0.4 };
@@ -32,20 +36,22 @@ export function useWindow(
   const total = picture?.figures.length ?? 0;
   const zoom = useViewportStore(({ transform }) => BANDS.find((at) => transform[2] >= at) ?? 0);
   const isWatched = total > CROWD.leave && zoom >= FAR.enter;
-  const cells = useViewportStore(({ transform: [x, y, zoom], width, height }) =>
-    isWatched
-      ? [-x, -y, width - x, height - y].map((at) => Math.floor(at / zoom / STEP)).join()
-      : "",
-  );
+  const cells = useViewportStore(({ transform: [x, y, zoom], width, height }) => {
+    if (!isWatched) return "";
+    const middle = [width / 2 - x, height / 2 - y].map((at) => STEP * Math.round(at / zoom / STEP));
+    const size = [width, height].map((side) => SIZE_STEP * Math.ceil(side / zoom / SIZE_STEP));
+    return [...middle, ...size].join();
+  });
   const seen = useMemo(() => {
     if (!picture || !cells) return undefined;
-    const [left = 0, top = 0, right = 0, bottom = 0] = cells.split(",").map((at) => +at * STEP);
-    const [width, height] = [right + STEP - left, bottom + STEP - top];
-    return within(picture, { x: left, y: top, width, height });
+    const [x = 0, y = 0, width = 0, height = 0] = cells.split(",").map(Number);
+    const screen = { x: x - width / 2, y: y - height / 2, width, height };
+    const near = within(picture, grow(screen, STEP / 2 + OVERHANG));
+    return { ...near, cards: near.figures.filter(({ rect }) => overlaps(rect, screen)).length };
   }, [picture, cells]);
 
   const [hadOverview, setHadOverview] = useState(false);
-  const hasOverview = needsOverview(zoom, seen?.figures.length ?? 0, hadOverview);
+  const hasOverview = needsOverview(zoom, seen?.cards ?? 0, hadOverview);
   if (hasOverview !== hadOverview) setHadOverview(hasOverview);
 
   const shown = hasOverview ? undefined : total > CULL_ABOVE ? seen : picture;

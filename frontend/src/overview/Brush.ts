@@ -3,6 +3,11 @@ import type { Colours } from "../theme/colours";
 import type { Stroke } from "./looks";
 import { contextOf, cssFont, type Font, setPlainText, shorten, widthOf } from "./text";
 
+/** To the nearest pixel of the device. */
+export function snap(at: number, ratio = devicePixelRatio): number {
+  return Math.round(at * ratio) / ratio;
+}
+
 /** Paints a canvas in screen pixels, with every edge on a pixel of the device. */
 export class Brush {
   readonly context: CanvasRenderingContext2D;
@@ -36,7 +41,7 @@ export class Brush {
   }
 
   snap(at: number): number {
-    return Math.round(at * this.ratio) / this.ratio;
+    return snap(at, this.ratio);
   }
 
   fill(rect: Rect, radius: number | number[], colour: string): void {
@@ -44,7 +49,7 @@ export class Brush {
     const { x, y, width, height } = this.snapped(rect);
     context.fillStyle = colour;
     // Square corners are much cheaper, and look the same at this size.
-    if (Math.max(...[radius].flat()) < 1) {
+    if ((typeof radius === "number" ? radius : Math.max(...radius)) < 1) {
       context.fillRect(x, y, width, height);
       return;
     }

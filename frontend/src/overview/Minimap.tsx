@@ -8,7 +8,7 @@ import type { Highlight } from "../diagram/highlight";
 import type { Picture } from "../diagram/picture";
 import { overlaps } from "../layout/geometry";
 import type { Point, Size } from "../layout/types";
-import { Brush } from "./Brush";
+import { Brush, snap } from "./Brush";
 import { mapSize, onMap, paintMap } from "./map";
 import { atLeast, onScreen, seenBy, type View } from "./sight";
 import { useColours } from "./useColours";
@@ -111,9 +111,9 @@ function Chart({ view, ...props }: Props & { view: View }) {
         <div
           className="minimap-view"
           style={{
-            translate: `${frame.x}px ${frame.y}px`,
-            width: frame.width,
-            height: frame.height,
+            translate: `${snap(frame.x)}px ${snap(frame.y)}px`,
+            width: snap(frame.width),
+            height: snap(frame.height),
           }}
         />
       </div>

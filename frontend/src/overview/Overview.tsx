@@ -6,6 +6,7 @@ import {
   useEffect,
   useEffectEvent,
   useLayoutEffect,
+  useMemo,
   useRef,
   useState,
 } from "react";
@@ -17,12 +18,13 @@ import { plural } from "../names";
 import { EMBLEMS, type Emblem, emblemOf } from "../theme/families";
 import { Glyph } from "../ui/Glyph";
 import { Badge } from "../ui/Status";
-import { Brush } from "./Brush";
+import { Brush, snap } from "./Brush";
 import { repeatsOf } from "./cards";
 import { type Icons, iconPath } from "./icons";
 import { paint } from "./paint";
 import { atLeast, figureAt, onScreen, type View } from "./sight";
 import { useColours } from "./useColours";
+import { useRest } from "./useRest";
 import { useViewOfGraph } from "./useViewOfGraph";
 import "./overview.css";
 
@@ -37,11 +39,25 @@ export function Overview({ picture, highlight, actions }: Props) {
   const [icons] = useState<Icons>({});
   const view = useViewOfGraph();
   const colours = useColours();
+  const painted = usePaintedView(view);
   // Before the browser paints, so that no frame has neither cards nor overview.
   useLayoutEffect(() => {
     if (!canvas.current) return;
-    paint({ brush: new Brush(canvas.current, view, colours), view, icons }, picture, highlight);
-  }, [picture, highlight, view, colours, icons]);
+    const wider = {
+      x: painted.x + SPARE.x,
+      y: painted.y + SPARE.y,
+      zoom: painted.zoom,
+      width: painted.width + 2 * SPARE.x,
+      height: painted.height + 2 * SPARE.y,
+    };
+    const brush = new Brush(canvas.current, wider, colours);
+    const screen = { ...SPARE, width: painted.width, height: painted.height };
+    paint({ brush, view: wider, screen, icons }, picture, highlight);
+  }, [picture, highlight, painted, colours, icons]);
+  const [x, y] = (["x", "y"] as const).map((axis) =>
+    snap(view[axis] - painted[axis] - SPARE[axis]),
+  );
+  const label = useMemo(() => `Overview of ${plural(picture.figures.length, "block")}`, [picture]);
 
   const pointer = usePointer(canvas, (point) => {
     const figure = figureAt(picture, point, view);
@@ -58,11 +74,26 @@ export function Overview({ picture, highlight, actions }: Props) {
         ref={canvas}
         className="overview"
         role="img"
-        aria-label={`Overview of ${plural(picture.figures.length, "block")}`}
+        aria-label={label}
+        style={{ transform: `translate(${x}px, ${y}px)` }}
       />
       {hovered && <Tip figure={hovered} pointer={pointer} view={view} />}
     </>
   );
+}
+
+/** Painted beyond each edge of the screen, so that most frames of a pan only slide the canvas. */
+const SPARE = { x: 120, y: 320 };
+
+function usePaintedView(view: View): View {
+  const [painted, setPainted] = useState(view);
+  const isResting = useRest(view) === view;
+  const isCovered =
+    (["zoom", "width", "height"] as const).every((name) => view[name] === painted[name]) &&
+    (["x", "y"] as const).every((axis) => Math.abs(view[axis] - painted[axis]) <= SPARE[axis]);
+  if (painted === view || (isCovered && !isResting)) return painted;
+  setPainted(view);
+  return view;
 }
 
 const IconSources = memo(function IconSources({ icons }: { icons: Icons }) {

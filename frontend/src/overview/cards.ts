@@ -15,7 +15,10 @@ import { STRONG, shorten, widthOf } from "./text";
 
 export interface Easel {
   brush: Brush;
+  /** Of the whole canvas. */
   view: View;
+  /** The part of the canvas that is on screen. */
+  screen: Rect;
   icons: Icons;
 }
 
@@ -46,7 +49,7 @@ export function paintFrame(easel: Easel, figure: Figure, isQuiet: boolean): void
   brush.fill(header, [radius, radius, 0, 0], surfaceOf(figure, isQuiet, colours));
   if (view.zoom >= TITLE_ZOOM) {
     // The text of a wide header slides along it, to stay on screen.
-    const slide = clamp(-rect.x, 0, rect.width - figure.box.width * view.zoom);
+    const slide = clamp(easel.screen.x - rect.x, 0, rect.width - figure.box.width * view.zoom);
     const room = { ...header, x: rect.x + slide, width: rect.width - slide };
     paintHead(easel, figure, room, isQuiet);
   }

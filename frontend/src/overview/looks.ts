@@ -13,6 +13,9 @@ export const QUIET = 0.4;
 /** In screen pixels, as are the outlines. */
 export const SELECTION = { gap: 5, width: 3, opacity: 0.75 };
 
+/** Beneath a traced line, in the colour of the selection. */
+export const BAND = { width: 8, leastPixels: 4, opacity: 0.22 };
+
 export interface Stroke {
   colour: string;
   width: number;
@@ -56,7 +59,7 @@ export function lineStroke(
 }
 
 function widthsOf(look: Line["look"], emphasis: Emphasis): [width: number, leastPixels: number] {
-  if (emphasis === "traced") return [2.4, 1.8];
+  if (emphasis === "traced") return [1.6, 1.4];
   if (emphasis === "own") return [1.8, 1.4];
   return look === "added" || look === "removed" ? [1.7, 1.4] : [1.4, 0.8];
 }

@@ -5,7 +5,7 @@ import type { Figure, Line, Picture } from "../diagram/picture";
 import { grow } from "../layout/geometry";
 import { arrowheadPath } from "../layout/path";
 import { type Easel, paintCard, paintFrame, TITLE_ZOOM } from "./cards";
-import { lineStroke, outlineStroke, QUIET, RADIUS, SELECTION, stack } from "./looks";
+import { BAND, lineStroke, outlineStroke, QUIET, RADIUS, SELECTION, stack } from "./looks";
 import { atLeast, onScreen, seenBy, within } from "./sight";
 import { paintTitles } from "./titles";
 
@@ -36,13 +36,27 @@ export function paint(easel: Easel, picture: Picture, highlight: Highlight): voi
 
 const paths = new WeakMap<Line, Path2D>();
 
+function pathOf(line: Line): Path2D {
+  const path = paths.get(line) ?? new Path2D(line.path);
+  paths.set(line, path);
+  return path;
+}
+
 function paintLines({ brush, view }: Easel, lines: Line[], highlight: Highlight): void {
   const { context, colours } = brush;
   context.save();
   context.translate(view.x, view.y);
   context.scale(view.zoom, view.zoom);
+  const stacked = stack(lines, highlight);
+  // One path, so that the band is no darker where lines meet.
+  const band = new Path2D();
+  for (const { line, emphasis } of stacked) if (emphasis === "traced") band.addPath(pathOf(line));
+  const width = Math.max(BAND.width, BAND.leastPixels / view.zoom);
+  brush.use({ colour: colours.selection, width, dashes: [], cap: "butt" });
+  brush.faded(BAND.opacity, () => context.stroke(band));
+
   let style = "";
-  for (const { line, emphasis } of stack(lines, highlight)) {
+  for (const { line, emphasis } of stacked) {
     if (style !== `${line.look} ${emphasis}`) {
       style = `${line.look} ${emphasis}`;
       const stroke = lineStroke(line.look, emphasis, colours, view.zoom);
@@ -52,9 +66,7 @@ function paintLines({ brush, view }: Easel, lines: Line[], highlight: Highlight)
       context.fillStyle = stroke.colour;
       brush.use(stroke);
     }
-    const path = paths.get(line) ?? new Path2D(line.path);
-    paths.set(line, path);
-    context.stroke(path);
+    context.stroke(pathOf(line));
     if (line.tip && view.zoom >= TITLE_ZOOM) context.fill(new Path2D(arrowheadPath(line.tip)));
   }
   context.restore();

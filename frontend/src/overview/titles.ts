@@ -11,15 +11,13 @@ import { STRONG, shorten, widthOf } from "./text";
 const ROW = 16;
 const WIDEST = 190;
 const GAP = 14;
-/** Clear of the controls that float at the top. */
-const TOP = 48;
 
 export function paintTitles(easel: Easel, picture: Picture, seen: Figure[], highlight: Highlight) {
-  const { brush, view } = easel;
+  const { brush, view, screen } = easel;
   const { colours } = brush;
   const bounds = onScreen(picture.bounds, view);
   // Most models are tall and thin, which leaves a margin where titles cover nothing.
-  const margin = Math.min((view.width - bounds.width) / 2 - GAP - 8, WIDEST);
+  const margin = Math.min((screen.width - bounds.width) / 2 - GAP - 8, WIDEST);
   const isBeside = margin >= WIDEST / 2;
   const taken: Rect[] = [];
   for (const figure of seen) {
@@ -34,8 +32,8 @@ export function paintTitles(easel: Easel, picture: Picture, seen: Figure[], high
     const text = shorten(whole, font, isBeside ? margin : rect.width - 10);
     if (text !== whole && text.length < 6) continue;
     const width = widthOf(text, font) + 8;
-    const x = isBeside ? bounds.x - GAP - width + 4 : Math.max(rect.x + 1, 0);
-    const top = box.open ? Math.max(rect.y + 1, TOP) : rect.y + (rect.height - ROW) / 2;
+    const x = isBeside ? bounds.x - GAP - width + 4 : Math.max(rect.x + 1, screen.x);
+    const top = box.open ? rect.y + 1 : rect.y + (rect.height - ROW) / 2;
     const place = { x, y: top, width, height: ROW };
     for (const other of taken) if (overlaps(other, place)) place.y = other.y + ROW;
     const middle = place.y + ROW / 2;

@@ -34,11 +34,11 @@ function llama(layers: number): string {
 }
 
 /** Opens the deep model with everything unfolded, and gives what the server drew. */
-async function openUnfolded(page: Page): Promise<Diagram> {
+async function openUnfolded(page: Page, query = ""): Promise<Diagram> {
   const answer = page.waitForResponse((response) =>
     /\bdiagram\b/.test(response.request().postData() ?? decodeURIComponent(response.url())),
   );
-  await openGraph(page, `${llama(Number(BENCH_LAYERS))}&open=*&unfold=*`);
+  await openGraph(page, `${llama(Number(BENCH_LAYERS))}&open=*&unfold=*${query}`);
   return (await (await answer).json()).data.graph.diagram;
 }
 
@@ -61,7 +61,8 @@ test("first paint", async ({ page }) => {
 
 test("layout", async ({ page }) => {
   await watchLayout(page);
-  const { boxes, connections } = unfoldedScene(await openUnfolded(page));
+  // The editor starts up at the same time, and its tasks would be taken for the layout's.
+  const { boxes, connections } = unfoldedScene(await openUnfolded(page, "&code=hidden"));
   const { milliseconds, longestDuring, longestOfLoad } = await layoutTimes(page);
   await page.close();
   // A flat pass has no frames.
