@@ -14,5 +14,9 @@ export function quote(source: string, { line, column, endLine, endColumn }: Span
         .join("")
         .trim(),
     );
-  return parts.join(" ") + (last < endLine ? " …" : "");
+  const joined = parts.reduce(
+    (text, part) => text + (/[([{]$/.test(text) || /^[)\]}]/.test(part) ? "" : " ") + part,
+    "",
+  );
+  return joined.trimStart() + (last < endLine ? " …" : "");
 }

@@ -10,7 +10,7 @@ import { useView } from "../useView";
 import { suggestedRevisions } from "./revisions";
 
 /** Enough of each kind that the commits are in sight. Typing finds the rest. */
-const FIRST_IN_GROUP = 6;
+const FIRST_IN_GROUP = 3;
 
 /** Shows the same page at another revision, which may be typed. */
 export function RevisionChooser({ project, revision }: { project: string; revision: string }) {
@@ -26,20 +26,21 @@ export function RevisionChooser({ project, revision }: { project: string; revisi
   ];
   // A branch and a tag may share a name.
   const distinct = new Map(ordered.map((each) => [each.revision, each]));
-  const option = (id: string, detail: string) => ({
+  const option = (id: string, detail: string, noun?: string) => ({
     id,
     detail,
     content: (
       <>
         <code>{id}</code>
         <span className="muted">{detail}</span>
+        {noun && <span className="count">{noun}</span>}
       </>
     ),
   });
   return (
     <Chooser
       label="Revisions"
-      options={[...distinct.values()].map((each) => option(each.revision, each.detail))}
+      options={[...distinct.values()].map((each) => option(each.revision, each.detail, each.noun))}
       typed={(text) => option(text, "Open this revision")}
       status={failed ? <Problem failed={failed} /> : !data && <Busy>Reading revisions</Busy>}
       selected={revision}

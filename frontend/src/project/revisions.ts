@@ -1,11 +1,13 @@
 import type { Project } from "../api/queries";
 import { INDEX, WORKTREE } from "../names";
 
-const REF_GROUPS = {
-  BRANCH: "Branches",
-  TAG: "Tags",
-  REMOTE: "Remote branches",
-  PULL_REQUEST: "Pull requests",
+const KINDS = {
+  LOCAL: { group: "Local", noun: "local" },
+  BRANCH: { group: "Branches", noun: "branch" },
+  TAG: { group: "Tags", noun: "tag" },
+  REMOTE: { group: "Remote branches", noun: "remote branch" },
+  PULL_REQUEST: { group: "Pull requests", noun: "pull request" },
+  COMMIT: { group: "Commits", noun: "commit" },
 };
 
 /** The revisions to offer wherever one is asked for. */
@@ -15,12 +17,12 @@ export function suggestedRevisions({ hasWorkingTree, refs, commits }: Project) {
     { revision: INDEX, detail: "Staged files" },
   ];
   return [
-    ...(hasWorkingTree ? local : []).map((each) => ({ ...each, group: "Local" })),
-    ...refs.map(({ name, kind }) => ({ revision: name, detail: "", group: REF_GROUPS[kind] })),
+    ...(hasWorkingTree ? local : []).map((each) => ({ ...each, ...KINDS.LOCAL })),
+    ...refs.map(({ name, kind }) => ({ revision: name, detail: "", ...KINDS[kind] })),
     ...commits.map(({ id, title }) => ({
       revision: id.slice(0, 10),
       detail: title,
-      group: "Commits",
+      ...KINDS.COMMIT,
     })),
   ];
 }

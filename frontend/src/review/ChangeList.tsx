@@ -8,7 +8,7 @@ import { baseName, describeField } from "../names";
 import { OldNew } from "../ui/OldNew";
 import { StatusIcon } from "../ui/Status";
 import { Excerpt } from "./Excerpt";
-import { locatedName, nameOf, quotedFields, scopeOf } from "./wording";
+import { locatedName, nameOf, quotedFields, scopeOf, shortTitle } from "./wording";
 
 interface Props {
   revisions: Revisions;
@@ -63,7 +63,7 @@ export function ChangeList({ revisions, model, atlas, current, onChoose }: Props
                   <StatusIcon status={change.status} />
                 </span>
                 <span className="change-name" title={locatedName(change)}>
-                  <strong>{change.title}</strong>{" "}
+                  <strong>{shortTitle(atlas, change)}</strong>{" "}
                   {isPlain && <span className="muted">{label}</span>}
                   {change.reached === false && (
                     <i className="muted" title={UNREACHED}>

@@ -16,7 +16,7 @@ export function ModelLink({ project, review, target }: ReviewProps & { target: s
     ? modelLink(project, { model: model?.renamedFrom ?? target, rev: review.base, call })
     : modelLink(project, { model: target, rev: review.head, call });
   const title = `Open the page of ${splitTarget(target).name}`;
-  useCommands("Review", [{ title, run: () => void navigate(link) }]);
+  useCommands("Page", [{ title, run: () => void navigate(link) }]);
   return (
     <Link {...link} className="icon-button" aria-label={title} title={title}>
       <Box size={16} aria-hidden />

@@ -7,6 +7,12 @@ export function nameOf(atlas: Atlas): string {
   return nodeOf(atlas.root, "diff").title;
 }
 
+/** A method of the model needs no class before it, which in a narrow list would hide its name. */
+export function shortTitle(atlas: Atlas, { title }: Change): string {
+  const prefix = `${nameOf(atlas)}.`;
+  return title.startsWith(prefix) ? title.slice(prefix.length) : title;
+}
+
 /** The module that a change happens in, such as `blocks.*.mlp`, or else the model's name. */
 export function scopeOf(atlas: Atlas, change: Change, index: number): string {
   if (change.within && !change.path) return change.within;

@@ -59,8 +59,8 @@ test("a token that runs over several lines is cut into lines", () => {
 });
 
 test("a span is quoted on one line, by code points", () => {
-  const source = 'a = 1\nb = "🙂" + f(x,\n      y) + 2\n';
-  expect(quote(source, { file: "a.py", line: 2, column: 10, endLine: 3, endColumn: 8 })).toBe(
+  const source = 'a = 1\nb = "🙂" + f(\n  x,\n  y\n) + 2\n';
+  expect(quote(source, { file: "a.py", line: 2, column: 10, endLine: 5, endColumn: 1 })).toBe(
     "f(x, y)",
   );
 });
