@@ -2,7 +2,8 @@
 
 import pytest
 
-from layerdiff.source.factories import list_factories
+from layerdiff.source.codebase import Codebase
+from layerdiff.source.factories import Factories, list_factories
 from tests.support.sources import snapshot_of
 
 NETS = """
@@ -55,3 +56,11 @@ def test_a_factory_is_listed(source: str, builds: str | None, padding: str) -> N
 @pytest.mark.parametrize("source", OTHERS.values(), ids=OTHERS)
 def test_another_function_is_not(source: str) -> None:
     assert listed(source) == []
+
+
+def test_a_review_takes_a_factory_to_build_the_first_of_its_classes() -> None:
+    source = f"{NETS}def tiny(whole=True):\n    return build(Net if whole else Block)"
+    codebase = Codebase(snapshot_of({"nets.py": source}))
+    defined, factories = codebase.load("nets.py").definitions, Factories(codebase)
+    assert list(factories.building(defined["Net"])) == [defined["tiny"]]
+    assert list(factories.building(defined["Block"])) == []

@@ -31,7 +31,7 @@ _MAY_DEFINE = re.compile(rb"def[ \t]+[^\s(]+\s*\((?!\s*\w+\s*(:[\w.| ]+)?[,)])")
 @room_to_work()
 def list_factories(snapshot: Snapshot) -> list[Factory]:
     codebase = Index(snapshot)
-    factories = Factories(codebase)
+    factories = Factories(codebase, takes_first=False)
     paths = (path for path in sorted(codebase.paths) if _MAY_DEFINE.search(codebase.content(path)))
     return [
         Factory(
@@ -48,8 +48,9 @@ def list_factories(snapshot: Snapshot) -> list[Factory]:
 
 
 class Factories:
-    def __init__(self, codebase: Codebase) -> None:
-        self.codebase = codebase
+    def __init__(self, codebase: Codebase, takes_first: bool = True) -> None:
+        """`takes_first` guesses that `cls = Net`, and later `cls = Features`, means `Net`."""
+        self.codebase, self.takes_first = codebase, takes_first
         self._products: dict[Definition, list[Product]] = {}
 
     def is_factory(self, definition: Definition) -> bool:
@@ -110,7 +111,10 @@ class Factories:
 
     def _classes(self, definition: Definition, names: Names) -> list[Product]:
         meanings = self._meanings(definition, names)
-        return [item for item in meanings if isinstance(item, Definition) and self._is_module(item)]
+        found: list[Product] = [
+            item for item in meanings if isinstance(item, Definition) and self._is_module(item)
+        ]
+        return found[:1] if self.takes_first else found
 
     def _meanings(self, definition: Definition, names: Names) -> Iterator[Product]:
         for parts in names:
