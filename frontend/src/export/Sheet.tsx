@@ -9,6 +9,7 @@ import { boundsOf, grow } from "../layout/geometry";
 import { arrowheadPath } from "../layout/path";
 import type { Point } from "../layout/types";
 import {
+  BAND,
   lineStroke,
   outlineStroke,
   RADIUS,

@@ -2,7 +2,7 @@
 
 import type { Status } from "../api/records";
 import { EMBLEMS, type Emblem } from "./families";
-import palette from "./palette.json";
+import palette from "./palette.json" with { type: "json" };
 import type { Theme } from "./theme";
 
 export interface GlyphColours {
