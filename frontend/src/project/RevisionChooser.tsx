@@ -41,7 +41,8 @@ export function RevisionChooser({ project, revision }: { project: string; revisi
     <Chooser
       label="Revisions"
       options={[...distinct.values()].map((each) => option(each.revision, each.detail, each.noun))}
-      typed={(text) => option(text, "Open this revision")}
+      // Offered before the matches have come, it would keep the focus that the best of them needs.
+      typed={(data || failed) && ((text) => option(text, "Open this revision"))}
       status={failed ? <Problem failed={failed} /> : !data && <Busy>Reading revisions</Busy>}
       selected={revision}
       onOpen={() => (failed ? failed.retry() : setWanted(true))}

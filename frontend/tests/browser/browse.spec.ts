@@ -147,3 +147,20 @@ for (const [query, address, last] of [
     await expect(page.getByRole("link", { name: last }).or(button(page, last))).toBeVisible();
   });
 }
+
+test("Enter takes the best revision, even if it was typed for before the list came", async ({
+  page,
+}) => {
+  await openGraph(page, "/p/sample/graph?model=layers.py:MLP");
+  let release = () => {};
+  const released = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+  await page.route("**/graphql", (route) => released.then(() => route.continue()));
+  await button(page, "Revision HEAD").click();
+  await page.getByRole("searchbox").pressSequentially("normalise");
+  release();
+  await expect(page.getByRole("option").first()).toContainText("Normalise before");
+  await page.keyboard.press("Enter");
+  await expect(card(page, "activation")).toHaveAccessibleName("activation, GELU");
+});
