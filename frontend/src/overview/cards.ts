@@ -154,5 +154,6 @@ function paintShare({ brush, view }: Easel, { face }: Figure, card: Rect): void 
   const height = Math.min(2, card.height);
   const width = (card.width - 2 * inset) * face.share.fraction;
   const bar = { x: card.x + inset, y: card.y + card.height - height, width, height };
-  brush.fill(bar, 0, brush.colours.text);
+  // A speck would look like dirt, and overstate the share.
+  if (width >= 0.5) brush.fill(bar, 0, brush.colours.text);
 }
