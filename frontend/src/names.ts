@@ -57,6 +57,13 @@ export function describeField({ name, before, after }: Field): string {
   return `${name}: ${before ?? UNSET} → ${after ?? UNSET}`;
 }
 
+/** A path with its unknown indices spelled as the cards spell them: `blocks[i][j].mlp`. */
+export function pathLabel(path: string): string {
+  return path.replace(/(\.\*)+(?=\.|$)/g, (stars) =>
+    Array.from({ length: stars.length / 2 }, (_, depth) => `[${"ijkl"[depth] ?? "…"}]`).join(""),
+  );
+}
+
 export function baseName(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1);
 }

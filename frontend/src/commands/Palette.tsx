@@ -1,7 +1,6 @@
 import { SearchIcon } from "lucide-react";
-import { type KeyboardEvent, useRef, useState } from "react";
+import { useState } from "react";
 import {
-  Autocomplete,
   Header,
   Input,
   ListBox,
@@ -11,6 +10,7 @@ import {
 } from "react-aria-components";
 import { groupBy } from "../collections";
 import { search } from "../search";
+import { Filter } from "../ui/Filter";
 import { Busy, Problem } from "../ui/Notice";
 import { Keys } from "./Keys";
 import { ACTION_GROUPS, availableCommands } from "./registry";
@@ -33,53 +33,45 @@ export function Palette({ project, onRun }: Props) {
   const offered: Entry[] = [...availableCommands(), ...entries];
   // Groups come in the order of their best matches.
   const groups = groupBy([...leading, ...search(offered, text), ...trailing], ({ group }) => group);
-  const list = useRef<HTMLDivElement>(null);
-  // The list points at nothing when it opens and after a deletion. Enter then takes the first.
-  function onKeyDown(event: KeyboardEvent) {
-    if (event.key !== "Enter" || event.nativeEvent.isComposing) return;
-    const first = [...groups.values()][0]?.[0];
-    if (!first || list.current?.querySelector("[data-focused]")) return;
-    event.preventDefault();
-    event.stopPropagation();
-    onRun(first.run);
-  }
+  const first = [...groups.values()][0]?.[0];
 
   return (
-    <div className="palette" onKeyDownCapture={onKeyDown}>
-      <Autocomplete inputValue={query} onInputChange={setQuery}>
-        <TextField className="modal-head" aria-label="Search" autoFocus>
-          <SearchIcon size={16} aria-hidden />
-          <Input
-            role="combobox"
-            aria-expanded
-            placeholder={
-              project ? "A command, model, commit or BASE...HEAD" : "A command or project"
-            }
-          />
-        </TextField>
-        <ListBox ref={list} className="options" aria-label="Results" shouldFocusWrap>
-          {[...groups].map(([group, members]) => (
-            <ListBoxSection key={group} id={group}>
-              <Header className="eyebrow">{group}</Header>
-              {members
-                .slice(0, isAction(group) ? undefined : text ? MOST : FEW)
-                .map(({ title, detail, keys, run }, index) => (
-                  <ListBoxItem
-                    key={index}
-                    id={`${group} ${index}`}
-                    textValue={title}
-                    className="option"
-                    onAction={() => onRun(run)}
-                  >
-                    <span className="clipped">{title}</span>{" "}
-                    {detail && <span className="muted">{detail}</span>}
-                    {keys && <Keys keys={keys.slice(0, 1)} />}
-                  </ListBoxItem>
-                ))}
-            </ListBoxSection>
-          ))}
-        </ListBox>
-      </Autocomplete>
+    <Filter
+      className="palette"
+      query={query}
+      onQuery={setQuery}
+      onFirst={first && (() => onRun(first.run))}
+    >
+      <TextField className="modal-head" aria-label="Search" autoFocus>
+        <SearchIcon size={16} aria-hidden />
+        <Input
+          role="combobox"
+          aria-expanded
+          placeholder={project ? "A command, model, commit or BASE...HEAD" : "A command or project"}
+        />
+      </TextField>
+      <ListBox className="options" aria-label="Results" shouldFocusWrap>
+        {[...groups].map(([group, members]) => (
+          <ListBoxSection key={group} id={group}>
+            <Header className="eyebrow">{group}</Header>
+            {members
+              .slice(0, isAction(group) ? undefined : text ? MOST : FEW)
+              .map(({ title, detail, keys, run }, index) => (
+                <ListBoxItem
+                  key={index}
+                  id={`${group} ${index}`}
+                  textValue={title}
+                  className="option"
+                  onAction={() => onRun(run)}
+                >
+                  <span className="clipped">{title}</span>{" "}
+                  {detail && <span className="muted">{detail}</span>}
+                  {keys && <Keys keys={keys.slice(0, 1)} />}
+                </ListBoxItem>
+              ))}
+          </ListBoxSection>
+        ))}
+      </ListBox>
       <div className="palette-foot">
         {failed ? (
           <Problem failed={failed} />
@@ -93,6 +85,6 @@ export function Palette({ project, onRun }: Props) {
           close
         </p>
       </div>
-    </div>
+    </Filter>
   );
 }

@@ -16,6 +16,7 @@ import {
 } from "lucide-react";
 import type { ReactNode } from "react";
 import { Menu, MenuItem, MenuTrigger, Popover } from "react-aria-components";
+import type { Tile } from "../api/records";
 import { type Command, useCommands } from "../commands/registry";
 import type { Trace } from "../diagram/highlight";
 import { IconButton } from "../ui/IconButton";
@@ -43,12 +44,9 @@ export function Controls({ atlas, selected, search, update, actions, onReset, ch
   const flow = useReactFlow();
   const { tiles } = atlas.diagram;
   const traces = (way: Trace) => search.trace === way || search.trace === "both";
-  function tracer(title: string, key: string, way: Trace, other: Trace): Control | undefined {
+  function tracer(title: string, key: string, way: Trace, other: Trace): Control {
     const next = traces(way) ? (traces(other) ? other : undefined) : traces(other) ? "both" : way;
-    const run = () => update({ trace: next });
-    return selected && selected !== atlas.root
-      ? { title, keys: [key], isOn: traces(way), run }
-      : undefined;
+    return { title, keys: [key], isOn: traces(way), run: () => update({ trace: next }) };
   }
   const upstream = tracer("Trace upstream", "u", "up", "down");
   const downstream = tracer("Trace downstream", "n", "down", "up");
@@ -80,15 +78,20 @@ export function Controls({ atlas, selected, search, update, actions, onReset, ch
     onReset && { title: "Put dragged blocks back", run: onReset },
   ].flatMap((control) => control || []);
 
+  const isRepeat = (tile: Tile) => tile.copies > 1 || tile.copyOf !== null;
+  const around = selected ? [...atlas.ancestors(selected), selected] : [];
+  const repeat =
+    around.findLast(isRepeat) ??
+    atlas.childrenOf(selected ?? atlas.root).find(isRepeat) ??
+    tiles.find(isRepeat);
   const isSelecting = search.tile !== undefined && atlas.changes.length === 0;
   useCommands("Graph", [
     ...[upstream, downstream, shares, expand, collapse, zoomIn, zoomOut, fit, ...more],
-    selected &&
-      atlas.runOf(selected).length > 1 && {
-        title: "Unfold or fold the selected repeat",
-        keys: ["o"],
-        run: () => actions.toggleRun(selected),
-      },
+    repeat && {
+      title: "Unfold or fold the nearest repeat",
+      keys: ["o"],
+      run: () => actions.toggleRun(repeat),
+    },
     search.trace
       ? { title: "Stop tracing", keys: ["Escape"], run: () => update({ trace: undefined }) }
       : isSelecting && {
@@ -102,7 +105,7 @@ export function Controls({ atlas, selected, search, update, actions, onReset, ch
     <Panel position="bottom-right" className="floating controls">
       <ControlButton icon={ArrowUpFromDot} control={upstream} />
       <ControlButton icon={ArrowDownFromDot} control={downstream} />
-      {upstream && <span className="rule" />}
+      <span className="rule" />
       <ControlButton icon={ChartBarDecreasing} control={shares} />
       <ControlButton icon={ChevronsUpDown} control={expand} />
       <ControlButton icon={ChevronsDownUp} control={collapse} />

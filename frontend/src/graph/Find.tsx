@@ -1,13 +1,14 @@
 import { SearchIcon } from "lucide-react";
 import { useState } from "react";
-import { Autocomplete, DialogTrigger, ListBox, ListBoxItem, Popover } from "react-aria-components";
+import { DialogTrigger, ListBox, ListBoxItem, Popover } from "react-aria-components";
 import type { Tile } from "../api/records";
 import { useCommands } from "../commands/registry";
 import type { Atlas } from "../diagram/atlas";
 import { captionOf } from "../diagram/face";
 import { type Mode, nodeOf } from "../diagram/sides";
-import { plural } from "../names";
+import { pathLabel, plural } from "../names";
 import { emblemOf } from "../theme/families";
+import { Filter } from "../ui/Filter";
 import { Glyph } from "../ui/Glyph";
 import { IconButton } from "../ui/IconButton";
 import { Search } from "../ui/Search";
@@ -36,28 +37,34 @@ export function Find({ atlas, mode, query, found, onQuery, onChoose }: Props) {
     show(false);
     if (tile) onChoose(tile);
   }
+  const [first] = found;
   const count = found.length > 0 ? plural(found.length, "block") : "No block matches";
   return (
     <DialogTrigger isOpen={isOpen} onOpenChange={show}>
       <IconButton icon={SearchIcon} label="Find a block" shortcut="/" />
       <Popover className="popover" aria-label="Find a block" placement="bottom start" offset={8}>
-        <div className="chooser find">
-          <Autocomplete inputValue={query} onInputChange={onQuery}>
+        <Filter
+          className="chooser find"
+          query={query}
+          onQuery={onQuery}
+          onFirst={first && (() => choose(first.id))}
+        >
+          <div className="chooser-head">
             <Search label="Name, type, family or argument" autoFocus />
-            <ListBox
-              className="options"
-              aria-label="Matching blocks"
-              items={found.slice(0, MOST_RESULTS)}
-              onAction={(id) => choose(String(id))}
-            >
-              {(tile) => <Result id={tile.id} atlas={atlas} tile={tile} mode={mode} />}
-            </ListBox>
-          </Autocomplete>
+          </div>
+          <ListBox
+            className="options"
+            aria-label="Matching blocks"
+            items={found.slice(0, MOST_RESULTS)}
+            onAction={(id) => choose(String(id))}
+          >
+            {(tile) => <Result id={tile.id} atlas={atlas} tile={tile} mode={mode} />}
+          </ListBox>
           <p className="find-count" role="status">
             {query.trim() ? count : "Closed frames are searched too."}
             {found.length > MOST_RESULTS && `, the first ${MOST_RESULTS} listed`}
           </p>
-        </div>
+        </Filter>
       </Popover>
     </DialogTrigger>
   );
@@ -73,8 +80,9 @@ function Result({ id, atlas, tile, mode }: { id: string; atlas: Atlas; tile: Til
       <strong>{node.title}</strong>
       {mode === "diff" && tile.status && <StatusIcon status={tile.status} />}
       <span className="muted">
-        {captionOf(node)}
-        {within && ` in ${within}`}
+        {/* An operation's title is already its type. Its arguments tell it from the next. */}
+        {node.kind === "operation" ? node.summary : captionOf(node)}
+        {within && ` in ${pathLabel(within)}`}
       </span>
     </ListBoxItem>
   );

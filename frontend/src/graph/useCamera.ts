@@ -3,8 +3,9 @@ import { useLayoutEffect, useRef, useState } from "react";
 import type { Tile } from "../api/records";
 import { minBy, need } from "../collections";
 import type { Scene } from "../diagram/scene";
-import type { Point, Rect, Size } from "../layout/types";
-import { firstView, hold, makeRoom, reveal, type Subject, type Viewport, viewAll } from "./camera";
+import type { Point, Size } from "../layout/types";
+import { firstView, hold, makeRoom, reveal, type Viewport, viewAll } from "./camera";
+import { subjectOf } from "./subject";
 import type { Drawing } from "./useDrawing";
 
 /** A new object is a new request, even for the same tile. */
@@ -32,10 +33,9 @@ export function useCamera(scene: Scene, drawing: Drawing | undefined, aim: Aim) 
 
     const screen = { width, height };
     const { atlas } = scene;
-    const bounds = need(drawing.rects, atlas.root.id);
     const shown = scene.standIn(aim.tile.id);
     const lineage = [...atlas.ancestors(shown), shown].map((tile) => tile.id);
-    const subject = subjectOf(drawing, lineage, bounds);
+    const subject = subjectOf(drawing, shown, screen);
     if (!previous) {
       void flow.setViewport(firstView(subject, screen));
       setIsSet(true);
@@ -55,7 +55,7 @@ export function useCamera(scene: Scene, drawing: Drawing | undefined, aim: Aim) 
     }
     if (aim.move === "hold" || previous.aim === aim) return;
     const next = {
-      all: () => viewAll(bounds, screen),
+      all: () => viewAll(subject.bounds, screen),
       open: () => makeRoom(need(drawing.rects, shown.id), screen, viewport),
       reveal: () => reveal(subject, screen, viewport),
     }[aim.move]();
@@ -94,32 +94,4 @@ function nearestToMiddle({ rects }: Drawing, { x, y, zoom }: Viewport, screen: S
     Math.hypot(rect.x + rect.width / 2 - middle.x, rect.y - middle.y),
   );
   return nearest ? [nearest[0]] : [];
-}
-
-/** The deepest tile of a lineage that is on show. */
-function subjectOf({ scene, rects }: Drawing, lineage: string[], bounds: Rect): Subject {
-  const box = scene.boxes.findLast(({ id }) => lineage.includes(id));
-  if (!box) return { target: bounds, frame: bounds, bounds };
-  const rect = need(rects, box.id);
-  const first = scene.boxes.find(({ parent }) => parent === box.id);
-  if (!first) {
-    const neighbours = scene.connections
-      .flatMap(({ source, target }) =>
-        source === box.id ? target : target === box.id ? source : [],
-      )
-      .map((id) => need(rects, id));
-    const tile = scene.standIn(box.id);
-    const counterparts = (tile.status === "unresolved" ? scene.atlas.fellowsOf(tile) : []).flatMap(
-      ({ id }) => rects.get(id) ?? [],
-    );
-    return {
-      target: rect,
-      company: [counterparts, neighbours],
-      frame: need(rects, box.parent ?? box.id),
-      bounds,
-    };
-  }
-  // An open frame may be far larger than the screen: look at its header, above its first block.
-  const { x, width } = need(rects, first.id);
-  return { target: { x, y: rect.y, width, height: box.height }, frame: rect, bounds };
 }

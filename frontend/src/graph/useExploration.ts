@@ -86,6 +86,7 @@ export function useExploration(exploring: Exploring) {
         const [first = tile] = atlas.runOf(tile);
         const wanted = !latest.current.unfolded.has(first.id);
         setUnfolded((current) => current.with([first.id], wanted));
+        setOpened((current) => current.with(wayTo(atlas, first).frames));
         setAim({ tile: first, move: first === tile ? "open" : "reveal" });
         const isLost = wayTo(atlas, latest.current.selected).runs.includes(first.id);
         if (!wanted && isLost) latest.current.onSelect(first);

@@ -1,7 +1,7 @@
 import type { Change, ModelReview } from "../api/records";
 import type { Atlas } from "../diagram/atlas";
 import { nodeOf } from "../diagram/sides";
-import { describeField } from "../names";
+import { describeField, pathLabel } from "../names";
 
 export function nameOf(atlas: Atlas): string {
   return nodeOf(atlas.root, "diff").title;
@@ -13,13 +13,13 @@ export function shortTitle(atlas: Atlas, { title }: Change): string {
   return title.startsWith(prefix) ? title.slice(prefix.length) : title;
 }
 
-/** The module that a change happens in, such as `blocks.*.mlp`, or else the model's name. */
+/** The module that a change happens in, such as `blocks[i].mlp`, or else the model's name. */
 export function scopeOf(atlas: Atlas, change: Change, index: number): string {
-  if (change.within && !change.path) return change.within;
+  if (change.within && !change.path) return pathLabel(change.within);
   const [tile] = atlas.tilesOf(index);
   const frame = atlas.find(tile?.parent ?? undefined);
   const scope = frame ? nodeOf(frame, "diff").path : change.path?.split(".").slice(0, -1).join(".");
-  return scope || nameOf(atlas);
+  return scope ? pathLabel(scope) : nameOf(atlas);
 }
 
 /** The fields that are short enough to quote in a line. */
@@ -29,7 +29,7 @@ export function quotedFields(change: Change) {
 
 /** A registered path says where it is. An operation needs the module around it. */
 export function locatedName({ path, title, within }: Change): string {
-  return path || (within ? `${title} in ${within}` : title);
+  return path ? pathLabel(path) : within ? `${title} in ${pathLabel(within)}` : title;
 }
 
 export function describeChange(change: Change): string {

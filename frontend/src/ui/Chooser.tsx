@@ -1,7 +1,8 @@
 import { type ReactNode, useState } from "react";
-import { Autocomplete, ListBox, ListBoxItem } from "react-aria-components";
+import { ListBox, ListBoxItem } from "react-aria-components";
 import { search } from "../search";
 import { Disclosure } from "./Disclosure";
+import { Filter } from "./Filter";
 import { closing } from "./Notes";
 import { Search } from "./Search";
 
@@ -54,8 +55,9 @@ function Options({ label, options, typed, status, selected, onChoose }: Omit<Pro
   );
   const shown: Option[] = matching.slice(0, MOST_OPTIONS);
   if (typed && text && !options.some(({ id }) => id === text)) shown.push(typed(text));
+  const [first] = shown;
   return (
-    <Autocomplete inputValue={query} onInputChange={setQuery}>
+    <Filter query={query} onQuery={setQuery} onFirst={first && (() => onChoose(first.id))}>
       <div className="chooser-head">
         <Search label={`Search ${label.toLowerCase()}`} autoFocus />
       </div>
@@ -80,6 +82,6 @@ function Options({ label, options, typed, status, selected, onChoose }: Omit<Pro
       {matching.length > MOST_OPTIONS && (
         <p className="no-options">Search to see the other {matching.length - MOST_OPTIONS}.</p>
       )}
-    </Autocomplete>
+    </Filter>
   );
 }

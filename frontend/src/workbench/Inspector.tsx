@@ -147,7 +147,8 @@ function SourceFact(props: { name: string; span: Span | null; onVisit: (span: Sp
   return (
     <Fact name={name}>
       <button type="button" className="source-link" title={span.file} onClick={() => onVisit(span)}>
-        {baseName(span.file)}:{span.line}
+        {baseName(span.file)}
+        <wbr />:{span.line}
       </button>
     </Fact>
   );

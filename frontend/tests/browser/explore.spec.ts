@@ -50,7 +50,8 @@ test("a search finds a block in a folded copy, by keyboard alone", async ({ page
   await page.keyboard.press("/");
   await page.keyboard.type("gate");
   await expect(page.getByRole("option")).toHaveText([/^gateLinear in blocks\.0\.mlp$/]);
-  await page.keyboard.type(" blocks.2");
+  await page.keyboard.type(" blocks.22");
+  await page.keyboard.press("Backspace");
   await expect(page.getByRole("option")).toHaveText([/in blocks\.2\.mlp$/]);
   await page.keyboard.press("Enter");
   await expect(card(page, "gate")).toBeFocused();

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { firstView, hold, makeRoom, reveal } from "../../src/graph/camera";
+import { startOf } from "../../src/graph/subject";
 import type { Rect } from "../../src/layout/types";
 
 const screen = { width: 800, height: 600 };
@@ -52,4 +53,11 @@ test("a target is shown with its neighbours, except those that are too far", () 
   const { x } = reveal(subject, screen, { x: 0, y: 0, zoom: 1 });
   expect(x + target.x).toBeGreaterThan(0);
   expect(x + target.x + 500 + target.width).toBeLessThan(screen.width);
+});
+
+test("a frame is first seen at its first block, unless little else is there", () => {
+  const column = (x: number) => [0, 1, 2, 3].map((row) => ({ ...cardAt(80 * row), x }));
+  const input = { ...cardAt(0), x: 5000 };
+  expect(startOf([input, ...column(0)], 0, screen)?.x).toBe(0);
+  expect(startOf([input, ...column(0), ...column(5200)], 0, screen)).toBe(input);
 });
