@@ -111,7 +111,7 @@ function Chart({ view, ...props }: Props & { view: View }) {
         <div
           className="minimap-view"
           style={{
-            translate: `${snap(frame.x)}px ${snap(frame.y)}px`,
+            transform: `translate(${snap(frame.x)}px, ${snap(frame.y)}px)`,
             width: snap(frame.width),
             height: snap(frame.height),
           }}

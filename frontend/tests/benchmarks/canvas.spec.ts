@@ -9,7 +9,15 @@ import { build } from "vite";
 import type { Diagram } from "../../src/api/records";
 import { graph, openGraph, test } from "../browser/portal";
 import { timeDagre, withoutFans } from "./dagre";
-import { frames, layoutTimes, panCost, textOnScreen, viewOf, watchLayout } from "./probes";
+import {
+  frames,
+  layoutTimes,
+  type PanCost,
+  panCost,
+  textOnScreen,
+  viewOf,
+  watchLayout,
+} from "./probes";
 import { unfoldedScene } from "./unfolded";
 
 const { BENCH_REPOSITORY = "", BENCH_ROWS = "", BENCH_LAYERS, BENCH_DAGRE_SECONDS } = process.env;
@@ -129,16 +137,19 @@ for (const [name, wanted] of [
     const all = unfoldedScene(diagram).boxes.length;
     await expect(page.locator(".tile")).toHaveCount(all);
     const baseline = await panCost(page);
-    const ratio = baseline.processor / canvas.processor;
-    record("Panning, per frame", {
+    const compared = (name: keyof PanCost) =>
+      `${canvas[name].toFixed(1)} against ${baseline[name].toFixed(1)}`;
+    const ratio = (name: keyof PanCost) => baseline[name] / canvas[name];
+    record("Panning, for each frame: the Canvas against React Flow with every card", {
       view: name,
       zoom: view.zoom.toFixed(2),
       "tiles in the page": `${inPage} of ${whole(all)}`,
-      "Canvas, processor ms": canvas.processor.toFixed(1),
-      "every card, processor ms": baseline.processor.toFixed(1),
-      ratio: ratio.toFixed(1),
-      "elapsed ms": `${whole(canvas.elapsed)} against ${whole(baseline.elapsed)}`,
-      passes: ratio >= LEAST_RATIO,
+      "main thread, ms": compared("mainThread"),
+      "main thread ratio": ratio("mainThread").toFixed(1),
+      "whole browser, ms": compared("browser"),
+      "whole browser ratio": ratio("browser").toFixed(1),
+      "elapsed, ms": compared("elapsed"),
+      passes: ratio("mainThread") >= LEAST_RATIO,
     });
   });
 }

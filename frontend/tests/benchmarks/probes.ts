@@ -74,31 +74,44 @@ export function frames(page: Page, count = 3, deltaY = 0): Promise<void> {
   );
 }
 
-const FRAMES = 60;
+const FRAMES = 180;
 const PIXELS_PER_FRAME = 20;
 
-/**
- * Processor time of all the browser's processes, so painting counts, and waiting for the next
- * frame or for a shared core does not.
- */
-export async function panCost(page: Page): Promise<{ processor: number; elapsed: number }> {
+export interface PanCost {
+  /** Script, style, layout and paint: what a page's content decides, and what holds up input. */
+  mainThread: number;
+  /** With rastering and compositing, which a headless browser does without a graphics card. */
+  browser: number;
+  elapsed: number;
+}
+
+/** In processor time for each frame, so waiting for the screen or for a shared core is left out. */
+export async function panCost(page: Page): Promise<PanCost> {
+  const tab = await page.context().newCDPSession(page);
+  await tab.send("Performance.enable", { timeDomain: "threadTicks" });
+  const busy = async () => {
+    const { metrics } = await tab.send("Performance.getMetrics");
+    return 1000 * (metrics.find(({ name }) => name === "TaskDuration")?.value ?? Number.NaN);
+  };
   const session = await page.context().browser()?.newBrowserCDPSession();
   if (!session) throw new Error("The benchmark needs Chromium");
   const used = async () => {
     const { processInfo } = await session.send("SystemInfo.getProcessInfo");
     return new Map(processInfo.map(({ id, cpuTime }) => [id, 1000 * cpuTime]));
   };
-  await frames(page, 10, PIXELS_PER_FRAME);
+  await frames(page, 60, PIXELS_PER_FRAME);
   await frames(page);
   const from = await viewOf(page);
-  const [before, start] = [await used(), performance.now()];
+  const [before, busyBefore, start] = [await used(), await busy(), performance.now()];
   await frames(page, FRAMES, PIXELS_PER_FRAME);
   await frames(page, 2);
-  const [elapsed, after] = [performance.now() - start, await used()];
+  const [elapsed, busyAfter, after] = [performance.now() - start, await busy(), await used()];
   const moved = from.y - (await viewOf(page)).y;
   if (Math.abs(moved - FRAMES * PIXELS_PER_FRAME) > 2) throw new Error(`It panned ${moved} pixels`);
   const processor = [...after].reduce((sum, [id, time]) => sum + time - (before.get(id) ?? 0), 0);
-  return { processor: processor / FRAMES, elapsed: elapsed / FRAMES };
+  await Promise.all([tab.detach(), session.detach()]);
+  const mainThread = (busyAfter - busyBefore) / FRAMES;
+  return { mainThread, browser: processor / FRAMES, elapsed: elapsed / FRAMES };
 }
 
 /** The text of the cards that is wholly on screen, with its size in screen pixels. */
