@@ -62,7 +62,15 @@ export const NO_TILES = {
 
 /** How the reader likes to look carries over to another graph. What they looked at does not. */
 export function forNewSubject(search: ViewSearch, patch: ViewSearch): ViewSearch {
-  return { ...search, ...NO_TILES, change: undefined, file: undefined, ...patch };
+  // Tiles have the same names at another revision of one model.
+  const isRevised = Object.keys(patch).every((name) => name === "rev");
+  return {
+    ...search,
+    ...(isRevised ? {} : NO_TILES),
+    change: undefined,
+    file: undefined,
+    ...patch,
+  };
 }
 
 // The router's own codec reads values as JSON, which would turn the revision 1234e56 into a number.

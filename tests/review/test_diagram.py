@@ -63,3 +63,11 @@ def test_a_key_added_to_the_result_leaves_the_links_of_the_others_alone():
         for link in diagram.links
         if nodes[link.target].kind == "output"
     } == {("Mean", "added", None, 0), ("Sum", None, 0, 1)}
+
+
+def test_a_side_that_cannot_be_read_is_not_drawn_as_the_other():
+    diagram = diff_model(*sides_of({"source": RESULT + "+)"}), "model.py:Net").diagram
+    assert {(bool(tile.before), tile.after, tile.status) for tile in diagram.tiles} == {
+        (True, None, None)
+    }
+    assert {(link.after, link.status) for link in diagram.links} == {(False, None)}

@@ -68,5 +68,6 @@ class Target:
                 raise UnknownTarget(f"{self} is not a torch module class{hint}")
         models = [name for name, item in file.definitions.items() if is_model(codebase, item)]
         closest = difflib.get_close_matches(self.name, models, n=3, cutoff=0.5) or models[:5]
-        hint = f"; it has {', '.join(closest)}" if closest else ""
+        more = f" and {len(models) - len(closest)} more" if len(models) > len(closest) else ""
+        hint = f"; it has {', '.join(closest)}{more}" if closest else ""
         raise UnknownTarget(f"{self.path} has no model named {self.name}{hint}")

@@ -14,6 +14,11 @@ def draw(graph: Graph) -> Diagram:
     return overlay(Both(graph, graph), {node.id: node.id for node in graph.nodes}, {}, [])
 
 
+def draw_side(graph: Graph, is_after: bool) -> Diagram:
+    """One side of a review whose other side could not be read."""
+    return overlay(Both(None, graph) if is_after else Both(graph, None), {}, {}, [])
+
+
 def draw_lone(graph: Graph, status: Status) -> Diagram:
     """A model that was added or removed whole."""
     is_added = status is Status.ADDED
@@ -87,6 +92,7 @@ def _links(
             ports.setdefault(key, [None, None])[index] = edge.target_port
     for (source, target, source_port, _), (old, new) in ports.items():
         before, after = old is not None, new is not None
+        is_compared = all(graphs) or tiles[target].status is not None
         yield Link(
             source=source,
             target=target,
@@ -95,7 +101,9 @@ def _links(
             old_target_port=old if after and old != new else None,
             before=before,
             after=after,
-            status=_link_status(tiles[source], tiles[target], before, after),
+            status=_link_status(tiles[source], tiles[target], before, after)
+            if is_compared
+            else None,
         )
 
 

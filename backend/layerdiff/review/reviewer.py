@@ -18,7 +18,7 @@ from layerdiff.review.calls import Call, typed_call
 from layerdiff.review.checkpoints import not_built, weights_change
 from layerdiff.review.choice import Built, Chooser
 from layerdiff.review.comparison import Comparison, compare, read_side
-from layerdiff.review.diagram import draw, draw_lone, overlay
+from layerdiff.review.diagram import draw_lone, draw_side, overlay
 from layerdiff.review.reached import mark_reached
 from layerdiff.review.sides import Both, Revision, Side, merged_notes
 from layerdiff.snapshots.snapshot import Snapshot
@@ -154,7 +154,11 @@ class Reviewer:
         if errors or (len(sides) == 2 and any(note.file in self.changed for note in unreadable)):
             return outcome(
                 ModelStatus.INCOMPLETE,
-                lambda: draw(publish(sides[0].trace)) if sides else _no_picture(),
+                lambda: (
+                    draw_side(publish(sides[0].trace), sides[0] is read[1])
+                    if sides
+                    else _no_picture()
+                ),
             )
         present = Both(*(side if isinstance(side, Side) else None for side in read))
         first = (

@@ -13,7 +13,7 @@ export interface Command {
 
 export const ACTION_GROUPS = ["Review", "Graph", "View", "Export", "Page"] as const;
 /** In the order that they are listed. The last ones hold places on the page, and may be long. */
-const GROUPS = [...ACTION_GROUPS, "Changes", "Affected models", "Files"] as const;
+const GROUPS = [...ACTION_GROUPS, "Changes", "Affected models", "Blocks", "Files"] as const;
 
 export type Group = (typeof GROUPS)[number];
 

@@ -1,6 +1,6 @@
 /** A diagram and its changes, indexed for the questions that every view asks. */
 
-import type { Change, Diagram, Family, Link, Status, Tile } from "../api/records";
+import type { Change, Diagram, Family, Link, Node, Status, Tile } from "../api/records";
 import { ensure, groupBy, need } from "../collections";
 import { isShown, type Mode, nodeOf } from "./sides";
 
@@ -16,7 +16,15 @@ export function tally(changes: Change[]): Tally {
   ]);
 }
 
-const NEUTRAL = new Set<Family>(["input", "output", "container", "composite", "unclassified"]);
+const SILENT = new Set<Family>(["input", "output", "unclassified"]);
+
+/** What is known of one revision besides its diagram. */
+interface Findings {
+  /** The node that inferred shapes do not fit, and why. */
+  mismatch?: { node: string; message: string } | null;
+  /** Groups of keys that name one tensor. */
+  tied?: string[][];
+}
 
 let made = 0;
 
@@ -26,6 +34,9 @@ export class Atlas {
   /** With every copy of a repeated block. */
   readonly diagram: Diagram;
   readonly root: Tile;
+  readonly mismatch: { tile: Tile; message: string } | null;
+  private readonly tied: string[][];
+  private readonly calls: Map<string | null, Tile[]>;
   private readonly tiles: Map<string, Tile>;
   private readonly children: Map<string | null, Tile[]>;
   private readonly copies: Map<string | null, Tile[]>;
@@ -38,8 +49,7 @@ export class Atlas {
   constructor(
     folded: Diagram,
     readonly changes: Change[] = [],
-    /** The tile that inferred shapes do not fit, and why. */
-    readonly mismatch: { node: string; message: string } | null = null,
+    { mismatch, tied = [] }: Findings = {},
   ) {
     const diagram = folded.unfolded ?? folded;
     this.diagram = diagram;
@@ -51,6 +61,10 @@ export class Atlas {
     this.copies = groupBy(diagram.tiles, (tile) => tile.copyOf);
     this.incoming = groupBy(diagram.links, (link) => link.target);
     this.outgoing = groupBy(diagram.links, (link) => link.source);
+    this.calls = groupBy(diagram.tiles, (tile) => tile.after?.path ?? null);
+    this.tied = tied;
+    const misfit = mismatch && diagram.tiles.find((tile) => tile.after?.id === mismatch.node);
+    this.mismatch = misfit ? { tile: misfit, message: mismatch.message } : null;
     changes.forEach((change, index) => {
       for (const tile of this.tilesOf(index)) {
         ensure(this.own, tile.id, () => []).push(index);
@@ -128,21 +142,47 @@ export class Atlas {
   }
 
   mismatchAt(tile: Tile): string | null {
-    return this.mismatch?.node === tile.id ? this.mismatch.message : null;
+    return this.mismatch?.tile === tile ? this.mismatch.message : null;
   }
 
   holdsMismatch(frame: Tile): boolean {
-    const tile = this.find(this.mismatch?.node);
+    const tile = this.mismatch?.tile;
     return tile !== undefined && this.ancestors(tile).includes(frame);
   }
 
-  /** The families of a frame's own children, in data-flow order. */
+  /** The keys outside a module that name one of its own tensors. */
+  tiesOf(tile: Tile): string[] {
+    const path = tile.after?.path;
+    if (!path) return [];
+    const isOwn = (key: string) => `${key}.`.startsWith(`${path}.`);
+    return this.tied
+      .filter((keys) => keys.some(isOwn))
+      .flatMap((keys) => keys.filter((key) => !isOwn(key)));
+  }
+
+  /** Whether another tile counts its parameters too: they are tied, or it is called again. */
+  sharesWeights(tile: Tile): boolean {
+    const path = tile.after?.path;
+    return Boolean(path && (this.calls.get(path)?.length ?? 0) > 1) || this.tiesOf(tile).length > 0;
+  }
+
+  /** How many modules one declaration makes of a change, as in a loop. */
+  instancesOf(change: number): number {
+    const nodes = this.tilesOf(change).map((tile) => nodeOf(tile, "after"));
+    const site = ({ type, span }: Node) => JSON.stringify([type, span]);
+    const wanted = nodes[0] && site(nodes[0]);
+    return new Set(nodes.filter((node) => site(node) === wanted).map(({ path }) => path)).size;
+  }
+
+  /** The families of a frame's own children, in data-flow order. None if none is classified. */
   familiesWithin(tile: Tile, mode: Mode): Family[] {
     const side = mode === "diff" ? (tile.after ? "after" : "before") : mode;
-    return this.childrenOf(tile)
-      .filter((child) => isShown(child, side) && child.copyOf === null)
+    // Modules stay in the chain, or a transformer block would seem to hold only its additions.
+    const families = this.childrenOf(tile)
+      .filter((child) => isShown(child, side))
       .map((child) => nodeOf(child, side).family)
-      .filter((family) => !NEUTRAL.has(family))
-      .filter((family, index, families) => family !== families[index - 1]);
+      .filter((family) => !SILENT.has(family));
+    if (families.every((family) => family === "composite" || family === "container")) return [];
+    return families.filter((family, index) => family !== families[index - 1]);
   }
 }

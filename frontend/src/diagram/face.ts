@@ -109,7 +109,9 @@ export function faceOf(atlas: Atlas, tile: Tile, mode: Mode, presentation: Prese
   const status = mode === "diff" ? tile.status : null;
   const fields = changes
     .filter((change) => change.status === "modified" && tile.status === "modified")
-    .flatMap((change) => change.fields);
+    .flatMap((change) => change.fields)
+    // One side alone needs only its arguments: the card already has its type and its conditions.
+    .filter(({ name }) => mode === "diff" || Object.hasOwn(node.arguments, name));
   const guards = [
     ...new Set((presentation.showsDecided ? node.guards : openGuards(node)).map(guardLabel)),
   ];
@@ -117,7 +119,8 @@ export function faceOf(atlas: Atlas, tile: Tile, mode: Mode, presentation: Prese
   const run = atlas.runOf(tile);
   const shapes = node.outputs.map(({ shape }) => `→ ${shapeLabel(shape)}`);
   const hidesMismatch = !open && atlas.holdsMismatch(tile);
-  const summary = node.calls ?? (node.summary || (open ? "" : contentsOf(atlas, tile, mode)));
+  const summary =
+    node.calls ?? (node.summary || keysOf(node) || (open ? "" : contentsOf(atlas, tile, mode)));
   return {
     node,
     title: isFolded ? rangeOf(node.title, nodeOf(run.at(-1) ?? tile, mode).title) : node.title,
@@ -169,6 +172,13 @@ function rangeOf(first: string, last: string): string {
   return end ? first.replace(/(?<=\[\d+)\]$/, `–${end}]`) : first;
 }
 
+/** Which port is which part of a dictionary that the model returns: `0: logits, 1: loss`. */
+function keysOf({ kind, inputs }: Node): string {
+  if (kind !== "output") return "";
+  const keys = inputs.map((path) => /\['(.*)'\]$/.exec(path)?.[1]);
+  return keys.flatMap((key, port) => (key ? `${port}: ${key}` : [])).join(", ");
+}
+
 /** What a closed container holds, such as `Conv2d, ReLU` or `Block × 12`. */
 function contentsOf(atlas: Atlas, tile: Tile, mode: Mode): string {
   if (nodeOf(tile, mode).family !== "container") return "";
@@ -203,5 +213,6 @@ function shareOf(atlas: Atlas, tile: Tile, mode: Mode, presentation: Presentatio
     fraction < SMALLEST_SHARE
       ? `<${PERCENT.format(SMALLEST_SHARE)}`
       : PERCENT.format(Math.round(fraction / SMALLEST_SHARE) * SMALLEST_SHARE);
-  return { fraction, label: copies > 1 ? `${percent} for all ${copies}` : percent };
+  const remark = atlas.sharesWeights(tile) ? ", shared" : copies > 1 ? ` for all ${copies}` : "";
+  return { fraction, label: percent + remark };
 }

@@ -83,9 +83,12 @@ export function pictureOf(scene: Scene, layout: Layout, mode: Mode): Picture {
       return { x: x - rect.x, label: inletLabel(port, face.inlets), path };
     });
     const names = face.outlets > 0 ? outletsOf(atlas, tile) : [];
-    const outlets = outletPlaces(rect.width, names.length).map((x, index) => {
+    const outlets = outletPlaces(rect.width, names.length).flatMap((x, index) => {
       const path = names[index] ?? "";
-      return { x, label: outletLabel(path, names), path };
+      const isRead = atlas
+        .linksFrom(tile)
+        .some((link) => link.sourcePort === path && isShown(link, mode));
+      return isRead ? { x, label: outletLabel(atlas, tile, path, mode), path } : [];
     });
     const ports = [...fitPorts(inlets, "top"), ...fitPorts(outlets, "bottom")];
     return [{ tile, face, box, rect, depth, outline: outlineOf(face), ports }];

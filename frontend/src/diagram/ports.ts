@@ -2,7 +2,7 @@
 
 import type { Link, Tile } from "../api/records";
 import type { Atlas } from "./atlas";
-import { type Mode, nodeOf, sideOf } from "./sides";
+import { type Mode, nodeOf, type Side, sideOf } from "./sides";
 
 const WHOLE = "out";
 
@@ -30,13 +30,17 @@ export function inletOf(target: Tile, link: Link, mode: Mode): { port: number; p
   return { port, path: nodeOf(target, side).inputs[port] || `argument ${port}` };
 }
 
-/** An item of a tuple keeps its own number. Other parts are numbered as they are listed. */
-export function outletLabel(name: string, outlets: string[]): string {
+/** An item of a tuple keeps its own number. Other parts are numbered as their side lists them. */
+export function outletLabel(atlas: Atlas, tile: Tile, name: string, mode: Mode): string {
   if (name === WHOLE) return "OUT";
-  const parts = outlets.filter((each) => each !== WHOLE);
-  const numbers = parts.map((part) => /^out\[(-?\d+)\]$/.exec(part)?.[1]);
-  const index = parts.indexOf(name);
-  return index < 0 ? "OUT" : `OUT ${numbers.every(Boolean) ? numbers[index] : index}`;
+  const indices = (part: string) => /^out((?:\[-?\d+\])+)$/.exec(part)?.[1];
+  const links = atlas.linksFrom(tile);
+  const isRead = (part: string, side: Side) =>
+    links.some((link) => link.sourcePort === part && link[side]);
+  const side = mode !== "before" && isRead(name, "after") ? "after" : "before";
+  const parts = outletsOf(atlas, tile).filter((part) => part !== WHOLE && isRead(part, side));
+  const number = parts.every(indices) && indices(name)?.slice(1, -1).replaceAll("][", ".");
+  return `OUT ${number || parts.indexOf(name)}`;
 }
 
 /** Such as `[1]`, to follow the name of the card that gives it. */

@@ -4,16 +4,32 @@ import type { Atlas } from "./atlas";
 import { STATUS_LABELS } from "./face";
 import { isShown, type Mode, nodeOf } from "./sides";
 
+/** The ids of the tiles that a folded run hides. */
+function copiesIn({ diagram }: Atlas): Set<string | null> {
+  const copies = new Set<string | null>();
+  for (const { id, parent, copyOf } of diagram.tiles) {
+    if (copyOf !== null || copies.has(parent)) copies.add(id);
+  }
+  return copies;
+}
+
+/** The modules and weights, each repeated one once. */
+export function namedTiles(atlas: Atlas, mode: Mode): Tile[] {
+  const copies = copiesIn(atlas);
+  return atlas.diagram.tiles.filter(
+    (tile) => !copies.has(tile.id) && isShown(tile, mode) && nodeOf(tile, mode).path,
+  );
+}
+
 /** The tiles that have every word, closed away or not: first by name, then by anything else. */
 export function findTiles(atlas: Atlas, mode: Mode, query: string): Tile[] {
   const wanted = query.trim().toLowerCase();
   if (!wanted) return [];
   const ranks: [Tile[], Tile[], Tile[]] = [[], [], []];
-  const isCopy = new Set<string | null>();
+  const copies = copiesIn(atlas);
   /** The places in the source that the first of a run has answered for. */
   const answered = new Set<string>();
   for (const tile of atlas.diagram.tiles) {
-    if (tile.copyOf !== null || isCopy.has(tile.parent)) isCopy.add(tile.id);
     if (!isShown(tile, mode)) continue;
     const node = nodeOf(tile, mode);
     const status = mode === "diff" && tile.status ? STATUS_LABELS[tile.status] : "";
@@ -25,7 +41,7 @@ export function findTiles(atlas: Atlas, mode: Mode, query: string): Tile[] {
     const isAddressed = node.path?.toLowerCase().endsWith(wanted) ?? false;
     if (!isAddressed && !(isNamed && matchesWords(`${path} ${own}`, wanted))) continue;
     const site = JSON.stringify([node.type, node.span]);
-    if (!isCopy.has(tile.id)) answered.add(site);
+    if (!copies.has(tile.id)) answered.add(site);
     else if (answered.has(site)) continue;
     const isExact = isAddressed || node.title.toLowerCase() === wanted;
     ranks[isExact ? 0 : matchesWords(node.title, wanted) ? 1 : 2].push(tile);

@@ -4,12 +4,11 @@ import { type ReactNode, use } from "react";
 import { STATUSES } from "../diagram/atlas";
 import { STATUS_LABELS } from "../diagram/face";
 import type { Highlight } from "../diagram/highlight";
-import type { Figure, Line, Picture } from "../diagram/picture";
+import type { Figure, Picture } from "../diagram/picture";
 import { boundsOf, grow } from "../layout/geometry";
 import { arrowheadPath } from "../layout/path";
 import type { Point } from "../layout/types";
 import {
-  BAND,
   lineStroke,
   outlineStroke,
   RADIUS,
@@ -88,7 +87,6 @@ export function Sheet({ picture, highlight, caption }: SheetProps) {
       <g id="graph" transform={`translate(${left - bounds.x} ${top - bounds.y})`}>
         <g id="frames">{figures.filter(({ box }) => box.open).map(card)}</g>
         <g id="lines">
-          <Band path={tracedPath(lines, highlight)} />
           {stack(lines, highlight).map(({ line, emphasis }) => {
             const stroke = lineStroke(line.look, emphasis, colours);
             const head = { fill: stroke.colour, stroke: stroke.colour };
@@ -132,19 +130,6 @@ export function Sheet({ picture, highlight, caption }: SheetProps) {
   );
 }
 
-function tracedPath(lines: Line[], highlight: Highlight): string {
-  const traced = lines.filter((line) => highlight.emphasisOf(line) === "traced");
-  return traced.map(({ path }) => path).join("");
-}
-
-function Band({ path }: { path: string }) {
-  const { selection } = use(SheetColours);
-  const { width, opacity } = BAND;
-  return (
-    path && <path d={path} fill="none" stroke={selection} strokeWidth={width} opacity={opacity} />
-  );
-}
-
 interface Entry {
   name: string;
   symbol: ReactNode;
@@ -172,14 +157,9 @@ function legendOf({ figures, lines }: Picture, highlight: Highlight, colours: Co
       name: status === "error" ? "Shape mismatch" : STATUS_LABELS[status],
       symbol: outlined(outlineStroke(status, colours)),
     }));
-  if (tracedPath(lines, highlight)) {
+  if (lines.some((line) => highlight.emphasisOf(line) === "traced")) {
     const path = `M0 ${SYMBOL / 2}h${SYMBOL}`;
-    const symbol = (
-      <>
-        <Band path={path} />
-        <path d={path} {...stroked(lineStroke("plain", "traced", colours))} />
-      </>
-    );
+    const symbol = <path d={path} {...stroked(lineStroke("plain", "traced", colours))} />;
     marks.push({ name: "Traced path", symbol });
   }
   return [families, marks];

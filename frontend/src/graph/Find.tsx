@@ -1,10 +1,11 @@
 import { SearchIcon } from "lucide-react";
-import { useState } from "react";
+import { useMemo, useState } from "react";
 import { DialogTrigger, ListBox, ListBoxItem, Popover } from "react-aria-components";
 import type { Tile } from "../api/records";
 import { useCommands } from "../commands/registry";
 import type { Atlas } from "../diagram/atlas";
 import { captionOf } from "../diagram/face";
+import { namedTiles } from "../diagram/search";
 import { type Mode, nodeOf } from "../diagram/sides";
 import { pathLabel, plural } from "../names";
 import { emblemOf } from "../theme/families";
@@ -28,6 +29,18 @@ interface Props {
 export function Find({ atlas, mode, query, found, onQuery, onChoose }: Props) {
   const [isOpen, setOpen] = useState(false);
   useCommands("Graph", [{ title: "Find a block", keys: ["/"], run: () => setOpen(true) }]);
+  const named = useMemo(() => namedTiles(atlas, mode), [atlas, mode]);
+  useCommands(
+    "Blocks",
+    named.map((tile) => {
+      const node = nodeOf(tile, mode);
+      return {
+        title: pathLabel(node.path ?? ""),
+        detail: captionOf(node),
+        run: () => onChoose(tile),
+      };
+    }),
+  );
   function show(wanted: boolean) {
     setOpen(wanted);
     onQuery("");

@@ -22,8 +22,8 @@ import { PanHint } from "./PanHint";
 import { TileActions, TileNode } from "./TileNode";
 import { useCamera } from "./useCamera";
 import { useDragging } from "./useDragging";
-import { useDrawing } from "./useDrawing";
 import { type Exploring, useExploration } from "./useExploration";
+import { useKeptFocus } from "./useKeptFocus";
 import { useWindow } from "./useWindow";
 import { Wires } from "./Wires";
 import "@xyflow/react/base.css";
@@ -50,9 +50,9 @@ function Flow(props: Props) {
   const region = useRef<HTMLElement>(null);
   const { presentation, aim, actions } = useExploration(props);
   const scene = useMemo(() => buildScene(atlas, presentation), [atlas, presentation]);
-  const dragging = useDragging(props, actions.hold);
-  const { drawing, failure } = useDrawing(scene, dragging.moves);
-  const isReady = useCamera(scene, drawing, aim);
+  const dragging = useDragging(props, scene, actions.hold);
+  const { drawing, failure } = dragging;
+  const isReady = useCamera(scene, drawing, aim, selected);
   const picture = useMemo(
     () => drawing && pictureOf(drawing.scene, drawing, mode),
     [drawing, mode],
@@ -78,6 +78,8 @@ function Flow(props: Props) {
     () => new Set(picture?.figures.map(({ face }) => emblemOf(face.node))),
     [picture],
   );
+
+  useKeptFocus(region, () => tabStop && actions.reveal(tabStop.tile));
 
   function onKeyDown(event: KeyboardEvent) {
     const id = event.target instanceof HTMLElement ? event.target.dataset.tile : undefined;
@@ -106,7 +108,7 @@ function Flow(props: Props) {
       aria-busy={!isReady || drawn !== scene}
       data-ready={isReady || undefined}
       data-dragging={dragging.isDragging || undefined}
-      {...dragging.handlers(drawing?.moved)}
+      {...dragging.handlers}
     >
       <TileActions value={actions}>
         <ReactFlow

@@ -14,6 +14,9 @@ export type TileFlowNode = Node<
   "tile"
 >;
 
+/** At the pane's right edge, where a header's buttons could lie under the minimap. */
+const MINIMAP_COLUMN = 116;
+
 export const TileActions = createContext<Actions | null>(null);
 
 export const TileNode = memo(function TileNode({ data, selected }: NodeProps<TileFlowNode>) {
@@ -25,9 +28,10 @@ export const TileNode = memo(function TileNode({ data, selected }: NodeProps<Til
   const left = useViewportStore(({ transform: [x, , zoom] }) =>
     clamp(-x / zoom - rect.x, 0, spare),
   );
-  const right = useViewportStore(({ transform: [x, , zoom], width }) =>
-    clamp(rect.x + rect.width - (width - x) / zoom, 0, spare - left),
-  );
+  const right = useViewportStore(({ transform: [x, , zoom], width }) => {
+    const hidden = rect.x + rect.width - (width - x) / zoom;
+    return clamp(hidden + Math.min(4 * hidden, MINIMAP_COLUMN / zoom), 0, spare - left);
+  });
 
   // While the keyboard is in the graph, its focus goes along with the selection.
   const card = useRef<HTMLButtonElement>(null);
@@ -65,7 +69,9 @@ export const TileNode = memo(function TileNode({ data, selected }: NodeProps<Til
         data-tile={tile.id}
         tabIndex={isTabStop ? 0 : -1}
         onClick={() => actions?.click(tile)}
-        onFocus={({ target }) => target.matches(":focus-visible") && actions?.reveal(tile)}
+        onFocus={({ target, relatedTarget }) =>
+          relatedTarget && target.matches(":focus-visible") && actions?.reveal(tile)
+        }
         onDoubleClick={() => face.isFoldable && actions?.toggle(tile)}
       >
         <CardFace face={face} mode={mode} />

@@ -15,11 +15,9 @@ interface Props {
 export const Wires = memo(function Wires({ lines, labels, highlight }: Props) {
   const isRaised = (line: Line) => ["own", "traced"].includes(highlight.emphasisOf(line) ?? "");
   const ordered = [...lines.filter((line) => !isRaised(line)), ...lines.filter(isRaised)];
-  const traced = lines.filter((line) => highlight.emphasisOf(line) === "traced");
   return (
     <ViewportPortal>
       <svg className="wires" style={{ zIndex: WIRE_LEVEL }} aria-hidden>
-        <path className="trace" d={traced.map((line) => line.path).join("")} />
         {ordered.map((line) => (
           <g
             key={line.id}

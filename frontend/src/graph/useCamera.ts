@@ -1,8 +1,9 @@
 import { useReactFlow, useViewportStore } from "@xyflow/react";
-import { useLayoutEffect, useRef, useState } from "react";
+import { useEffectEvent, useLayoutEffect, useRef, useState } from "react";
 import type { Tile } from "../api/records";
 import { minBy, need } from "../collections";
 import type { Scene } from "../diagram/scene";
+import { nodeOf } from "../diagram/sides";
 import type { Point, Size } from "../layout/types";
 import { firstView, hold, makeRoom, reveal, type Viewport, viewAll } from "./camera";
 import { subjectOf } from "./subject";
@@ -11,19 +12,41 @@ import type { Drawing } from "./useDrawing";
 /** A new object is a new request, even for the same tile. */
 export interface Aim {
   tile: Tile;
-  /** Bring the tile into view, keep it where it is, make room for its inside, or show all. */
-  move: "reveal" | "hold" | "open" | "all";
+  /** Bring it into view, keep it still, make room for its inside, look at it anew, or show all. */
+  move: "reveal" | "hold" | "open" | "afresh" | "all";
 }
+
+/** The view that each graph was left at, for a refresh or the way back from a review. */
+const remembered = new Map<string, Viewport>();
+const MOST_REMEMBERED = 50;
 
 const GLIDE_MILLISECONDS = 220;
 
 /** Carries out each aim once its scene is drawn. Returns whether the first view is set. */
-export function useCamera(scene: Scene, drawing: Drawing | undefined, aim: Aim) {
+export function useCamera(
+  scene: Scene,
+  drawing: Drawing | undefined,
+  aim: Aim,
+  selected: Tile | undefined,
+) {
   const flow = useReactFlow();
   const width = useViewportStore((store) => store.width);
   const height = useViewportStore((store) => store.height);
   const last = useRef<{ drawing: Drawing; aim: Aim }>(null);
   const [isSet, setIsSet] = useState(false);
+
+  // The same model at the same size with the same selection is, to the reader, the same place.
+  const { root } = scene.atlas;
+  const place = JSON.stringify([
+    nodeOf(root, "after").type,
+    drawing?.rects.get(root.id),
+    selected?.id,
+  ]);
+  const remember = useEffectEvent(() => {
+    if (remembered.size > MOST_REMEMBERED) remembered.clear();
+    if (isSet) remembered.set(place, flow.getViewport());
+  });
+  useLayoutEffect(() => () => remember(), []);
 
   useLayoutEffect(() => {
     if (drawing?.scene !== scene || !flow.viewportInitialized || width === 0) return;
@@ -37,7 +60,7 @@ export function useCamera(scene: Scene, drawing: Drawing | undefined, aim: Aim) 
     const lineage = [...atlas.ancestors(shown), shown].map((tile) => tile.id);
     const subject = subjectOf(drawing, shown, screen);
     if (!previous) {
-      void flow.setViewport(firstView(subject, screen));
+      void flow.setViewport(remembered.get(place) ?? firstView(subject, screen));
       setIsSet(true);
       return;
     }
@@ -56,6 +79,7 @@ export function useCamera(scene: Scene, drawing: Drawing | undefined, aim: Aim) 
     if (aim.move === "hold" || previous.aim === aim) return;
     const next = {
       all: () => viewAll(subject.bounds, screen),
+      afresh: () => firstView(subject, screen),
       open: () => makeRoom(need(drawing.rects, shown.id), screen, viewport),
       reveal: () => reveal(subject, screen, viewport),
     }[aim.move]();
@@ -65,7 +89,7 @@ export function useCamera(scene: Scene, drawing: Drawing | undefined, aim: Aim) 
       duration: isCalm ? 0 : GLIDE_MILLISECONDS,
       interpolate: "linear",
     });
-  }, [scene, drawing, aim, flow, width, height]);
+  }, [scene, drawing, aim, flow, width, height, place]);
 
   // When the pane changes width, what was in its middle stays there.
   const lastWidth = useRef(0);

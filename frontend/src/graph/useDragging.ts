@@ -1,9 +1,11 @@
 import { useReactFlow } from "@xyflow/react";
-import { type PointerEvent, useRef, useState } from "react";
+import { type KeyboardEvent, type PointerEvent, useRef, useState } from "react";
 import type { Tile } from "../api/records";
 import { parseMoves, withMove, writeMoves } from "../diagram/moves";
+import type { Scene } from "../diagram/scene";
 import { shift } from "../layout/geometry";
-import type { Moves, Point } from "../layout/types";
+import type { Point } from "../layout/types";
+import { useDrawing } from "./useDrawing";
 import type { Exploring } from "./useExploration";
 import { useRecorded } from "./useRecorded";
 
@@ -11,38 +13,54 @@ import { useRecorded } from "./useRecorded";
 const SLACK = 5;
 /** Close to its own column or row, a card lines up with it again. */
 const SNAP = 8;
+const HOME = { x: 0, y: 0 };
 
-/** The reader's own arrangement. `onGrab` comes before a tile starts to move. */
-export function useDragging(exploring: Exploring, onGrab: (tile: Tile) => void) {
+/** The scene as laid out and then arranged by the reader. `onGrab` comes before a tile starts to move. */
+export function useDragging(exploring: Exploring, scene: Scene, onGrab: (tile: Tile) => void) {
   const { atlas, search } = exploring;
   const flow = useReactFlow();
   const [moves, setMoves] = useState(() => parseMoves(atlas, search.move));
   const [isDragging, setDragging] = useState(false);
-  useRecorded(exploring, "move", isDragging ? search.move : writeMoves(moves));
+  const { drawing, failure } = useDrawing(scene, moves);
+  /** Moved last. It keeps the place where it landed, or it would leap once the way was free. */
+  const [loose, setLoose] = useState<{ id: string; isDropped: boolean }>();
+  const landed = (id: string) => drawing?.moved.get(id) ?? HOME;
+  if (loose?.isDropped && drawing?.moves === moves) {
+    setLoose(undefined);
+    setMoves(withMove(moves, loose.id, landed(loose.id)));
+  }
+  useRecorded(exploring, "move", isDragging || loose?.isDropped ? search.move : writeMoves(moves));
   const press = useRef<{ tile: Tile; at: Point; from: Point }>(null);
 
   function release() {
+    if (isDragging && press.current) setLoose({ id: press.current.tile.id, isDropped: true });
     press.current = null;
     setDragging(false);
   }
 
   return {
+    drawing,
+    failure,
     moves,
     isDragging,
     reset: () => setMoves(new Map()),
     nudge(tile: Tile, by: Point) {
       if (tile === atlas.root) return;
       onGrab(tile);
-      setMoves((all) => withMove(all, tile.id, shift(by, all.get(tile.id) ?? { x: 0, y: 0 })));
+      // It stays loose while Shift is down, so that repeated steps can take it past another card.
+      setLoose({ id: tile.id, isDropped: false });
+      setMoves((all) => withMove(all, tile.id, shift(by, all.get(tile.id) ?? HOME)));
     },
-    /** For an element around the cards. `landed` is where the layout has put those that moved. */
-    handlers: (landed: Moves | undefined) => ({
+    /** For an element around the cards. */
+    handlers: {
+      onKeyUp({ key }: KeyboardEvent) {
+        if (key === "Shift" && loose) setLoose({ ...loose, isDropped: true });
+      },
       onPointerDown({ target, button, clientX, clientY }: PointerEvent) {
         const card = target instanceof Element && target.closest<HTMLElement>("[data-tile]");
         const tile = card && atlas.find(card.dataset.tile);
         if (!card || !tile || tile === atlas.root || button !== 0) return;
-        const from = landed?.get(tile.id) ?? { x: 0, y: 0 };
-        press.current = { tile, at: { x: clientX, y: clientY }, from };
+        press.current = { tile, at: { x: clientX, y: clientY }, from: landed(tile.id) };
       },
       onPointerMove({ buttons, clientX, clientY, currentTarget, pointerId }: PointerEvent) {
         if (!press.current) return;
@@ -62,6 +80,6 @@ export function useDragging(exploring: Exploring, onGrab: (tile: Tile) => void) 
       },
       onPointerUp: release,
       onPointerCancel: release,
-    }),
+    },
   };
 }

@@ -5,6 +5,8 @@ import type { Layout, Moves } from "../layout/types";
 
 export interface Drawing extends Layout {
   scene: Scene;
+  /** As they were asked for. */
+  moves: Moves;
 }
 
 /** The latest scene that has been laid out. It stays up while the worker does the next one. */
@@ -22,7 +24,7 @@ export function useDrawing(scene: Scene, moves: Moves): { drawing?: Drawing; fai
         const { wanted } = work;
         const { boxes, connections } = wanted.scene;
         const next = await requestLayout({ boxes, connections, moves: wanted.moves }).then(
-          (layout) => ({ drawing: { ...layout, scene: wanted.scene } }),
+          (layout) => ({ drawing: { ...layout, ...wanted } }),
           (error: Error) => ({ failure: error.message }),
         );
         if (wanted.scene === work.wanted.scene) setState(next);

@@ -61,7 +61,7 @@ export function useExploration(exploring: Exploring) {
   const actions = useMemo(() => {
     let awaitsFocus: Tile | undefined;
     const lookAround = () =>
-      setAim({ tile: latest.current.selected ?? atlas.root, move: "reveal" });
+      setAim({ tile: latest.current.selected ?? atlas.root, move: "afresh" });
     return {
       click(tile: Tile) {
         if (flow.getZoom() > DISTANT_ZOOM) setClicked(tile);

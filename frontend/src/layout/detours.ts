@@ -135,8 +135,6 @@ export class Detours {
 function runsAlong(one: Rect, other: Rect): boolean {
   const isUpright = one.width === 0;
   if (isUpright !== (other.width === 0)) return false;
-  const wide = isUpright
-    ? { ...one, x: one.x - NEAR, width: 2 * NEAR }
-    : { ...one, y: one.y - NEAR, height: 2 * NEAR };
-  return overlaps(wide, other);
+  // Lengthwise too: two lines that meet end to end read as one.
+  return overlaps(grow(one, NEAR), other);
 }

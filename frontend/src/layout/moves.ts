@@ -14,6 +14,8 @@ import type { Box, Point, Rect } from "./types";
 
 /** Between two cards, enough for a line to pass and for an arrow to come in. */
 const CLEARANCE = 26;
+/** Above a card that it does not feed, so that its line out cannot be taken for that one's line in. */
+const APART = 46;
 /** A line this close to a moved card counts as covered. */
 const GRAZE = 6;
 
@@ -24,12 +26,22 @@ export function rearrange(
   memberOf: (box: Box) => Member,
   moves: [id: string, by: Point][],
 ): { frame: Arranged; moved: Map<string, Point> } {
+  const boxAt = ({ member }: End) => (member === null ? undefined : members[member]);
+  const feeds = new Set(
+    legs.map(({ from, to }) => JSON.stringify([boxAt(from)?.id, boxAt(to)?.id])),
+  );
+  const gapBetween = (upper: string, lower: string) =>
+    feeds.has(JSON.stringify([upper, lower])) ? CLEARANCE : APART;
   const rects = new Map(tidy.rects);
   for (const [id] of moves) rects.delete(id);
   const moved = new Map<string, Point>();
   for (const [id, by] of moves) {
     const home = need(tidy.rects, id);
-    const rect = nearestFree(shift(home, by), [...rects.values()], header + PADDING);
+    const zones = [...rects].map(([other, rect]) => {
+      const [above, below] = [gapBetween(id, other), gapBetween(other, id)];
+      return { ...grow(rect, CLEARANCE), y: rect.y - above, height: above + rect.height + below };
+    });
+    const rect = nearestFree(shift(home, by), zones, header + PADDING);
     rects.set(id, rect);
     if (rect.x !== home.x || rect.y !== home.y) {
       moved.set(id, { x: rect.x - home.x, y: rect.y - home.y });
@@ -41,7 +53,6 @@ export function rearrange(
   const height = Math.max(tidy.height, ...landed.map((rect) => rect.y + rect.height + PADDING));
 
   const wires = runOn(tidy.wires, tidy.height, height);
-  const boxAt = ({ member }: End) => (member === null ? undefined : members[member]);
   const moveOf = (end: End) => {
     const box = boxAt(end);
     return box && moved.get(box.id);
@@ -101,7 +112,7 @@ function isCovered({ points }: FlowWire, rects: Rect[]): boolean {
 }
 
 /** Steps aside from whatever is in the way, the shortest way first. */
-function nearestFree(wanted: Rect, others: Rect[], top: number): Rect {
+function nearestFree(wanted: Rect, zones: Rect[], top: number): Rect {
   const distance = ({ x, y }: Point) => Math.hypot(x - wanted.x, y - wanted.y);
   const waiting = new TinyQueue(
     [{ ...wanted, y: Math.max(wanted.y, top) }],
@@ -112,10 +123,9 @@ function nearestFree(wanted: Rect, others: Rect[], top: number): Rect {
     const name = `${rect.x} ${rect.y}`;
     if (rect.y < top || tried.has(name)) continue;
     tried.add(name);
-    const needed = grow(rect, CLEARANCE);
-    const blocker = others.find((other) => overlaps(needed, other));
+    const blocker = zones.find((zone) => overlaps(rect, zone));
     if (!blocker) return rect;
-    const { x, y, width, height } = grow(blocker, CLEARANCE);
+    const { x, y, width, height } = blocker;
     waiting.push({ ...rect, x: x - rect.width });
     waiting.push({ ...rect, x: x + width });
     waiting.push({ ...rect, y: y - rect.height });

@@ -1,7 +1,7 @@
 /** Where lines meet a card. The spacings leave room for labels such as `IN 0` and `OUT 0`. */
 
 export const PORT_SPACING = 32;
-export const OUTLET_SPACING = 40;
+export const OUTLET_SPACING = 44;
 export const PORT_MARGIN = 16;
 
 /** The distance of each outlet from the card's left edge. One is in the middle, for the spine. */

@@ -19,10 +19,11 @@ interface Props {
   target: string;
   model: Model;
   focus: Focus;
+  misfit: string | undefined;
   isStale: boolean;
 }
 
-export function ModelTools({ target, model, focus, isStale }: Props) {
+export function ModelTools({ target, model, focus, misfit, isStale }: Props) {
   const { search, open } = useView();
   const { file, name } = splitTarget(target);
   const isCall = name.includes("(");
@@ -56,6 +57,7 @@ export function ModelTools({ target, model, focus, isStale }: Props) {
         >
           {() => (
             <CallForm
+              takesFocus
               subject={{ ...model.exact, model: written ?? target }}
               file={file}
               call={call ?? ""}
@@ -78,7 +80,7 @@ export function ModelTools({ target, model, focus, isStale }: Props) {
       <div className="toolbar-end">
         {model.graph?.complete === false && <span className="incomplete">Graph incomplete</span>}
         <Notes label="Coverage limits" notes={model.graph?.notes ?? []} onVisit={focus.visitNote} />
-        <ShapeInference model={model} focus={focus} />
+        <ShapeInference misfit={misfit} model={model} focus={focus} />
         <PythonExport subject={model.exact} />
       </div>
     </section>

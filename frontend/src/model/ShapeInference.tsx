@@ -8,7 +8,14 @@ import { useView } from "../useView";
 import type { Focus } from "../workbench/useFocus";
 import type { Model } from "./useModel";
 
-export function ShapeInference({ model, focus }: { model: Model; focus: Focus }) {
+interface Props {
+  model: Model;
+  focus: Focus;
+  /** The tile that the shapes do not fit. */
+  misfit: string | undefined;
+}
+
+export function ShapeInference({ model, focus, misfit }: Props) {
   const { search, update } = useView();
   const shapes = model.graph?.shapes;
   const mismatch = shapes?.mismatch;
@@ -41,6 +48,7 @@ export function ShapeInference({ model, focus }: { model: Model; focus: Focus })
         <>
           <section>
             <CodeForm
+              takesFocus
               label="Inputs"
               value={search.inputs ?? ""}
               placeholder="1x3x224x224"
@@ -66,7 +74,7 @@ export function ShapeInference({ model, focus }: { model: Model; focus: Focus })
               <button
                 type="button"
                 className="text-link"
-                onClick={() => closing(focus.select, close)({ tile: mismatch.node })}
+                onClick={() => closing(focus.select, close)({ tile: misfit })}
               >
                 Show its block
               </button>

@@ -21,7 +21,7 @@ interface Props {
 }
 
 /** In a smaller pane it would cover too much, so it waits to be asked for. */
-const SMALLEST_PANE = { width: 520, height: 480 };
+const SMALLEST_PANE = { width: 520, height: 400 };
 /** A frame's padding may be off screen, and the graph still counts as fitting. */
 const SLACK = 24;
 

@@ -13,9 +13,6 @@ export const QUIET = 0.4;
 /** In screen pixels, as are the outlines. */
 export const SELECTION = { gap: 5, width: 3, opacity: 0.75 };
 
-/** Beneath a traced line, in the colour of the selection. */
-export const BAND = { width: 8, leastPixels: 4, opacity: 0.22 };
-
 export interface Stroke {
   colour: string;
   width: number;
@@ -45,7 +42,7 @@ export function lineStroke(
   colours: Colours,
   zoom = 1,
 ): Stroke {
-  const plain = { own: colours.muted, traced: colours.selection, quiet: colours.edge };
+  const plain = { own: colours.muted, traced: colours.trace, quiet: colours.edge };
   const colour =
     look === "plain" ? (emphasis ? plain[emphasis] : colours.edge) : colours.status[look];
   const [width, least] = widthsOf(look, emphasis);
@@ -59,7 +56,7 @@ export function lineStroke(
 }
 
 function widthsOf(look: Line["look"], emphasis: Emphasis): [width: number, leastPixels: number] {
-  if (emphasis === "traced") return [1.6, 1.4];
+  if (emphasis === "traced") return [3, 2];
   if (emphasis === "own") return [1.8, 1.4];
   return look === "added" || look === "removed" ? [1.7, 1.4] : [1.4, 0.8];
 }

@@ -5,7 +5,7 @@ import type { Figure, Line, Picture } from "../diagram/picture";
 import { grow } from "../layout/geometry";
 import { arrowheadPath } from "../layout/path";
 import { type Easel, paintCard, paintFrame, TITLE_ZOOM } from "./cards";
-import { BAND, lineStroke, outlineStroke, QUIET, RADIUS, SELECTION, stack } from "./looks";
+import { lineStroke, outlineStroke, QUIET, RADIUS, SELECTION, stack } from "./looks";
 import { atLeast, onScreen, seenBy, within } from "./sight";
 import { paintTitles } from "./titles";
 
@@ -48,13 +48,6 @@ function paintLines({ brush, view }: Easel, lines: Line[], highlight: Highlight)
   context.translate(view.x, view.y);
   context.scale(view.zoom, view.zoom);
   const stacked = stack(lines, highlight);
-  // One path, so that the band is no darker where lines meet.
-  const band = new Path2D();
-  for (const { line, emphasis } of stacked) if (emphasis === "traced") band.addPath(pathOf(line));
-  const width = Math.max(BAND.width, BAND.leastPixels / view.zoom);
-  brush.use({ colour: colours.selection, width, dashes: [], cap: "butt" });
-  brush.faded(BAND.opacity, () => context.stroke(band));
-
   let style = "";
   for (const { line, emphasis } of stacked) {
     if (style !== `${line.look} ${emphasis}`) {

@@ -3,6 +3,7 @@ import { Box } from "lucide-react";
 import { useMemo } from "react";
 import { Reading } from "../api/client";
 import { Atlas } from "../diagram/atlas";
+import { withStableIds } from "../diagram/identities";
 import { nodeOf } from "../diagram/sides";
 import { modelLink, projectLink } from "../links";
 import { ModelTools } from "../model/ModelTools";
@@ -44,19 +45,23 @@ function Model({ project, model, rev }: Props) {
   const state = useModel({ project, model, rev }, search.call, search.inputs);
   const { first, graph, exact } = state;
   const mismatch = graph?.shapes?.mismatch ?? null;
-  const focus = useFocus({ ...search, tile: search.tile ?? mismatch?.node }, update);
+  const tied = graph?.weights?.tied;
   const diagram = graph?.diagram;
   const atlas = useMemo(
-    () => (diagram?.tiles.length ? new Atlas(diagram, [], mismatch) : null),
-    [diagram, mismatch],
+    () =>
+      diagram?.tiles.length ? new Atlas(withStableIds(diagram), [], { mismatch, tied }) : null,
+    [diagram, mismatch, tied],
   );
+  const misfit = atlas?.mismatch?.tile.id;
+  const focus = useFocus({ ...search, tile: search.tile ?? misfit }, update);
   const paths = useMemo(
     () => [...new Set(diagram?.tiles.map((tile) => nodeOf(tile, "after").span.file))],
     [diagram],
   );
   const digest = first?.digest;
   const isStale = useStale({ project, base: rev, head: rev }, digest, digest);
-  const { name } = splitTarget(model);
+  // A typed call may build another class than the address names.
+  const name = search.call && atlas ? nodeOf(atlas.root, "after").title : splitTarget(model).name;
   const exit = projectLink(project, { rev: search.rev });
 
   return (
@@ -89,7 +94,9 @@ function Model({ project, model, rev }: Props) {
       }
       footer={<span>Drawn from source · Not executed</span>}
     >
-      {first && <ModelTools target={model} model={state} focus={focus} isStale={isStale} />}
+      {first && (
+        <ModelTools target={model} model={state} focus={focus} misfit={misfit} isStale={isStale} />
+      )}
       {!graph && (
         <Pending activity={`Drawing ${search.call ?? name}`} failed={state.failed}>
           <Link {...projectLink(project)} className="button">

@@ -8,7 +8,7 @@ import { baseName, describeField } from "../names";
 import { OldNew } from "../ui/OldNew";
 import { StatusIcon } from "../ui/Status";
 import { Excerpt } from "./Excerpt";
-import { locatedName, nameOf, quotedFields, scopeOf, shortTitle } from "./wording";
+import { andOthers, locatedName, nameOf, quotedFields, scopeOf, shortTitle } from "./wording";
 
 interface Props {
   revisions: Revisions;
@@ -63,7 +63,8 @@ export function ChangeList({ revisions, model, atlas, current, onChoose }: Props
                   <StatusIcon status={change.status} />
                 </span>
                 <span className="change-name" title={locatedName(change)}>
-                  <strong>{shortTitle(atlas, change)}</strong>{" "}
+                  <strong>{shortTitle(atlas, change)}</strong>
+                  {andOthers(atlas.instancesOf(index))}{" "}
                   {isPlain && <span className="muted">{label}</span>}
                   {change.reached === false && (
                     <i className="muted" title={UNREACHED}>

@@ -110,7 +110,7 @@ function Verdict({ weights, summary, changes }: VerdictProps & { changes: Change
       <Call text={weights.call} />
       {unreached > 0 && (
         <i className="muted">
-          {unreached} of {plural(changes.length, "change")} not reached
+          {unreached} of {plural(changes.length, "change")} not reached by this call
         </i>
       )}
     </Lines>

@@ -5,6 +5,7 @@ import { useAnswer } from "../api/client";
 import { modelDiffQuery, type Review } from "../api/queries";
 import { Code } from "../code/Code";
 import { Atlas } from "../diagram/atlas";
+import { withStableIds } from "../diagram/identities";
 import { isShown, type Mode } from "../diagram/sides";
 import { splitTarget } from "../names";
 import { Notice, Pending } from "../ui/Notice";
@@ -38,7 +39,9 @@ export function ModelComparison({
   const document = data?.modelDiff.document;
   const atlas = useMemo(
     () =>
-      document?.diagram.tiles.length ? new Atlas(document.diagram, document.model.changes) : null,
+      document?.diagram.tiles.length
+        ? new Atlas(withStableIds(document.diagram), document.model.changes)
+        : null,
     [document],
   );
   // Once the reader moves, the address names the model too, not only a change of it.
@@ -70,6 +73,7 @@ export function ModelComparison({
   return (
     <>
       <Toolbar
+        atlas={atlas}
         model={model}
         repositoryNotes={review.notes}
         isStale={isStale}

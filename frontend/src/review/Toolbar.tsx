@@ -2,7 +2,7 @@ import { ChevronLeft, ChevronRight } from "lucide-react";
 import { ToggleButton, ToggleButtonGroup } from "react-aria-components";
 import type { ModelReview, Note } from "../api/records";
 import { useCommands } from "../commands/registry";
-import { tally } from "../diagram/atlas";
+import { type Atlas, tally } from "../diagram/atlas";
 import { STATUS_LABELS } from "../diagram/face";
 import type { Mode } from "../diagram/sides";
 import { IconButton } from "../ui/IconButton";
@@ -15,6 +15,7 @@ import { describeChange, describeModel } from "./wording";
 const MODE_LABELS: Record<Mode, string> = { before: "Before", diff: "Diff", after: "After" };
 
 interface Props {
+  atlas: Atlas | null;
   model: ModelReview;
   repositoryNotes: Note[];
   isStale: boolean;
@@ -25,11 +26,20 @@ interface Props {
   onMode: (mode: Mode) => void;
 }
 
-export function Toolbar({ model, repositoryNotes, isStale, modes, mode, focus, onMode }: Props) {
+export function Toolbar({
+  atlas,
+  model,
+  repositoryNotes,
+  isStale,
+  modes,
+  mode,
+  focus,
+  onMode,
+}: Props) {
   const { changes } = model;
   const index = focus.selection.change ?? 0;
   const change = changes[index];
-  const text = change ? describeChange(change) : describeModel(model);
+  const text = change ? describeChange(change, atlas?.instancesOf(index)) : describeModel(model);
   const step = (by: number) => {
     if (change) focus.select({ change: (index + by + changes.length) % changes.length });
   };

@@ -32,13 +32,18 @@ export function locatedName({ path, title, within }: Change): string {
   return path ? pathLabel(path) : within ? `${title} in ${pathLabel(within)}` : title;
 }
 
-export function describeChange(change: Change): string {
+/** After the name of the first of the modules that one declaration makes. */
+export function andOthers(instances = 1): string {
+  return instances > 1 ? ` and ${instances - 1} more` : "";
+}
+
+export function describeChange(change: Change, instances?: number): string {
   const values = quotedFields(change).map(describeField);
-  return `${locatedName(change)} · ${[change.message, ...values].join(" · ")}`;
+  return `${locatedName(change)}${andOthers(instances)} · ${[change.message, ...values].join(" · ")}`;
 }
 
 /** What to say of a model that has no changes to step through. */
-export function describeModel({ status, renamedFrom }: ModelReview): string {
+export function describeModel({ status, renamedFrom, notes: [cause] }: ModelReview): string {
   switch (status) {
     case "added":
       return "This model is new.";
@@ -49,6 +54,6 @@ export function describeModel({ status, renamedFrom }: ModelReview): string {
     case "unchanged":
       return "No changes in this model.";
     default:
-      return "No change is confirmed, and none is ruled out.";
+      return `No change is confirmed, and none is ruled out.${cause ? ` ${cause.file}:${cause.line}: ${cause.message}` : ""}`;
   }
 }

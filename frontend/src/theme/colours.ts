@@ -16,6 +16,8 @@ export interface Colours extends Readonly<typeof palette.surfaces.ink> {
   /** Every other level of open frames. */
   shade: string;
   selection: string;
+  /** Paler than the selection in Paper, where a thin dark line would read as an added one. */
+  trace: string;
   status: Record<Status | "error", string>;
   glyphs: Record<Emblem, GlyphColours>;
 }
@@ -50,6 +52,7 @@ function derive(theme: Theme): Colours {
     hairline,
     shade: mix(text, 0.026, canvas),
     selection: palette.status.selection[theme],
+    trace: mix(palette.status.selection[theme], theme === "paper" ? 0.72 : 1, canvas),
     status: {
       added: added[theme],
       removed: removed[theme],
@@ -84,6 +87,7 @@ export function forcedColours(canvas: string, text: string, selection: string): 
     muted: text,
     edge: text,
     selection,
+    trace: selection,
     status: COLOURS[isDark ? "ink" : "paper"].status,
     glyphs: eachEmblem(() => ({ stroke: text, tile: canvas, rim: canvas })),
   };

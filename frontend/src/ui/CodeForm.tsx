@@ -14,13 +14,15 @@ interface Props {
   /** Why the text in force was refused. */
   failed: Failed | undefined;
   onSubmit: (text: string) => void;
+  takesFocus?: boolean;
   /** Under the field. */
   children: ReactNode;
 }
 
 /** One line of Python for the server to read. */
 export function CodeForm(props: Props) {
-  const { label, remark, value, placeholder, action, failed, onSubmit, children } = props;
+  const { label, remark, value, placeholder, action, failed, onSubmit, takesFocus, children } =
+    props;
   const id = useId();
   const [draft, setDraft] = useState({ value, text: value });
   if (draft.value !== value) setDraft({ value, text: value });
@@ -41,6 +43,8 @@ export function CodeForm(props: Props) {
       <div className="field">
         <input
           id={id}
+          // biome-ignore lint/a11y/noAutofocus: its disclosure is opened in order to type here
+          autoFocus={takesFocus}
           value={draft.text}
           placeholder={placeholder}
           aria-invalid={Boolean(failed) || undefined}

@@ -17,9 +17,11 @@ interface Props {
   onCall: (call: string | undefined) => void;
   /** Returns to the call that Layerdiff chose. */
   onReset?: () => void;
+  takesFocus?: boolean;
 }
 
-export function CallForm({ subject, file, call, origin, failed, onCall, onReset }: Props) {
+export function CallForm(props: Props) {
+  const { subject, file, call, origin, failed, onCall, onReset, takesFocus } = props;
   const suggested = useAnswer(suggestedCallsQuery, subject);
   const calls = suggested.data?.suggestedCalls.map((target) =>
     splitTarget(target).file === file ? splitTarget(target).name : target,
@@ -33,6 +35,7 @@ export function CallForm({ subject, file, call, origin, failed, onCall, onReset 
         value={call}
         placeholder={`${splitTarget(subject.model).name.split("(")[0]}(…)`}
         action="Build"
+        takesFocus={takesFocus}
         failed={failed}
         onSubmit={(text) => onCall(text || undefined)}
       >

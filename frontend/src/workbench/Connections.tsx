@@ -39,7 +39,7 @@ export function Connections(props: Props) {
         .sort(([one], [other]) => outlets.indexOf(one) - outlets.indexOf(other))
         .map(([name, links]) => (
           <div key={name}>
-            <dt title={name}>{outletLabel(name, outlets)}</dt>
+            <dt title={name}>{outletLabel(atlas, tile, name, mode)}</dt>
             <Ends {...props} links={links} end="target" />
           </div>
         ))}

@@ -9,6 +9,8 @@ import { Glyph } from "../ui/Glyph";
 import { ChangeDetails } from "./ChangeDetails";
 import { Connections, Fellows } from "./Connections";
 
+const MOST_TIES = 8;
+
 interface Props {
   atlas: Atlas;
   tile: Tile;
@@ -92,12 +94,13 @@ function Block({ atlas, tile, mode, onSelect, onVisit }: Props) {
           {run.length > 1 && `${run.indexOf(tile) + 1} of ${run.length} identical blocks`}
         </Fact>
         <Fact name="Parameters">{node.parameters?.toLocaleString("en")}</Fact>
+        <Fact name="Tied to">{atlas.tiesOf(tile).slice(0, MOST_TIES).join("\n")}</Fact>
         <Fact name="Inferred">{node.outputs.map(describePort).join("\n")}</Fact>
         <Fact name="Guards">{openGuards(node).map(guardLabel).join("\n")}</Fact>
         <Fact name="Decided">{node.decidedGuards.map(guardLabel).join("\n")}</Fact>
         <Fact name="Calls">{node.calls}</Fact>
         <Fact name="Holds" prose>
-          {families.map((family) => EMBLEMS[family].name.split(" / ")[0]).join(" → ")}
+          {families.map((family) => EMBLEMS[family].name.split(" ")[0]).join(" → ")}
         </Fact>
         <SourceFact name={isDeclared ? "Declared" : "Source"} span={node.span} onVisit={visit} />
         <SourceFact name="Called" span={node.callSpan} onVisit={visit} />

@@ -45,7 +45,7 @@ export function Panes({ sidebar: offered, inspector, code, children }: Props) {
     return (
       <Split
         orientation="vertical"
-        parts={[graph, { name: "details", content: details, size: "42%", least: 100 }]}
+        parts={[graph, { name: "details", content: details, size: "38%", least: 100 }]}
       />
     );
   }

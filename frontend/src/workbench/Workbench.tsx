@@ -1,6 +1,6 @@
 /** The graph, the inspector and the code of one model, each following the others. */
 
-import { type ReactNode, useMemo } from "react";
+import { type ReactNode, useMemo, useState } from "react";
 import type { Tile } from "../api/records";
 import { Code } from "../code/Code";
 import type { CodePaneProps } from "../code/CodePane";
@@ -28,11 +28,15 @@ interface Props extends Pick<CodePaneProps, "revisions" | "files"> {
 export function Workbench({ atlas, mode, focus, revisions, files, navigator }: Props) {
   const { selection, excursion } = focus;
   const tile = selectedTile(atlas, selection, mode);
+  // Clearing the selection leaves the code where it is. Only a fresh page starts at the class.
+  const [lastFile, setLastFile] = useState<string>();
+  const isCleared = !tile && lastFile !== undefined;
   const places = useMemo(
-    () => (excursion ? [excursion] : placesOf(atlas, selection, mode)),
-    [atlas, selection, mode, excursion],
+    () => (excursion ? [excursion] : isCleared ? [] : placesOf(atlas, selection, mode)),
+    [atlas, selection, mode, excursion, isCleared],
   );
-  const path = focus.file ?? places[0]?.span.file ?? nodeOf(atlas.root, mode).span.file;
+  const path = focus.file ?? places[0]?.span.file ?? lastFile ?? nodeOf(atlas.root, mode).span.file;
+  if (tile && path !== lastFile) setLastFile(path);
   const onSelect = (picked: Tile) => focus.select(selectTile(atlas, selection, picked));
 
   const inspector = (

@@ -63,18 +63,16 @@ test("a branch opens the project there, and its changes since it left the defaul
   await expect(card(page, "gate")).toHaveAccessibleName("gate, Linear, Added");
 });
 
-test("a model opens at a typed revision, where no tile of the last one is selected", async ({
-  page,
-}) => {
+test("a model opens at a typed revision, with the same block selected", async ({ page }) => {
   await openGraph(page, "/p/sample/graph?model=layers.py:MLP&code=hidden");
-  await card(page, "gate").click();
-  await expect(page).toHaveURL(/tile=/);
+  await card(page, "down").click();
+  await expect(page).toHaveURL(/tile=down/);
   await button(page, "Revision HEAD").click();
   await page.getByRole("searchbox").fill("main~4");
   await page.getByRole("option", { name: /^main~4/ }).click();
-  await expect(card(page, "up")).toBeVisible();
+  await expect(page).toHaveURL(/rev=main/);
   await expect(card(page, "gate")).toHaveCount(0);
-  expect(searchOf(page.url())).toEqual({ model: "layers.py:MLP", rev: "main~4", code: "hidden" });
+  await expect(selectedCard(page)).toHaveAccessibleName(/^down,/);
 });
 
 test("closing a review returns to the model's page as it was", async ({ page }) => {

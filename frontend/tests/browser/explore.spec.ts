@@ -1,3 +1,5 @@
+import { readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import AxeBuilder from "@axe-core/playwright";
 import { expect, type Locator, type Page } from "@playwright/test";
 import { card, graph, inspector, openGraph, REVIEWS, selectedCard, test } from "./portal";
@@ -131,6 +133,52 @@ test("a card moved by keyboard has one place in Before, Diff and After", async (
     await expect(page.getByRole("radio", { name })).toBeChecked();
     expect(await cornerOf(card(page, "down"))).toEqual(moved);
   }
+});
+
+test("a card dropped on another keeps the place where it landed", async ({ page }) => {
+  await openGraph(page, MLP);
+  const from = await cornerOf(card(page, "down"));
+  await page.mouse.move(from.x + 100, from.y + 20);
+  await page.mouse.down();
+  await page.mouse.move(from.x + 140, from.y - 20, { steps: 5 });
+  await page.mouse.up();
+  await expect(page).toHaveURL(/move=down:\d+:0$/);
+});
+
+test("a refresh after an edit keeps the selection, and without one the view", async ({
+  page,
+  portal,
+}) => {
+  await openGraph(page, `${MLP}&rev=WORKTREE&tile=down`);
+  await page.keyboard.press("-");
+  await expect.poll(async () => (await card(page, "down").boundingBox())?.width).toBeLessThan(250);
+  const [place, old] = [await cornerOf(card(page, "down")), await graph(page).elementHandle()];
+  await page.keyboard.press("r");
+  await old?.waitForElementState("hidden");
+  await expect.poll(() => cornerOf(card(page, "down"))).toEqual(place);
+
+  const file = join(portal.sample, "layers.py");
+  try {
+    await writeFile(
+      file,
+      (await readFile(file, "utf8")).replace("self.up(x)", "self.up(x.relu())"),
+    );
+    await page.keyboard.press("r");
+    await expect(card(page, "ReLU")).toBeAttached();
+    await expect(selectedCard(page)).toHaveAccessibleName(/^down,/);
+  } finally {
+    portal.git("checkout", "layers.py");
+  }
+});
+
+test("an arrow key enters the graph, and the focus outlives its card", async ({ page }) => {
+  await openGraph(page, `${TRANSFORMER}&tile=blocks.0.mlp.gate`);
+  await page.keyboard.press("ArrowDown");
+  await expect(card(page, "gate")).toBeFocused();
+  await page.keyboard.press("Escape");
+  await expect(selectedCard(page)).toHaveCount(0);
+  await page.keyboard.press("w");
+  await expect(card(page, "Transformer")).toBeFocused();
 });
 
 test("a removed line goes round the tile that was put in its way", async ({ page }) => {

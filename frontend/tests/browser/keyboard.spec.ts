@@ -76,7 +76,7 @@ test("reviews a commit: its changes, sides, verdict, code and other models", asy
   await activate(button(page, /^Affected model/), "Shift+Tab");
   await keyboard.type("transformer");
   await keyboard.press("Enter");
-  await expect(currentChange(page)).toContainText("blocks.");
+  await expect(currentChange(page)).toContainText("blocks[i]");
   await activate(button(page, "Close graph diff"), "Shift+Tab");
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("sample");
 });

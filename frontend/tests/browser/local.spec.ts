@@ -155,8 +155,8 @@ test("an operation is named with the module around it", async ({ page }) => {
   await openGraph(page, `${REVIEWS.lostResidual}?model=transformer.py:Transformer`);
   const changes = page.getByRole("region", { name: "Changes" });
   await changes.getByRole("button", { name: /^Add/ }).click();
-  await expect(currentChange(page)).toContainText(/^Add in blocks\./);
-  await expect(changes).toContainText("blocks.");
+  await expect(currentChange(page)).toContainText(/^Add in blocks\[i\]/);
+  await expect(changes).toContainText("blocks[i]");
 });
 
 test("an edit in a file with no model is reachable from a model's review", async ({

@@ -27,8 +27,9 @@ test("a target is split at its file", () => {
   expect(splitTarget("a/b.py:Net({'k': 1})")).toEqual({ file: "a/b.py", name: "Net({'k': 1})" });
 });
 
-test("another graph keeps the way of looking, and no id of a tile", () => {
+test("another call keeps the way of looking, and another revision the tiles too", () => {
   const kept = "mode=after&overlay=parameters&guards=all&code=hidden&sidebar=hidden";
   const from = readSearch(parseSearch(`?${kept}&tile=a&open=b&unfold=c&trace=up&change=2&file=d`));
-  expect(stringifySearch({ ...forNewSubject(from, { rev: "v1" }) })).toBe(`?rev=v1&${kept}`);
+  expect(stringifySearch({ ...forNewSubject(from, { call: "N" }) })).toBe(`?call=N&${kept}`);
+  expect(forNewSubject(from, { rev: "v1" })).toMatchObject({ tile: "a", change: undefined });
 });

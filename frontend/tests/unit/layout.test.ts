@@ -259,6 +259,18 @@ describe("dragging", () => {
     expect(faults(chain, layout)).toEqual([]);
   });
 
+  test("keeps a card well above one that it does not feed", () => {
+    const { rects } = layOut({
+      ...chain,
+      moves: new Map([
+        ["a", { x: 400, y: 90 }],
+        ["y", { x: 400, y: -140 }],
+      ]),
+    });
+    const [a, y] = [need(rects, "a"), need(rects, "y")];
+    expect(Math.abs(a.y - y.y) - HEADER).toBeGreaterThan(40);
+  });
+
   test("leaves lines alone that the card neither holds nor covers", () => {
     const last = (layout: Layout) => {
       const { points = [] } = layout.wires.find((wire) => wire.connections.includes(2)) ?? {};

@@ -1,7 +1,9 @@
 import { describe, expect, test } from "vitest";
-import type { Atlas } from "../../src/diagram/atlas";
+import type { Tile } from "../../src/api/records";
+import { Atlas } from "../../src/diagram/atlas";
 import { faceOf } from "../../src/diagram/face";
 import { highlightOf, type Trace } from "../../src/diagram/highlight";
+import { withStableIds } from "../../src/diagram/identities";
 import { parseMoves, writeMoves } from "../../src/diagram/moves";
 import { pictureOf } from "../../src/diagram/picture";
 import { COMPACT } from "../../src/diagram/presentation";
@@ -33,6 +35,20 @@ describe("ports", () => {
     expect(named("add")).toEqual(["IN 0: input", "IN 1: other"]);
     expect(named("split")).toEqual(["OUT 0: out[0]", "OUT 2: out[2]"]);
     expect(named("x")).toEqual([]);
+  });
+
+  test("keep each side's own numbers when a layer with other outputs takes its place", () => {
+    const read = (port: string, status: "added" | "removed") => ({
+      ...link("rnn", "y", status),
+      sourcePort: port,
+    });
+    const swapped = atlasOf(
+      [tile("rnn"), tile("y")],
+      [read("out[1][0]", "removed"), read("out[1]", "added")],
+    );
+    const labels = (mode: Mode) =>
+      draw(swapped, mode).picture.figures[1]?.ports.map(({ label }) => label);
+    expect([labels("before"), labels("after")]).toEqual([["OUT 1.0"], ["OUT 1"]]);
   });
 
   test("are where the lines start and end", () => {
@@ -89,6 +105,46 @@ test("a decided condition is on the card only on request", () => {
     faceOf(atlasOf([layer]), layer, "after", { ...COMPACT, showsDecided }).guards;
   expect(guards(false)).toEqual(["if self.training"]);
   expect(guards(true)).toEqual(["if bias", "if self.training"]);
+});
+
+test("a frame's families include its modules, unless there is nothing else", () => {
+  const module = (id: string) => tile(id, null, { family: "composite" });
+  const atlas = atlasOf([
+    module("a"),
+    module("a/inner"),
+    tile("add", null, { family: "arithmetic" }),
+  ]);
+  expect(atlas.familiesWithin(atlas.root, "after")).toEqual(["composite", "arithmetic"]);
+  expect(atlas.familiesWithin(atlas.find("a") ?? atlas.root, "after")).toEqual([]);
+});
+
+test("a share says so if another card counts the same weights", () => {
+  const layers = ["embed", "head", "other"].map((id) => tile(id, null, { parameters: 50 }));
+  const atlas = new Atlas(atlasOf(layers).diagram, [], { tied: [["embed.weight", "head.weight"]] });
+  Object.assign(atlas.root.after ?? {}, { parameters: 100 });
+  const overlay = { ...COMPACT, showsShares: true };
+  expect(layers.map((layer) => faceOf(atlas, layer, "after", overlay).share?.label)).toEqual([
+    "50%, shared",
+    "50%, shared",
+    "50%",
+  ]);
+});
+
+test("tiles keep their ids when an operation is inserted before them", () => {
+  const operation = (id: string, title: string) => tile(id, null, { path: null, title });
+  const ids = (...tiles: Tile[]) => withStableIds(atlasOf(tiles).diagram).tiles.map(({ id }) => id);
+  const [layer, sums] = [
+    tile("n1", null, { path: "up" }),
+    [operation("n2", "Add"), operation("n3", "Add")],
+  ];
+  expect(ids(layer, ...sums)).toEqual([".", "up", "Add", "Add~2"]);
+  expect(ids(operation("n0", "Layer norm"), layer, ...sums)).toEqual([
+    ".",
+    "Layer-norm",
+    "up",
+    "Add",
+    "Add~2",
+  ]);
 });
 
 test("a summary breaks between arguments before it breaks inside one", () => {

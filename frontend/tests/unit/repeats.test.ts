@@ -4,7 +4,7 @@ import { COMPACT, wayTo } from "../../src/diagram/presentation";
 import { buildScene } from "../../src/diagram/scene";
 import { findTiles } from "../../src/diagram/search";
 import { Subset } from "../../src/diagram/subset";
-import { atlasOf, link, showing, span, tile } from "./diagrams";
+import { atlasOf, change, link, showing, span, tile } from "./diagrams";
 
 // Three blocks in a list, each with one layer.
 const list = tile("h", null, { kind: "module", family: "container", parameters: 300 });
@@ -79,6 +79,15 @@ test("a search lists a repeated layer once, and a copy when its path is given", 
   expect(found("h.1 up")).toEqual(["h/1/up"]);
   expect(found("BLOCK")).toEqual(["h/0"]);
   expect(found("nothing")).toEqual([]);
+});
+
+test("one declaration counts every module that it makes", () => {
+  const added = atlasOf(
+    atlas.diagram.tiles.slice(1),
+    [],
+    [[change("added"), blocks.flatMap(({ id }) => [id, `${id}/up`])]],
+  );
+  expect(added.instancesOf(0)).toBe(3);
 });
 
 test("a subset survives its address, whatever its ids hold", () => {
