@@ -44,7 +44,10 @@ export function ExportMenu({ picture, highlight, revisions, search }: Props) {
     // A traced path is part of what the picture says. A mere selection is not.
     const sheet = { picture, caption, highlight: search.trace ? highlight : NO_HIGHLIGHT };
     setNews({ text: "Drawing the picture…", kind: "busy" });
-    const making = import("./files").then((files) => files[format](sheet, theme));
+    const making = import("./files").then(
+      (files) => files[format](sheet, theme),
+      () => Promise.reject(new Error("The server cannot be reached. Reload once it is back.")),
+    );
     try {
       const copying = isCopied && copy(making.then(({ blob }) => blob));
       const { blob, width, height, isReduced } = await making;

@@ -1,7 +1,8 @@
 import { Link } from "@tanstack/react-router";
 import { Box, SearchX } from "lucide-react";
-import { useDeferredValue, useMemo, useState } from "react";
+import { useDeferredValue, useMemo, useRef, useState } from "react";
 import { groupBy } from "../collections";
+import { useCommands } from "../commands/registry";
 import { modelLink } from "../links";
 import { search } from "../search";
 import { Notes } from "../ui/Notes";
@@ -29,8 +30,11 @@ export function Models({ project, revision }: Props) {
   const query = useDeferredValue(text);
   const matching = useMemo(() => search(models ?? [], query), [models, query]);
   const isSettled = models && !isLoading && !failed;
+  const section = useRef<HTMLElement>(null);
+  const focusSearch = () => section.current?.querySelector("input")?.focus();
+  useCommands("Page", [{ title: "Search models", keys: ["/"], run: focusSearch }]);
   return (
-    <section aria-labelledby="models">
+    <section ref={section} aria-labelledby="models">
       <div className="section-head">
         <h2 id="models">Models</h2>
         {models && <span className="count">{matching.length.toLocaleString("en")}</span>}

@@ -8,7 +8,15 @@ import { baseName, describeField } from "../names";
 import { OldNew } from "../ui/OldNew";
 import { StatusIcon } from "../ui/Status";
 import { Excerpt } from "./Excerpt";
-import { andOthers, locatedName, nameOf, quotedFields, scopeOf, shortTitle } from "./wording";
+import {
+  alternativesOf,
+  andOthers,
+  locatedName,
+  nameOf,
+  quotedFields,
+  scopeOf,
+  shortTitle,
+} from "./wording";
 
 interface Props {
   revisions: Revisions;
@@ -76,6 +84,11 @@ export function ChangeList({ revisions, model, atlas, current, onChoose }: Props
                 <span className="change-line muted" title={lineOf(change)}>
                   {span && `:${span.line}`}
                 </span>
+                {alternativesOf(atlas, index).map((phrase) => (
+                  <span key={phrase} className="change-note">
+                    {phrase}
+                  </span>
+                ))}
                 {!isPlain && (
                   <span className="change-note muted" title={change.message}>
                     {change.message}

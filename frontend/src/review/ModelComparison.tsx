@@ -17,6 +17,7 @@ import { ChangeList } from "./ChangeList";
 import { Checkpoint } from "./Checkpoint";
 import { Toolbar } from "./Toolbar";
 import { reviewedRevisions } from "./useReview";
+import { useSameChange } from "./useSameChange";
 
 export interface ReviewProps {
   project: string;
@@ -47,6 +48,9 @@ export function ModelComparison({
   // Once the reader moves, the address names the model too, not only a change of it.
   const updateHere = (patch: ViewSearch) => update({ model: target, ...patch });
   const focus = useFocus(search, updateHere, document?.model.changes.length);
+  useSameChange(document?.model, focus.selection.change, (index) =>
+    updateHere({ change: index + 1 }),
+  );
   const excursions = useMemo(() => (focus.excursion ? [focus.excursion] : []), [focus.excursion]);
   const { file, name } = splitTarget(target);
   if (!document) return <Pending activity={`Comparing ${name}`} failed={chosen.failed} />;

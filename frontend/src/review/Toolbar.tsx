@@ -39,7 +39,7 @@ export function Toolbar({
   const { changes } = model;
   const index = focus.selection.change ?? 0;
   const change = changes[index];
-  const text = change ? describeChange(change, atlas?.instancesOf(index)) : describeModel(model);
+  const text = change ? describeChange(change, atlas, index) : describeModel(model);
   const step = (by: number) => {
     if (change) focus.select({ change: (index + by + changes.length) % changes.length });
   };

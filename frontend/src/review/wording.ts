@@ -1,5 +1,6 @@
 import type { Change, ModelReview } from "../api/records";
 import type { Atlas } from "../diagram/atlas";
+import { captionOf } from "../diagram/face";
 import { nodeOf } from "../diagram/sides";
 import { describeField, pathLabel } from "../names";
 
@@ -37,9 +38,24 @@ export function andOthers(instances = 1): string {
   return instances > 1 ? ` and ${instances - 1} more` : "";
 }
 
-export function describeChange(change: Change, instances?: number): string {
-  const values = quotedFields(change).map(describeField);
-  return `${locatedName(change)}${andOthers(instances)} · ${[change.message, ...values].join(" · ")}`;
+/** The classes that an edited declaration gains or loses. Their cards read as added or removed. */
+export function alternativesOf(atlas: Atlas, index: number): string[] {
+  if (atlas.changes[index]?.status !== "modified") return [];
+  const tiles = atlas.tilesOf(index);
+  const covered = new Set(tiles.map(({ id }) => id));
+  const phrases = tiles
+    .filter((tile) => !(tile.before && tile.after) && !covered.has(tile.parent ?? ""))
+    .map((tile) => `${tile.after ? "Adds" : "Drops"} ${captionOf(nodeOf(tile, "diff"))}`);
+  return [...new Set(phrases)];
+}
+
+export function describeChange(change: Change, atlas: Atlas | null, index: number): string {
+  return [
+    locatedName(change) + andOthers(atlas?.instancesOf(index)),
+    ...(atlas ? alternativesOf(atlas, index) : []),
+    change.message,
+    ...quotedFields(change).map(describeField),
+  ].join(" · ");
 }
 
 /** What to say of a model that has no changes to step through. */

@@ -32,7 +32,12 @@ export function Connections(props: Props) {
       {[...inputs].map(([key, ends]) => (
         <div key={key}>
           <dt title={ends[0]?.path}>{inletLabel(ends[0]?.port ?? 0, inletCount(atlas, tile))}</dt>
-          <Ends {...props} links={ends.map(({ link }) => link)} end="source" />
+          <Ends
+            {...props}
+            links={ends.map(({ link }) => link)}
+            end="source"
+            argument={inputs.size > 1 ? ends[0]?.path : undefined}
+          />
         </div>
       ))}
       {[...outputs]
@@ -47,8 +52,8 @@ export function Connections(props: Props) {
   );
 }
 
-function Ends(props: Props & { links: Link[]; end: "source" | "target" }) {
-  const { atlas, mode, links, end } = props;
+function Ends(props: Props & { links: Link[]; end: "source" | "target"; argument?: string }) {
+  const { atlas, mode, links, end, argument } = props;
   return (
     <dd className="ends">
       {links.slice(0, MOST_LISTED).map((link) => {
@@ -68,6 +73,7 @@ function Ends(props: Props & { links: Link[]; end: "source" | "target" }) {
         );
       })}
       <More count={links.length} />
+      {argument && <span className="muted">as {argument}</span>}
     </dd>
   );
 }

@@ -103,7 +103,10 @@ function Block({ atlas, tile, mode, onSelect, onVisit }: Props) {
           {families.map((family) => EMBLEMS[family].name.split(" ")[0]).join(" → ")}
         </Fact>
         <SourceFact name={isDeclared ? "Declared" : "Source"} span={node.span} onVisit={visit} />
-        <SourceFact name="Called" span={node.callSpan} onVisit={visit} />
+        {/* A list is never called itself, and has its declaration there instead. */}
+        {!isSameLine(node.span, node.callSpan) && (
+          <SourceFact name="Called" span={node.callSpan} onVisit={visit} />
+        )}
         <Fellows atlas={atlas} tile={tile} mode={mode} onSelect={onSelect} />
         <Connections atlas={atlas} tile={tile} mode={mode} onSelect={onSelect} />
       </dl>
@@ -121,6 +124,10 @@ function Block({ atlas, tile, mode, onSelect, onVisit }: Props) {
       )}
     </>
   );
+}
+
+function isSameLine(one: Span, other: Span | null): boolean {
+  return one.file === other?.file && one.line === other.line;
 }
 
 function describePort({ name, shape, dtype }: Port): string {

@@ -2,7 +2,16 @@ import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import AxeBuilder from "@axe-core/playwright";
 import { expect, type Locator, type Page } from "@playwright/test";
-import { card, graph, inspector, openGraph, REVIEWS, selectedCard, test } from "./portal";
+import {
+  card,
+  currentChange,
+  graph,
+  inspector,
+  openGraph,
+  REVIEWS,
+  selectedCard,
+  test,
+} from "./portal";
 
 const TRANSFORMER = "/p/sample/graph?model=transformer.py:Transformer(Config(depth=3))";
 const MLP = "/p/sample/graph?model=layers.py:MLP";
@@ -167,7 +176,27 @@ test("a refresh after an edit keeps the selection, and without one the view", as
     await expect(card(page, "ReLU")).toBeAttached();
     await expect(selectedCard(page)).toHaveAccessibleName(/^down,/);
   } finally {
-    portal.git("checkout", "layers.py");
+    portal.git("checkout", "--quiet", "layers.py");
+  }
+});
+
+test("a refresh stays on its change, and an edit names the class that it adds", async ({
+  page,
+  portal,
+}) => {
+  const file = join(portal.sample, "layers.py");
+  const edit = async (old: string, next: string) =>
+    writeFile(file, (await readFile(file, "utf8")).replace(old, next));
+  try {
+    await edit("nn.SiLU()", "nn.SiLU() if config.smooth else nn.ReLU()");
+    await openGraph(page, "/p/sample/review/HEAD...WORKTREE?model=layers.py:MLP");
+    await expect(currentChange(page)).toContainText(/^activation · Adds ReLU/);
+    await edit("self.up = nn.Linear(", "self.up = nn.Bilinear(1, ");
+    await page.keyboard.press("r");
+    await expect(page).toHaveURL(/change=2/);
+    await expect(currentChange(page)).toContainText(/^activation · Adds ReLU/);
+  } finally {
+    portal.git("checkout", "--quiet", "layers.py");
   }
 });
 
