@@ -7,7 +7,7 @@ import { within } from "../overview/sight";
 /** Up to here every tile stays in the page, where the browser's search can find it. */
 const CULL_ABOVE = 200;
 /** The window moves in steps, so that most frames of a pan render nothing. */
-const STEP = 800;
+const STEP = 600;
 const SIZE_STEP = 200;
 /** Of outlines and arrowheads. */
 const OVERHANG = 20;

@@ -4,7 +4,8 @@ import type { Layout, Problem } from "./types";
 import type { LayoutRequest, LayoutResponse } from "./worker";
 
 const waiting = new Map<number, (response: LayoutResponse) => void>();
-let worker: Worker | undefined;
+/** Started with the page, so that it has loaded by the time the server has answered. */
+let worker: Worker | undefined = startWorker();
 let requests = 0;
 
 function startWorker(): Worker {

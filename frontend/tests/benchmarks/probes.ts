@@ -24,11 +24,14 @@ export async function watchLayout(page: Page): Promise<void> {
     window.Worker = class extends Worker {
       constructor(...words: ConstructorParameters<typeof Worker>) {
         super(...words);
-        watch.sent ||= performance.now();
         this.addEventListener("message", (event) => {
           // Reading the answer is what copies it into this thread.
           if (event.data) watch.answered ||= performance.now();
         });
+      }
+      override postMessage(message: unknown) {
+        watch.sent ||= performance.now();
+        super.postMessage(message);
       }
     };
     let last = performance.now();
