@@ -3,9 +3,10 @@
 import type { Change, Field, Node, Status, Tile } from "../api/records";
 import { roughly, shapeLabel } from "../names";
 import type { Atlas, Tally } from "./atlas";
+import { captionOf, rangeOf, summaryOf } from "./captions";
 import { inletCount, outletsOf } from "./ports";
 import { copiesShown, isOpen, type Presentation } from "./presentation";
-import { isShown, type Mode, nodeOf, sideOf } from "./sides";
+import { type Mode, nodeOf, sideOf } from "./sides";
 import { isTooWide, wrap } from "./size";
 
 export interface Face {
@@ -60,29 +61,6 @@ export function statusLabel(status: Status, changes: Change[]): string {
   return status === "modified" && rewired ? "Modified + inputs" : STATUS_LABELS[status];
 }
 
-const KIND_CAPTIONS: Partial<Record<Node["kind"], string>> = {
-  input: "Input",
-  output: "Output",
-  parameter: "Parameter",
-  buffer: "Buffer",
-};
-
-const LONGEST_CAPTION = 32;
-
-export function captionOf(node: Node): string {
-  if (node.parent === null) return node.span.file;
-  if (node.kind === "opaque") return "Not expanded";
-  if (node.kind === "operation") {
-    const name = node.type.replace("torch.nn.functional.", "F.");
-    // The inspector has the whole path of another library's function.
-    return name.length > LONGEST_CAPTION
-      ? name.replace(/^(?:\w+\.)+(?=[A-Z]\w*\.\w+$)|^(?:\w+\.)+/, "")
-      : name;
-  }
-  const name = KIND_CAPTIONS[node.kind] ?? node.type.replace(/^[\w.]*\.(?=\w+$)/, "");
-  return node.modifier ? `${name} · ${node.modifier}` : name;
-}
-
 /** A guard is a bare condition, or a phrase that starts with its own keyword, such as `for`. */
 export function guardLabel(guard: string): string {
   return /^(if|for|while|with|except|try|match|case)\b/.test(guard) ? guard : `if ${guard}`;
@@ -119,8 +97,7 @@ export function faceOf(atlas: Atlas, tile: Tile, mode: Mode, presentation: Prese
   const run = atlas.runOf(tile);
   const shapes = node.outputs.map(({ shape }) => `→ ${shapeLabel(shape)}`);
   const hidesMismatch = !open && atlas.holdsMismatch(tile);
-  const summary =
-    node.calls ?? (node.summary || keysOf(node) || (open ? "" : contentsOf(atlas, tile, mode)));
+  const summary = summaryOf(atlas, tile, mode, presentation);
   return {
     node,
     title: isFolded ? rangeOf(node.title, nodeOf(run.at(-1) ?? tile, mode).title) : node.title,
@@ -165,37 +142,6 @@ export function faceOf(atlas: Atlas, tile: Tile, mode: Mode, presentation: Prese
 /** Unresolved counterparts look alike, so each says which revision it is from. */
 function loneSide({ before, after }: Tile): string {
   return before && after ? "" : after ? " · new" : " · old";
-}
-
-function rangeOf(first: string, last: string): string {
-  const end = /\[(\d+)\]$/.exec(last)?.[1];
-  return end ? first.replace(/(?<=\[\d+)\]$/, `–${end}]`) : first;
-}
-
-/** Which port is which part of a dictionary that the model returns: `0: logits, 1: loss`. */
-function keysOf({ kind, inputs }: Node): string {
-  if (kind !== "output") return "";
-  const keys = inputs.map((path) => /\['(.*)'\]$/.exec(path)?.[1]);
-  return keys.flatMap((key, port) => (key ? `${port}: ${key}` : [])).join(", ");
-}
-
-/** What a closed container holds, such as `Conv2d, ReLU` or `Block × 12`. */
-function contentsOf(atlas: Atlas, tile: Tile, mode: Mode): string {
-  if (nodeOf(tile, mode).family !== "container") return "";
-  const side = sideOf(tile, mode);
-  const groups: { caption: string; count: number; repeat: string | null }[] = [];
-  for (const child of atlas.childrenOf(tile).filter((each) => isShown(each, side))) {
-    const node = nodeOf(child, side);
-    if (node.kind !== "layer" && node.kind !== "module") continue;
-    const [caption, last] = [captionOf(node), groups.at(-1)];
-    if (last?.caption === caption && !last.repeat && !node.repeat) last.count++;
-    else groups.push({ caption, count: 1, repeat: node.repeat });
-  }
-  return groups
-    .map(({ caption, count, repeat }) =>
-      repeat || count > 1 ? `${caption} × ${repeat ?? count}` : caption,
-    )
-    .join(", ");
 }
 
 const PERCENT = new Intl.NumberFormat("en", { style: "percent", maximumSignificantDigits: 3 });

@@ -4,7 +4,7 @@ import { DialogTrigger, ListBox, ListBoxItem, Popover } from "react-aria-compone
 import type { Tile } from "../api/records";
 import { useCommands } from "../commands/registry";
 import type { Atlas } from "../diagram/atlas";
-import { captionOf } from "../diagram/face";
+import { captionOf } from "../diagram/captions";
 import { namedTiles } from "../diagram/search";
 import { type Mode, nodeOf } from "../diagram/sides";
 import { pathLabel, plural } from "../names";

@@ -22,7 +22,9 @@ export const MIN_ZOOM = 0.0005;
 /** Below this, the small print of a card is hard to read. */
 const READABLE_ZOOM = 0.8;
 /** Keeps the graph clear of the controls that float above and below it. */
-const MARGIN = { x: 24, y: 52 };
+const MARGIN = { x: 24, y: 56 };
+/** An edge of the graph that would be cut off by less than this is shown. */
+const NEARLY = 80;
 
 function zoomToFit(bounds: Rect, screen: Size): Point {
   return {
@@ -37,7 +39,10 @@ function lookAt(target: Rect, bounds: Rect, screen: Size, zoom: number): Viewpor
     const centred = (rect: Rect) => screen[extent] / 2 - (rect[start] + rect[extent] / 2) * zoom;
     const first = MARGIN[start] - bounds[start] * zoom;
     const last = screen[extent] - MARGIN[start] - (bounds[start] + bounds[extent]) * zoom;
-    return Math.round(last >= first ? centred(bounds) : clamp(centred(target), last, first));
+    if (last >= first) return Math.round(centred(bounds));
+    const spare = (screen[extent] - target[extent] * zoom) / 2 - MARGIN[start];
+    const isNearStart = first - centred(target) < Math.min(NEARLY, spare);
+    return Math.round(isNearStart ? first : clamp(centred(target), last, first));
   };
   return { x: along("x", "width"), y: along("y", "height"), zoom };
 }

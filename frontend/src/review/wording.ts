@@ -1,6 +1,6 @@
 import type { Change, ModelReview } from "../api/records";
 import type { Atlas } from "../diagram/atlas";
-import { captionOf } from "../diagram/face";
+import { captionOf } from "../diagram/captions";
 import { nodeOf } from "../diagram/sides";
 import { describeField, pathLabel } from "../names";
 

@@ -9,7 +9,12 @@ import { atlasOf, change, link, showing, span, tile } from "./diagrams";
 // Three blocks in a list, each with one layer.
 const list = tile("h", null, { kind: "module", family: "container", parameters: 300 });
 const blocks = [0, 1, 2].map((index) => ({
-  ...tile(`h/${index}`, null, { kind: "module", title: `h[${index}]`, type: "model.Block" }),
+  ...tile(`h/${index}`, null, {
+    kind: "module",
+    title: `h[${index}]`,
+    type: "model.Block",
+    summary: `width=8, index=${index}`,
+  }),
   ...(index === 0 ? { copies: 3 } : { copyOf: "h/0" }),
 }));
 const layers = blocks.map(({ id }) => tile(`${id}/up`, null, { parameters: 100, span: span(9) }));
@@ -50,10 +55,12 @@ test("a run says what it stands for, also through its closed container", () => {
   expect(faceOf(atlas, at("h/0"), "after", folded)).toMatchObject({
     title: "h[0–2]",
     run: { label: "× 3" },
+    summary: ["width=8, index=0…2"],
   });
   expect(faceOf(atlas, at("h/1"), "after", unfolded)).toMatchObject({
     title: "h[1]",
     run: { label: "2 of 3" },
+    summary: ["width=8, index=1"],
   });
   expect(faceOf(atlas, list, "after", COMPACT).summary).toEqual(["Block × 3"]);
 });
