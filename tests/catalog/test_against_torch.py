@@ -51,7 +51,9 @@ def test_every_operator_is_well_formed() -> None:
 
 def test_the_tables_name_only_what_exists() -> None:
     operators = set(map(stem, STORED["operators"]))
-    assert set(" ".join(families.OPERATORS.values()).split()) - operators == set()
+    # Some exist only as a variant, as `slice` does in `slice_copy`.
+    forms = operators | {families.VARIANT.sub("", name) for name in operators}
+    assert set(" ".join(families.OPERATORS.values()).split()) - forms == set()
     assert set(titles.TITLES) - operators == set()
     layers = set(map(stem, STORED["layers"]))
     assert set(" ".join(families.LAYERS.values()).split()) - layers == set()

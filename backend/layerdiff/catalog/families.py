@@ -117,7 +117,7 @@ OPERATORS = {
 # Whatever these namespaces offer is mathematics, unless it is listed above or only creates.
 _MATHEMATICS = ("torch.linalg.", "torch.fft.", "torch.special.")
 _CREATION = ("fftfreq", "rfftfreq", "vander")
-_VARIANT = re.compile(r"^(cudnn|miopen|mkldnn|quantized|native|unsafe)_|_copy$")
+VARIANT = re.compile(r"^(cudnn|miopen|mkldnn|quantized|native|unsafe)_|_copy$")
 """What marks another kernel for the same operation."""
 
 
@@ -149,7 +149,7 @@ def layer_modifier(canonical: str) -> Modifier | None:
 def operator_family(canonical: str) -> Family:
     """The family of a function or method that is known to be torch's own."""
     name = stem(canonical)
-    for form in (name, _VARIANT.sub("", name)):
+    for form in (name, VARIANT.sub("", name)):
         if form in _OPERATOR_FAMILIES:
             return _OPERATOR_FAMILIES[form]
     if name.endswith("_loss"):
