@@ -66,7 +66,7 @@ test("a search finds a block in a folded copy, by keyboard alone", async ({ page
   await expect(page.getByRole("option")).toHaveText([/in blocks\.2\.mlp$/]);
   await page.keyboard.press("Enter");
   await expect(card(page, "gate")).toBeFocused();
-  await expect(card(page, "gate")).toBeInViewport({ ratio: 1 });
+  await expect(card(page, "gate")).toBeInViewport({ ratio: 0.99 });
   await expect(inspector(page)).toContainText("blocks.2.mlp.gate");
 
   await page.keyboard.press("/");

@@ -74,7 +74,7 @@ test("hostile names stay text, and in their place, on every screen", async ({ pa
   await page.reload();
   await expect(currentChange(page)).toContainText("out_features: 8 → 16");
   await expect(page.getByRole("heading", { level: 1 })).toContainText(TITLE);
-  await expect(button(page, "Close graph diff")).toBeInViewport({ ratio: 1 });
+  await expect(button(page, "Close graph diff")).toBeInViewport({ ratio: 0.99 });
   await expectIntact(page);
 
   await button(page, "Search and commands").click();

@@ -111,7 +111,7 @@ test("branch changes start where HEAD left the branch", async ({ page, portal })
   await page.getByRole("button", { name: /^Branch changes/ }).click();
   await page.getByRole("option", { name: "release/1" }).click();
   await expect(page.getByRole("banner")).toContainText("Merge base with release/1");
-  await expect(page.getByRole("button", { name: /^Block/ })).toBeVisible();
+  await expect(page.getByRole("button", { name: /^Block\b/ })).toBeVisible();
   await expect(page.getByRole("heading", { level: 1 })).toContainText(
     portal.git("log", "-1", "--format=%s"),
   );

@@ -42,7 +42,7 @@ test("the palette has a review's commands, changes and models", async ({ page })
   await button(page, "Search and commands").click();
   await palette(page)
     .getByRole("group", { name: "Affected models" })
-    .getByRole("option", { name: /^Block/ })
+    .getByRole("option", { name: /^Block\b/ })
     .click();
   await expect(card(page, "Block")).toBeAttached();
   await expect(page.getByRole("radio", { name: "After" })).toBeChecked();

@@ -54,7 +54,7 @@ test("the address alone restores the model, the mode and the change", async ({
   portal.git("branch", "--force", "feature/v1.2", "HEAD~3");
   await openGraph(page, "/p/sample/review/HEAD~4...feature/v1.2");
   await page
-    .getByRole("button", { name: /^Block/ })
+    .getByRole("button", { name: /^Block\b/ })
     .first()
     .click();
   await expect(card(page, "Block")).toBeAttached();
