@@ -20,8 +20,8 @@ import { buildNodes } from "./nodes";
 import { Legend, Trail } from "./Overlay";
 import { PanHint } from "./PanHint";
 import { TileActions, TileNode } from "./TileNode";
+import { useArrangement } from "./useArrangement";
 import { useCamera } from "./useCamera";
-import { useDragging } from "./useDragging";
 import { type Exploring, useExploration } from "./useExploration";
 import { useKeptFocus } from "./useKeptFocus";
 import { useWindow } from "./useWindow";
@@ -50,8 +50,8 @@ function Flow(props: Props) {
   const region = useRef<HTMLElement>(null);
   const { presentation, aim, actions } = useExploration(props);
   const scene = useMemo(() => buildScene(atlas, presentation), [atlas, presentation]);
-  const dragging = useDragging(props, scene, actions.hold);
-  const { drawing, failure } = dragging;
+  const arrangement = useArrangement(props, scene, actions.hold);
+  const { drawing, failure } = arrangement;
   const isReady = useCamera(scene, drawing, aim, selected);
   const picture = useMemo(
     () => drawing && pictureOf(drawing.scene, drawing, mode),
@@ -88,7 +88,7 @@ function Flow(props: Props) {
     if (!action || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     const nudge = event.shiftKey && NUDGES[event.key];
-    if (nudge) return dragging.nudge(tile, nudge);
+    if (nudge) return arrangement.nudge(tile, nudge);
     if (action.select) actions.walk(action.select);
     if (action.toggle) actions.toggle(action.toggle);
   }
@@ -107,8 +107,8 @@ function Flow(props: Props) {
       aria-label="Graph"
       aria-busy={!isReady || drawn !== scene}
       data-ready={isReady || undefined}
-      data-dragging={dragging.isDragging || undefined}
-      {...dragging.handlers}
+      data-dragging={arrangement.isDragging || undefined}
+      {...arrangement.handlers}
     >
       <TileActions value={actions}>
         <ReactFlow
@@ -151,7 +151,7 @@ function Flow(props: Props) {
           <Controls
             {...props}
             actions={actions}
-            onReset={dragging.moves.size > 0 ? dragging.reset : undefined}
+            onReset={arrangement.moves.size > 0 ? arrangement.reset : undefined}
           >
             {picture && <ExportMenu {...props} picture={picture} highlight={highlight} />}
           </Controls>

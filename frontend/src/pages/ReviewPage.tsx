@@ -1,5 +1,6 @@
 import { getRouteApi, Link, useLocation } from "@tanstack/react-router";
 import { ArrowRight } from "lucide-react";
+import { useRef } from "react";
 import { Reading } from "../api/client";
 import { useCommands } from "../commands/registry";
 import { modelLink, projectLink, reviewLink } from "../links";
@@ -9,6 +10,7 @@ import { ModelComparison } from "../review/ModelComparison";
 import { ModelLink } from "../review/ModelLink";
 import { NoModelChanges } from "../review/NoModelChanges";
 import { useReview } from "../review/useReview";
+import type { Bookmark } from "../review/useSameChange";
 import { CopyLink } from "../ui/CopyLink";
 import { Pending } from "../ui/Notice";
 import { Screen } from "../ui/Screen";
@@ -22,11 +24,12 @@ const route = getRouteApi("/p/$project/review/$");
 
 export function ReviewPage() {
   const { project, _splat: range = "" } = route.useParams();
+  const bookmark: Bookmark = useRef(null);
   const revisions = parseRange(range);
   if (!revisions) return <MissingPage reason="A review's address ends in BASE...HEAD." />;
   return (
     <Reading key={JSON.stringify([project, range])}>
-      <Review project={project} {...revisions} />
+      <Review project={project} bookmark={bookmark} {...revisions} />
     </Reading>
   );
 }
@@ -35,9 +38,10 @@ interface Props {
   project: string;
   base: string;
   head: string;
+  bookmark: Bookmark;
 }
 
-function Review({ project, base, head }: Props) {
+function Review({ project, base, head, bookmark }: Props) {
   const { search, open, update } = useView();
   const origin = useLocation({ select: ({ state }) => state.origin });
   const { review, target, failed, othersFailed } = useReview({ project, base, head }, search.model);
@@ -123,6 +127,7 @@ function Review({ project, base, head }: Props) {
         (target ? (
           <ModelComparison
             key={target}
+            bookmark={bookmark}
             project={project}
             review={review}
             target={target}

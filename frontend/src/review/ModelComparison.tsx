@@ -17,7 +17,7 @@ import { ChangeList } from "./ChangeList";
 import { Checkpoint } from "./Checkpoint";
 import { Toolbar } from "./Toolbar";
 import { reviewedRevisions } from "./useReview";
-import { useSameChange } from "./useSameChange";
+import { type Bookmark, useSameChange } from "./useSameChange";
 
 export interface ReviewProps {
   project: string;
@@ -29,7 +29,8 @@ export function ModelComparison({
   review,
   target,
   isStale,
-}: ReviewProps & { target: string; isStale: boolean }) {
+  bookmark,
+}: ReviewProps & { target: string; isStale: boolean; bookmark: Bookmark }) {
   const { search, update } = useView();
   const revisions = reviewedRevisions(project, review);
   const { call } = search;
@@ -48,7 +49,7 @@ export function ModelComparison({
   // Once the reader moves, the address names the model too, not only a change of it.
   const updateHere = (patch: ViewSearch) => update({ model: target, ...patch });
   const focus = useFocus(search, updateHere, document?.model.changes.length);
-  useSameChange(document?.model, focus.selection.change, (index) =>
+  useSameChange(bookmark, document?.model, focus.selection.change, (index) =>
     updateHere({ change: index + 1 }),
   );
   const excursions = useMemo(() => (focus.excursion ? [focus.excursion] : []), [focus.excursion]);

@@ -1,8 +1,8 @@
-import { useEffect, useEffectEvent } from "react";
+import { type RefObject, useEffect, useEffectEvent } from "react";
 import type { Change, ModelReview } from "../api/records";
 
-/** Outside React, since a refresh starts the page afresh. */
-let lastSeen: { page: string; index: number; name: string } | undefined;
+/** The change that was last on show. Its owner must outlast a refresh. */
+export type Bookmark = RefObject<{ page: string; index: number; name: string } | null>;
 
 function nameOf({ status, path, within, title }: Change): string {
   return JSON.stringify([status, path, within, title]);
@@ -10,6 +10,7 @@ function nameOf({ status, path, within, title }: Change): string {
 
 /** The address counts changes. If a refresh puts another before the current one, it follows. */
 export function useSameChange(
+  bookmark: Bookmark,
   model: ModelReview | undefined,
   index: number | undefined,
   onMoved: (index: number) => void,
@@ -20,10 +21,11 @@ export function useSameChange(
     const name = names[index ?? -1];
     if (index === undefined || name === undefined) return;
     const page = `${location.pathname} ${model?.target}`;
+    const lastSeen = bookmark.current;
     const isDisplaced =
       lastSeen?.page === page && lastSeen.index === index && lastSeen.name !== name;
-    const moved = isDisplaced ? names.indexOf(lastSeen?.name ?? "") : -1;
-    if (moved < 0) lastSeen = { page, index, name };
+    const moved = isDisplaced ? names.indexOf(lastSeen.name) : -1;
+    if (moved < 0) bookmark.current = { page, index, name };
     else follow(moved);
-  }, [model, index]);
+  }, [bookmark, model, index]);
 }

@@ -15,8 +15,8 @@ const SLACK = 5;
 const SNAP = 8;
 const HOME = { x: 0, y: 0 };
 
-/** The scene as laid out and then arranged by the reader. `onGrab` comes before a tile starts to move. */
-export function useDragging(exploring: Exploring, scene: Scene, onGrab: (tile: Tile) => void) {
+/** The scene, laid out with the reader's own moves. `onGrab` comes before a tile starts to move. */
+export function useArrangement(exploring: Exploring, scene: Scene, onGrab: (tile: Tile) => void) {
   const { atlas, search } = exploring;
   const flow = useReactFlow();
   const [moves, setMoves] = useState(() => parseMoves(atlas, search.move));
