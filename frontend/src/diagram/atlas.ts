@@ -16,6 +16,11 @@ export function tally(changes: Change[]): Tally {
   ]);
 }
 
+/** The same for every node that one place in the source makes. */
+export function siteOf({ type, span }: Node): string {
+  return JSON.stringify([type, span]);
+}
+
 const SILENT = new Set<Family>(["input", "output", "unclassified"]);
 
 /** What is known of one revision besides its diagram. */
@@ -112,6 +117,16 @@ export class Atlas {
     return parent ? [...this.ancestors(parent), parent] : [];
   }
 
+  /** From the root down to the tile itself. */
+  lineage(tile: Tile): Tile[] {
+    return [...this.ancestors(tile), tile];
+  }
+
+  /** Whether folding a run hides it: it is a later copy, or inside one. */
+  isCopy(tile: Tile): boolean {
+    return this.lineage(tile).some(({ copyOf }) => copyOf !== null);
+  }
+
   tilesOf(change: number): Tile[] {
     return (this.diagram.changeTiles[change] ?? []).flatMap((id) => this.find(id) ?? []);
   }
@@ -124,11 +139,12 @@ export class Atlas {
   fellowsOf(tile: Tile): Tile[] {
     const own = new Set([...this.ancestors(tile), ...this.inside(tile)]);
     const covered = new Set(this.changeIndexesOf(tile).flatMap((index) => this.tilesOf(index)));
-    return [...covered].filter((other) => {
-      const frames = this.ancestors(other);
-      const isCopy = [...frames, other].some((each) => each.copyOf !== null);
-      return !own.has(other) && !isCopy && !frames.some((frame) => covered.has(frame));
-    });
+    return [...covered].filter(
+      (other) =>
+        !own.has(other) &&
+        !this.isCopy(other) &&
+        !this.ancestors(other).some((frame) => covered.has(frame)),
+    );
   }
 
   changesOf(tile: Tile): Change[] {
@@ -169,9 +185,8 @@ export class Atlas {
   /** How many modules one declaration makes of a change, as in a loop. */
   instancesOf(change: number): number {
     const nodes = this.tilesOf(change).map((tile) => nodeOf(tile, "after"));
-    const site = ({ type, span }: Node) => JSON.stringify([type, span]);
-    const wanted = nodes[0] && site(nodes[0]);
-    return new Set(nodes.filter((node) => site(node) === wanted).map(({ path }) => path)).size;
+    const wanted = nodes[0] && siteOf(nodes[0]);
+    return new Set(nodes.filter((node) => siteOf(node) === wanted).map(({ path }) => path)).size;
   }
 
   /** The families of a frame's own children, in data-flow order. None if none is classified. */

@@ -48,7 +48,7 @@ export function summaryOf(
 
 /** Folded copies may each be told their place, which then reads `layer_idx=0…31`. */
 function acrossCopies(atlas: Atlas, tile: Tile, mode: Mode, presentation: Presentation): string {
-  const lineage = [...atlas.ancestors(tile), tile];
+  const lineage = atlas.lineage(tile);
   const { summary } = nodeOf(tile, mode);
   if (lineage.every((each) => copiesShown(each, presentation) === 1)) return summary;
   // Down the same way, but into the last copy of each folded run.

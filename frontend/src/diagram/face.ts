@@ -151,7 +151,7 @@ function shareOf(atlas: Atlas, tile: Tile, mode: Mode, presentation: Presentatio
   const total = atlas.root[sideOf(tile, mode)]?.parameters;
   const own = nodeOf(tile, mode).parameters;
   if (!total || !own || tile === atlas.root) return null;
-  const lineage = [...atlas.ancestors(tile), tile];
+  const lineage = atlas.lineage(tile);
   const copies = lineage.reduce((count, each) => count * copiesShown(each, presentation), 1);
   // Copies that share their weights would add up to more than the model has.
   const fraction = Math.min((own * copies) / total, 1);

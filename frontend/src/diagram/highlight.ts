@@ -63,7 +63,7 @@ export function highlightOf(
 /** Quietens all but the tiles that a search found, and the frames that hold them. */
 export function withMatches(highlight: Highlight, scene: Scene, found: Tile[]): Highlight {
   const shown = found.map(({ id }) => scene.standIn(id));
-  const lit = new Set(shown.flatMap((tile) => [...scene.atlas.ancestors(tile), tile]));
+  const lit = new Set(shown.flatMap((tile) => scene.atlas.lineage(tile)));
   return { ...highlight, isQuiet: ({ tile }) => !lit.has(tile), emphasisOf: () => "quiet" };
 }
 

@@ -1,23 +1,13 @@
 import type { Tile } from "../api/records";
 import { matchesWords } from "../names";
-import type { Atlas } from "./atlas";
+import { type Atlas, siteOf } from "./atlas";
 import { STATUS_LABELS } from "./face";
 import { isShown, type Mode, nodeOf } from "./sides";
 
-/** The ids of the tiles that a folded run hides. */
-function copiesIn({ diagram }: Atlas): Set<string | null> {
-  const copies = new Set<string | null>();
-  for (const { id, parent, copyOf } of diagram.tiles) {
-    if (copyOf !== null || copies.has(parent)) copies.add(id);
-  }
-  return copies;
-}
-
 /** The modules and weights, each repeated one once. */
 export function namedTiles(atlas: Atlas, mode: Mode): Tile[] {
-  const copies = copiesIn(atlas);
   return atlas.diagram.tiles.filter(
-    (tile) => !copies.has(tile.id) && isShown(tile, mode) && nodeOf(tile, mode).path,
+    (tile) => !atlas.isCopy(tile) && isShown(tile, mode) && nodeOf(tile, mode).path,
   );
 }
 
@@ -26,7 +16,6 @@ export function findTiles(atlas: Atlas, mode: Mode, query: string): Tile[] {
   const wanted = query.trim().toLowerCase();
   if (!wanted) return [];
   const ranks: [Tile[], Tile[], Tile[]] = [[], [], []];
-  const copies = copiesIn(atlas);
   /** The places in the source that the first of a run has answered for. */
   const answered = new Set<string>();
   for (const tile of atlas.diagram.tiles) {
@@ -40,8 +29,8 @@ export function findTiles(atlas: Atlas, mode: Mode, query: string): Tile[] {
     const isNamed = wanted.split(/\s+/).some((word) => matchesWords(own, word));
     const isAddressed = node.path?.toLowerCase().endsWith(wanted) ?? false;
     if (!isAddressed && !(isNamed && matchesWords(`${path} ${own}`, wanted))) continue;
-    const site = JSON.stringify([node.type, node.span]);
-    if (!copies.has(tile.id)) answered.add(site);
+    const site = siteOf(node);
+    if (!atlas.isCopy(tile)) answered.add(site);
     else if (answered.has(site)) continue;
     const isExact = isAddressed || node.title.toLowerCase() === wanted;
     ranks[isExact ? 0 : matchesWords(node.title, wanted) ? 1 : 2].push(tile);

@@ -71,12 +71,10 @@ export function selectAtCursor(atlas: Atlas, current: Selection, cursor: Cursor)
   };
   // A class that is used twice has two tiles for each span: stay near the current one.
   const here = selectedTile(atlas, current, "diff") ?? atlas.root;
-  const lineage = new Set([...atlas.ancestors(here), here]);
+  const lineage = new Set(atlas.lineage(here));
   const closeness = ({ tile }: Selection) => {
     const found = atlas.find(tile);
-    return found
-      ? [...atlas.ancestors(found), found].filter((each) => lineage.has(each)).length
-      : 0;
+    return found ? atlas.lineage(found).filter((each) => lineage.has(each)).length : 0;
   };
 
   for (const side of bothSides("after")) {

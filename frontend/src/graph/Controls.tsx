@@ -79,7 +79,7 @@ export function Controls({ atlas, selected, search, update, actions, onReset, ch
   ].flatMap((control) => control || []);
 
   const isRepeat = (tile: Tile) => tile.copies > 1 || tile.copyOf !== null;
-  const around = selected ? [...atlas.ancestors(selected), selected] : [];
+  const around = selected ? atlas.lineage(selected) : [];
   const repeat =
     around.findLast(isRepeat) ??
     atlas.childrenOf(selected ?? atlas.root).find(isRepeat) ??

@@ -142,7 +142,7 @@ function Flow(props: Props) {
           <Panel position="top-left" className="floating wayfinder">
             <Find {...{ atlas, mode, query, found }} onQuery={setQuery} onChoose={actions.walk} />
             <Trail
-              tiles={selected ? [...atlas.ancestors(selected), selected] : []}
+              tiles={selected ? atlas.lineage(selected) : []}
               mode={mode}
               onSelect={onSelect}
             />

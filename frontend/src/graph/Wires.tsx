@@ -3,6 +3,7 @@ import { memo } from "react";
 import type { Highlight } from "../diagram/highlight";
 import type { Line, Picture } from "../diagram/picture";
 import { arrowheadPath } from "../layout/path";
+import { stack } from "../overview/looks";
 import { WIRE_LEVEL } from "./nodes";
 
 interface Props {
@@ -13,17 +14,11 @@ interface Props {
 
 /** The lines, and the labels of the shelves, as one layer between the frames and the cards. */
 export const Wires = memo(function Wires({ lines, labels, highlight }: Props) {
-  const isRaised = (line: Line) => ["own", "traced"].includes(highlight.emphasisOf(line) ?? "");
-  const ordered = [...lines.filter((line) => !isRaised(line)), ...lines.filter(isRaised)];
   return (
     <ViewportPortal>
       <svg className="wires" style={{ zIndex: WIRE_LEVEL }} aria-hidden>
-        {ordered.map((line) => (
-          <g
-            key={line.id}
-            data-status={line.look}
-            data-emphasis={highlight.emphasisOf(line) ?? undefined}
-          >
+        {stack(lines, highlight).map(({ line, emphasis }) => (
+          <g key={line.id} data-status={line.look} data-emphasis={emphasis ?? undefined}>
             <path className="wire" d={line.path} />
             {line.tip && <path className="arrowhead" d={arrowheadPath(line.tip)} />}
           </g>

@@ -57,7 +57,7 @@ export function useCamera(
     const screen = { width, height };
     const { atlas } = scene;
     const shown = scene.standIn(aim.tile.id);
-    const lineage = [...atlas.ancestors(shown), shown].map((tile) => tile.id);
+    const lineage = atlas.lineage(shown).map((tile) => tile.id);
     const subject = subjectOf(drawing, shown, screen);
     if (!previous) {
       void flow.setViewport(remembered.get(place) ?? firstView(subject, screen));

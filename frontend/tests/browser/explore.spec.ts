@@ -1,8 +1,8 @@
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import AxeBuilder from "@axe-core/playwright";
 import { expect, type Locator, type Page } from "@playwright/test";
 import {
+  button,
   card,
   currentChange,
   graph,
@@ -11,12 +11,11 @@ import {
   REVIEWS,
   selectedCard,
   test,
+  violationsOn,
 } from "./portal";
 
 const TRANSFORMER = "/p/sample/graph?model=transformer.py:Transformer(Config(depth=3))";
 const MLP = "/p/sample/graph?model=layers.py:MLP";
-
-const button = (page: Page, name: string | RegExp) => page.getByRole("button", { name });
 
 async function cornerOf(locator: Locator) {
   const { x = Number.NaN, y = Number.NaN } = (await locator.boundingBox()) ?? {};
@@ -250,13 +249,12 @@ test("in forced colours, glyphs take the text colour and the selection the highl
 
 for (const colorScheme of ["light", "dark"] as const) {
   test(`axe finds nothing while tracing and searching, in ${colorScheme}`, async ({ page }) => {
-    const violations = async () => (await new AxeBuilder({ page }).analyze()).violations;
     await page.emulateMedia({ colorScheme });
     await openGraph(page, `${TRANSFORMER}&overlay=parameters&trace=up`);
     await button(page, "Expand blocks").click();
     await card(page, "token_embedding").click();
     await expect(selectedCard(page)).toHaveAccessibleName(/^token_embedding/);
-    expect(await violations()).toEqual([]);
+    expect(await violationsOn(page)).toEqual([]);
     await page.keyboard.press("/");
     await page.keyboard.type("linear");
     // The field names its active option only once the typing has paused.
@@ -264,6 +262,6 @@ for (const colorScheme of ["light", "dark"] as const) {
       "aria-activedescendant",
       (await page.getByRole("option", { name: /^query/ }).getAttribute("id")) ?? "",
     );
-    expect(await violations()).toEqual([]);
+    expect(await violationsOn(page)).toEqual([]);
   });
 }
