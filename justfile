@@ -39,6 +39,13 @@ schema: _python _node
     python -m layerdiff.api.export schema
     cd frontend && npm run generate
 
+# Draft the migration that a change to the store's tables needs
+migration title: _python
+    python -m layerdiff.store.migrations "$1"
+    sed -i.bak '/# ###/d' backend/layerdiff/store/migrations/versions/*.py
+    rm backend/layerdiff/store/migrations/versions/*.bak
+    ruff format --quiet backend/layerdiff/store/migrations
+
 # Serve like `serve`, reloading the backend and the Canvas on each edit
 [no-cd, no-exit-message]
 dev *arguments: build

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+pytest_plugins = ["tests.support.portal"]
+
 NET = """\
 from torch import nn
 
@@ -69,6 +71,7 @@ def disposable_cache(tmp_path_factory: pytest.TempPathFactory) -> Iterator[None]
     """Set for the whole run, as worker processes outlive a test."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("LAYERDIFF_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("LAYERDIFF_DATA", str(tmp_path_factory.mktemp("data")))
         yield
 
 

@@ -51,3 +51,7 @@ class ShapesUnavailable(Refusal):
     """Torch is not installed, or the process that infers shapes gave no answer."""
 
     code = "SHAPES_UNAVAILABLE"
+
+
+class BadArgument(Refusal):
+    code = "BAD_ARGUMENT"

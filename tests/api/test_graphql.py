@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 from graphql import build_schema
 
-from layerdiff.api.pool import Pool
-from layerdiff.api.portal import Portal
-from layerdiff.api.projects import open_projects
 from layerdiff.api.schema import schema
+from layerdiff.portal.pool import Pool
+from layerdiff.portal.portal import Portal
+from layerdiff.portal.registry import add_folder
 from layerdiff.snapshots.repository import Repository
 from tests.conftest import NET, WIDER_NET, Checkout
 
@@ -56,24 +56,32 @@ def test_project(client, nets):
     ]
 
 
-def test_projects_are_named_after_their_folders(nets, tmp_path):
+def add(portal, paths):
+    with portal.store.begin() as session:
+        return [add_folder(session, path).name for path in paths]
+
+
+def test_projects_are_named_after_their_folders(client, portal, nets, tmp_path):
     (nets.path / "inner").mkdir()
     namesake = Checkout.create(tmp_path / "other/nets")
     paths = [nets.path / "inner", nets.path, nets.clone("nets.git", "--bare").path, namesake.path]
-    assert [(project.name, project.default_revision) for project in open_projects(paths)] == [
+    add(portal, paths)
+    assert [
+        tuple(each.values()) for each in client.answer("{ projects { name defaultRevision } }")
+    ] == [
         ("nets", "WORKTREE"),
         ("nets-2", "HEAD"),
         ("nets-3", "WORKTREE"),
     ]
 
 
-def test_a_project_is_named_as_it_was_typed(nets, tmp_path):
-    (tmp_path / "alias").symlink_to(nets.path)
-    (nets.path / "inner").mkdir()
+def test_a_project_is_named_as_it_was_typed(portal, nets, tmp_path):
+    (tmp_path / "alias").symlink_to(nets.clone("linked").path)
+    (tmp_path / "linked/inner").mkdir()
     paths = [tmp_path / "alias/inner"]
     paths += [nets.clone(name, "--bare").path for name in ("first/repo", "second/.git")]
     paths.append(nets.clone("third/repo").path)
-    assert [each.name for each in open_projects(paths)] == ["alias", "first", "second", "repo"]
+    assert add(portal, paths) == ["alias", "first", "second", "repo"]
 
 
 def test_review(client, nets):
@@ -179,7 +187,7 @@ def test_factories_are_listed_with_their_class(client, nets):
 
 
 def test_an_answer_larger_than_the_cache_is_still_given(client, portal, pool):
-    client.app.state.portal = Portal(portal.projects, pool, cache_bytes=1)
+    client.app.state.portal = Portal(portal.settings, pool, cache_bytes=1)
     assert client.answer('{ models(project: "nets", rev: "HEAD") { format } }') == {"format": 1}
 
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from layerdiff.api.overlays import MAX_OVERLAY_BYTES, MAX_OVERLAYS
-from layerdiff.api.readings import Readings
+from layerdiff.portal.overlays import MAX_OVERLAY_BYTES, MAX_OVERLAYS
+from layerdiff.portal.readings import Readings
 from tests.conftest import NET, WIDER_NET
 
 WIDTHS = "changes { fields { before after } }"

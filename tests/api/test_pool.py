@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from layerdiff.api.failures import DeadlineExceeded, WorkerCrashed
-from layerdiff.api.pool import Pool
+from layerdiff.portal.pool import Pool
+from layerdiff.portal.refusals import DeadlineExceeded, WorkerCrashed
 
 
 def test_a_runaway_job_is_stopped_and_its_worker_replaced():

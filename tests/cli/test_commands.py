@@ -147,9 +147,9 @@ def test_graph_and_models_read_a_revision(layerdiff, nets):
         ("models --rev absent", "unknown revision"),
         ("models .. --rev HEAD", "not in a git repository"),
         ("serve .. --port 0", "not in a git repository"),
-        ("serve --port 0 --data model.py", "cannot create the sample"),
+        ("serve --port 0 --data model.py", "cannot keep data"),
         ("serve --port 70000", "--port"),
-        ("serve --host 0.0.0.0", "loopback"),
+        ("serve --port 0 --database-url mysql://a:b@localhost/c", "postgresql://"),
         ("absent", "absent"),
     ],
 )

@@ -11,14 +11,14 @@ import pytest
 
 
 @pytest.fixture
-def serve(executable):
+def serve(executable, tmp_path, database_url):
     servers: list[subprocess.Popen[str]] = []
 
     def start(*arguments, cwd=None) -> tuple[subprocess.Popen[str], str]:
         server = subprocess.Popen(
             [executable, "serve", "--port", "0", *arguments],
             cwd=cwd,
-            env=os.environ | {"PYTHONSAFEPATH": ""},
+            env=os.environ | {"PYTHONSAFEPATH": "", "LAYERDIFF_DATA": str(tmp_path / "data")},
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             text=True,

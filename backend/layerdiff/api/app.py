@@ -11,9 +11,12 @@ from litestar.static_files import create_static_files_router
 from litestar.types import Message, Scope
 from strawberry.litestar import make_graphql_controller
 
-from layerdiff.api.access import require_local
-from layerdiff.api.portal import Portal
+from layerdiff.api.admission import Throttle
+from layerdiff.api.context import Context
+from layerdiff.api.guards import guard_route
+from layerdiff.api.origins import guard_origin
 from layerdiff.api.schema import schema
+from layerdiff.portal.portal import Portal
 
 CANVAS = Path(__file__).with_name("canvas")
 CANVAS_MISSING = "The Canvas is not built. Run `./just build` in Layerdiff's checkout."
@@ -32,19 +35,35 @@ CONTENT_SECURITY_POLICY = "; ".join(
         "object-src 'none'",
         "base-uri 'none'",
         "form-action 'self'",
+        "frame-ancestors 'none'",
     ]
 )
 """The Canvas shows text from repositories, so the browser is told to trust no other host."""
 
+
+async def _context() -> Context:
+    return Context()
+
+
 _Controller: Any = make_graphql_controller(
-    schema, path="/graphql", graphql_ide=None, allow_queries_via_get=False
+    schema, path="/graphql", graphql_ide=None, allow_queries_via_get=False, context_getter=_context
 )
 
 
 class _GraphQL(_Controller):  # type: ignore[misc]
-    def encode_json(self, data: object) -> bytes:
+    def encode_json(self, data: object) -> str:
         """The JSON scalars hold records, which only msgspec can encode."""
-        return msgspec.json.encode(data)
+        return msgspec.json.encode(data).decode()
+
+    async def execute_request(
+        self, request: Request[Any, Any, State], context: Context, root_value: None
+    ) -> object:
+        request.state.response = context.response
+        return await super().execute_request(request, context, root_value)
+
+    async def get_sub_response(self, request: Request[Any, Any, State]) -> object:
+        """Strawberry keeps it on the controller, where two requests could swap their cookies."""
+        return request.state.response
 
 
 @get("/healthz", media_type=MediaType.TEXT)
@@ -71,6 +90,8 @@ async def _secure(message: Message, _: Scope) -> None:
     if message["type"] == "http.response.start":
         headers = MutableScopeHeaders.from_message(message)
         headers["X-Content-Type-Options"] = "nosniff"
+        # An address may hold a share link or an invitation.
+        headers["Referrer-Policy"] = "same-origin"
         headers["Content-Security-Policy"] = CONTENT_SECURITY_POLICY
 
 
@@ -83,8 +104,8 @@ def create_app(portal: Portal, canvas: Path = CANVAS) -> Litestar:
     )
     return Litestar(
         [_GraphQL, _health, assets, _page],
-        guards=[require_local],
-        state=State({"portal": portal, "canvas": canvas}),
+        guards=[guard_origin, guard_route],
+        state=State({"portal": portal, "canvas": canvas, "throttle": Throttle()}),
         before_send=[_secure],
         request_max_body_size=MAX_BODY_BYTES,
         openapi_config=None,

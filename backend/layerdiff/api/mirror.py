@@ -16,13 +16,13 @@ import msgspec
 import strawberry
 from strawberry.types.scalar import ScalarDefinition
 
-from layerdiff.api.answers import DatedReview, DrawnGraph
 from layerdiff.api.descriptions import DESCRIPTIONS
 from layerdiff.export.key_folding import KeyRow, state_rows
 from layerdiff.export.weights_wording import WeightsSummary, summarise, total
 from layerdiff.graph.changes import ModelReview
 from layerdiff.graph.diagram import Diagram, ModelDiff
 from layerdiff.graph.weights import Count, Weights
+from layerdiff.portal.answers import DatedReview, DrawnGraph
 
 BigInt = NewType("BigInt", int)
 ShapeMap = NewType("ShapeMap", object)

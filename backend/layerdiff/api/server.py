@@ -1,4 +1,4 @@
-"""Listens on loopback and runs the portal until it is told to stop."""
+"""Listens, and runs the portal until it is told to stop."""
 
 import asyncio
 import logging
@@ -6,26 +6,25 @@ import os
 import signal
 import socket
 import sys
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 
 import uvicorn
 
-from layerdiff.api.access import is_loopback
 from layerdiff.api.app import create_app
-from layerdiff.api.jobs import prepare_worker
-from layerdiff.api.pool import Pool
-from layerdiff.api.portal import Portal
-from layerdiff.api.projects import Project
 from layerdiff.errors import Refusal
+from layerdiff.portal.computations import prepare_worker
+from layerdiff.portal.pool import Pool
+from layerdiff.portal.portal import Portal
+from layerdiff.portal.settings import Settings
 
 # A review in progress is not worth waiting for once the user has pressed Ctrl-C.
 _SHUTDOWN_SECONDS = 2
+# The limit on request bodies does not cover WebSockets.
+_MAX_MESSAGE_BYTES = 64 * 1024
 
 
 def listen(host: str, port: int) -> socket.socket:
-    if not is_loopback(host):
-        raise Refusal(f"there is no sign-in, so --host must be a loopback address, not {host!r}")
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         return socket.create_server((host, port), family=family)
@@ -40,19 +39,27 @@ def address_of(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def run(listener: socket.socket, projects: Sequence[Project]) -> None:
+@contextmanager
+def opened(settings: Settings) -> Iterator[Portal]:
     # Uvicorn raises the signal again once it has stopped. An exit still closes the pool.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     with closing(Pool(prepare=prepare_worker)) as pool:
-        settings = uvicorn.Config(
-            create_app(Portal(projects, pool)),
-            log_level="warning",
-            lifespan="off",
-            ws="none",
-            timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
-        )
-        logging.getLogger("uvicorn.error").addFilter(_is_worth_logging)
-        uvicorn.Server(settings).run([listener])
+        portal = Portal(settings, pool)
+        with closing(portal.store):
+            yield portal
+
+
+def run(listener: socket.socket, portal: Portal) -> None:
+    settings = uvicorn.Config(
+        create_app(portal),
+        log_level="warning",
+        lifespan="off",
+        ws="websockets-sansio",
+        ws_max_size=_MAX_MESSAGE_BYTES,
+        timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
+    )
+    logging.getLogger("uvicorn.error").addFilter(_is_worth_logging)
+    uvicorn.Server(settings).run([listener])
 
 
 def _is_worth_logging(record: logging.LogRecord) -> bool:

@@ -1,16 +1,15 @@
 """The commands. Each imports what it needs when it runs: start-up is most of a small review."""
 
-import re
 from pathlib import Path
 from typing import Annotated, Literal
 
-from cyclopts import App, Parameter, validators
+from cyclopts import App, Parameter
 
-from layerdiff.cli.printing import ProgressLine, complain, print_document, print_json
-from layerdiff.cli.sides import Sides, from_root
+from layerdiff.cli.hosting import serve
+from layerdiff.cli.printing import ProgressLine, print_document, print_json
+from layerdiff.cli.sides import Sides, from_root, local_folder
 from layerdiff.cli.verdict import fires
 from layerdiff.errors import Refusal
-from layerdiff.export.phrases import inert
 from layerdiff.snapshots.repository import Repository, read_sources
 
 app = App(
@@ -24,8 +23,6 @@ Folder = Annotated[str, Parameter(help="A repository, or any folder of source fi
 Revision = Annotated[
     str | None, Parameter(metavar="REV", help="Read this revision instead of the files on disk.")
 ]
-
-_URL = re.compile(r"[a-z][a-z0-9+]+://|git@[^/]+:", re.IGNORECASE)
 
 
 @app.command(sort_key=0)
@@ -60,7 +57,7 @@ def review(
         raise Refusal(
             f"--open and {'--fail-on' if fail_on else '--format'} cannot be used together"
         )
-    repository = Repository(_local(repo))
+    repository = Repository(local_folder(repo))
     revisions = (sides or Sides()).revisions(repository)
     base, head = map(repository.snapshot, revisions)
     targets = [from_root(target, repository.subfolder, (base, head)) for target in model or ()]
@@ -126,7 +123,7 @@ def graph(
     if format == "python" and (keys or inputs is not None):
         flag = "--keys" if keys else "--inputs"
         raise Refusal(f"{flag} and --format python cannot be used together")
-    snapshot = read_sources(_local(folder), rev)
+    snapshot = read_sources(local_folder(folder), rev)
     if format == "python":
         from layerdiff.export.python import export_python
 
@@ -155,7 +152,7 @@ def graph(
 @app.command(sort_key=2)
 def models(folder: Folder = ".", /, *, rev: Revision = None, format: Format = "text") -> None:
     """List the models that can be drawn."""
-    snapshot = read_sources(_local(folder), rev)
+    snapshot = read_sources(local_folder(folder), rev)
 
     from layerdiff.source.discovery import list_models
 
@@ -170,54 +167,4 @@ def models(folder: Folder = ".", /, *, rev: Revision = None, format: Format = "t
         show(model_lines(result))
 
 
-@app.command(sort_key=3)
-def serve(
-    *repo: str,
-    host: str = "127.0.0.1",
-    port: Annotated[int, Parameter(validator=validators.Number(gte=0, lte=65535))] = 8765,
-    data: Annotated[Path | None, Parameter(metavar="DIR")] = None,
-) -> None:
-    """Serve the portal on this machine.
-
-    Parameters
-    ----------
-    repo
-        The git repositories to serve. Without one, a sample project.
-    host
-        A loopback address to listen on.
-    port
-        The port to listen on. 0 picks a free one.
-    data
-        Where the sample project is kept. Your user's data folder if omitted.
-    """
-    from layerdiff.api import server
-    from layerdiff.api.app import CANVAS, CANVAS_MISSING
-    from layerdiff.api.projects import open_projects
-
-    with server.listen(host, port) as listener:
-        projects = open_projects([_local(path) for path in repo] or [_sample(data)])
-        if not (CANVAS / "index.html").exists():
-            complain(CANVAS_MISSING)
-        names = inert(", ".join(project.name for project in projects))
-        print(f"Serving {names} at {server.address_of(listener)}", flush=True)
-        server.run(listener, projects)
-
-
-def _sample(data: Path | None) -> Path:
-    import platformdirs
-
-    from layerdiff.sample import create_sample
-
-    folder = data or platformdirs.user_data_path("layerdiff", appauthor=False)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        return create_sample(folder)
-    except OSError as error:
-        raise Refusal(f"cannot create the sample in {folder}: {error.strerror}") from error
-
-
-def _local(location: str) -> Path:
-    # The address is not repeated, as it may hold a token.
-    if _URL.match(location):
-        raise Refusal("URLs are not supported: clone the repository and give its folder")
-    return Path(location)
+app.command(serve, sort_key=3)

@@ -1,7 +1,9 @@
 """Turns the options of `review` into the two things to compare."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
@@ -9,6 +11,8 @@ from cyclopts import Parameter
 from layerdiff.errors import Refusal
 from layerdiff.snapshots.repository import INDEX, MERGE_BASE, WORKTREE, Repository
 from layerdiff.snapshots.snapshot import Snapshot
+
+_URL = re.compile(r"[a-z][a-z0-9+]+://|git@[^/]+:", re.IGNORECASE)
 
 
 @Parameter(name="*")
@@ -54,3 +58,10 @@ def from_root(target: str, subfolder: str, snapshots: Sequence[Snapshot]) -> str
     """A target typed in a subfolder may name its file from there, as `models` lists it."""
     path = subfolder + target.partition(":")[0]
     return subfolder + target if any(path in each.files for each in snapshots) else target
+
+
+def local_folder(location: str) -> Path:
+    # The address is not repeated, as it may hold a token.
+    if _URL.match(location):
+        raise Refusal("URLs are not supported: clone the repository and give its folder")
+    return Path(location)

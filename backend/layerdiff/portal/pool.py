@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from pebble import ProcessExpired, ProcessPool
 
-from layerdiff.api.failures import DeadlineExceeded, WorkerCrashed
+from layerdiff.portal.refusals import DeadlineExceeded, WorkerCrashed
 
 DEADLINE_SECONDS = 120.0
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 
-from layerdiff.api.failures import BadOverlay
+from layerdiff.portal.refusals import BadOverlay
 from layerdiff.snapshots.limits import MEGABYTE
 from layerdiff.snapshots.listing import SUFFIXES
 from layerdiff.snapshots.refusals import LimitExceeded

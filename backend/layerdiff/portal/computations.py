@@ -8,9 +8,9 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import asdict
 
-from layerdiff.api.answers import DatedReview, DrawnGraph
-from layerdiff.api.failures import BadArgument
+from layerdiff.errors import BadArgument
 from layerdiff.graph.changes import Review
+from layerdiff.portal.answers import DatedReview, DrawnGraph
 from layerdiff.snapshots.inventory import Inventory
 from layerdiff.snapshots.limits import MEGABYTE
 from layerdiff.snapshots.repository import Repository

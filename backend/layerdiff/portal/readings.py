@@ -5,9 +5,9 @@ from pathlib import Path
 
 from cachetools import LRUCache
 
-from layerdiff.api.failures import StaleSnapshot
-from layerdiff.api.overlays import Overlays, encode_overlays
-from layerdiff.api.projects import Project
+from layerdiff.portal.overlays import Overlays, encode_overlays
+from layerdiff.portal.projects import Project
+from layerdiff.portal.refusals import StaleSnapshot
 from layerdiff.snapshots.inventory import Inventory
 from layerdiff.snapshots.limits import MAX_DISK_BYTES, MEGABYTE
 from layerdiff.snapshots.repository import CHANGEABLE

@@ -7,90 +7,109 @@ from typing import TypeVar
 import msgspec
 from cachetools import LRUCache
 
-from layerdiff.api import jobs
-from layerdiff.api.answers import DatedReview, DrawnGraph, SourceFile
-from layerdiff.api.failures import UnknownProject
-from layerdiff.api.overlays import Overlays
-from layerdiff.api.pool import Pool
-from layerdiff.api.projects import Project
-from layerdiff.api.readings import Readings
+from layerdiff.errors import Refusal
 from layerdiff.graph.diagram import ModelDiff
 from layerdiff.graph.nodes import Factory, ModelList
+from layerdiff.portal import computations
+from layerdiff.portal.answers import DatedReview, DrawnGraph, SourceFile
+from layerdiff.portal.mirrors import Mirrors
+from layerdiff.portal.overlays import Overlays
+from layerdiff.portal.pool import Pool
+from layerdiff.portal.projects import Project
+from layerdiff.portal.readings import Readings
+from layerdiff.portal.registry import find_project
+from layerdiff.portal.settings import Settings
 from layerdiff.snapshots.repository import Repository
 from layerdiff.source.parsing import decode_source
+from layerdiff.store.database import Store
+from layerdiff.store.keys import Keys
+from layerdiff.store.tables.projects import ProjectRow
 
 CACHE_BYTES = 128 * 1024 * 1024
 
 Answer = TypeVar("Answer")
-Job = Callable[..., bytes | jobs.Windfall]
+Job = Callable[..., bytes | computations.Windfall]
 
 
 class Portal:
-    def __init__(
-        self, projects: Sequence[Project], pool: Pool, cache_bytes: int = CACHE_BYTES
-    ) -> None:
-        self.projects = projects
+    def __init__(self, settings: Settings, pool: Pool, cache_bytes: int = CACHE_BYTES) -> None:
+        """Opens the store and the secret key, creating them if need be."""
+        try:
+            settings.data.mkdir(0o700, parents=True, exist_ok=True)
+            secret = settings.secret_key
+            self.keys = Keys(secret) if secret else Keys.kept_in(settings.data / "secret.key")
+        except OSError as error:
+            raise Refusal(f"cannot keep data in {settings.data}: {error.strerror}") from error
+        self.settings = settings
+        self.store = Store(settings.store_address)
+        self.mirrors = Mirrors(settings.data / "mirrors", self.store, self.keys)
         self.pool = pool
         self.readings = Readings()
         self._cache: LRUCache[Hashable, bytes] = LRUCache(cache_bytes, getsizeof=len)
         self._running: dict[Hashable, asyncio.Task[bytes]] = {}
         """A page that is loaded again joins the work that it started."""
 
-    def project(self, name: str) -> Project:
-        for project in self.projects:
-            if project.name == name:
-                return project
-        raise UnknownProject(f"unknown project {name!r}")
+    async def project(self, name: str) -> Project:
+        return await self.open(await self.store.run(find_project, name))
+
+    async def open(self, row: ProjectRow) -> Project:
+        return Project(row.name, await asyncio.to_thread(self.mirrors.root, row))
 
     async def models(self, name: str, revision: str | None) -> ModelList:
-        return await self._compute(ModelList, jobs.list_models, name, [revision], ())
+        return await self._compute(ModelList, computations.list_models, name, [revision], ())
 
     async def factories(self, name: str, revision: str | None) -> list[Factory]:
-        return await self._compute(list[Factory], jobs.list_factories, name, [revision], ())
+        return await self._compute(list[Factory], computations.list_factories, name, [revision], ())
 
     async def graph(
         self, name: str, target: str, revision: str | None, inputs: str | None, overlays: Overlays
     ) -> DrawnGraph:
         return await self._compute(
-            DrawnGraph, jobs.draw_graph, name, [revision], overlays, target, inputs
+            DrawnGraph, computations.draw_graph, name, [revision], overlays, target, inputs
         )
 
     async def suggested_calls(
         self, name: str, target: str, revision: str | None, overlays: Overlays
     ) -> list[str]:
-        return await self._compute(list[str], jobs.list_calls, name, [revision], overlays, target)
+        return await self._compute(
+            list[str], computations.list_calls, name, [revision], overlays, target
+        )
 
     async def python(self, name: str, target: str, revision: str | None, overlays: Overlays) -> str:
-        return await self._compute(str, jobs.write_python, name, [revision], overlays, target)
+        return await self._compute(
+            str, computations.write_python, name, [revision], overlays, target
+        )
 
     async def review(
         self,
         name: str,
         base: str,
         head: str,
-        scope: jobs.Scope,
+        scope: computations.Scope,
         overlays: Overlays,
         is_preview: bool,
     ) -> DatedReview:
-        job = jobs.preview_models if is_preview else jobs.review_models
+        job = computations.preview_models if is_preview else computations.review_models
         return await self._compute(DatedReview, job, name, [base, head], overlays, scope)
 
     async def markdown(
-        self, name: str, base: str, head: str, scope: jobs.Scope, overlays: Overlays
+        self, name: str, base: str, head: str, scope: computations.Scope, overlays: Overlays
     ) -> str:
-        return await self._compute(str, jobs.write_markdown, name, [base, head], overlays, scope)
+        return await self._compute(
+            str, computations.write_markdown, name, [base, head], overlays, scope
+        )
 
     async def model_diff(
         self, name: str, base: str, head: str, target: str, call: str | None, overlays: Overlays
     ) -> ModelDiff:
         return await self._compute(
-            ModelDiff, jobs.compare_model, name, [base, head], overlays, target, call
+            ModelDiff, computations.compare_model, name, [base, head], overlays, target, call
         )
 
     async def source(
         self, name: str, revision: str, path: str, overlays: Overlays
     ) -> SourceFile | None:
-        project = self.project(name)
+        project = await self.project(name)
         inventory = await self.readings.read(project, revision, overlays)
 
         def read(repository: Repository) -> SourceFile:
@@ -108,8 +127,13 @@ class Portal:
         *arguments: Hashable,
     ) -> Answer:
         """The overlays lie over the last revision."""
-        project = self.project(name)
-        *earlier, last = (project.default_revision if each is None else each for each in revisions)
+        project = await self.project(name)
+        *earlier, last = [
+            await project.ask(lambda repository: repository.default_revision)
+            if each is None
+            else each
+            for each in revisions
+        ]
         sides = [await self.readings.read(project, each) for each in earlier]
         sides.append(await self.readings.read(project, last, overlays))
         files = (project.root, *((side.label, side.digest) for side in sides))

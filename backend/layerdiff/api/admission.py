@@ -1,0 +1,71 @@
+"""What happens before any field runs: the caller is identified, and the limits are applied."""
+
+import math
+import time
+from collections.abc import AsyncIterator
+
+from limits import RateLimitItem, RateLimitItemPerMinute
+from limits.storage import MemoryStorage
+from limits.strategies import MovingWindowRateLimiter
+from strawberry.extensions import (
+    MaxAliasesLimiter,
+    MaxTokensLimiter,
+    QueryDepthLimiter,
+    SchemaExtension,
+)
+
+from layerdiff.api.context import Connection, Context, identify_caller
+from layerdiff.errors import Refusal
+
+MAX_DEPTH = 10
+MAX_ALIASES = 20
+MAX_TOKENS = 2000
+
+
+class RateLimited(Refusal):
+    code = "RATE_LIMITED"
+
+    def __init__(self, limit: RateLimitItem, what: str, seconds: int) -> None:
+        super().__init__(f"the limit of {what} is {limit}; try again in {seconds} seconds")
+        self.seconds = seconds
+
+
+class Throttle:
+    """Counts in this process alone."""
+
+    def __init__(self) -> None:
+        self._limiter = MovingWindowRateLimiter(MemoryStorage())
+
+    def count(self, limit: RateLimitItem, what: str, who: str) -> None:
+        if not self._limiter.hit(limit, what, who):
+            reset = self._limiter.get_window_stats(limit, what, who).reset_time
+            raise RateLimited(limit, what, max(1, math.ceil(reset - time.time())))
+
+
+def throttle_of(connection: Connection) -> Throttle:
+    throttle: Throttle = connection.app.state.throttle
+    return throttle
+
+
+def address_of(connection: Connection) -> str:
+    return connection.client.host if connection.client else ""
+
+
+class Admit(SchemaExtension):
+    """For each operation, as one WebSocket carries many and may outlive its credentials."""
+
+    async def on_operation(self) -> AsyncIterator[None]:
+        context: Context = self.execution_context.context
+        connection = context.connection
+        context.caller = caller = await identify_caller(connection)
+        who = caller.user_id or f"{caller.share_id} {address_of(connection)}"
+        limit = RateLimitItemPerMinute(context.portal.settings.requests_per_minute)
+        throttle_of(connection).count(limit, "requests", who)
+        yield
+
+
+LIMITS = [
+    lambda: MaxTokensLimiter(MAX_TOKENS),
+    lambda: QueryDepthLimiter(MAX_DEPTH),
+    lambda: MaxAliasesLimiter(MAX_ALIASES),
+]

@@ -1,0 +1,34 @@
+"""Keeps other sites' pages out: a browser sends their requests too, with its user's cookies."""
+
+import ipaddress
+from urllib.parse import urlsplit
+
+from litestar.exceptions import PermissionDeniedException
+from litestar.handlers import BaseRouteHandler
+
+from layerdiff.api.context import Connection, portal_of
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+async def guard_origin(connection: Connection, _: BaseRouteHandler) -> None:
+    settings = portal_of(connection).settings
+    host = connection.headers.get("host", "")
+    # With no sign-in, a page could reach loopback under a name of its own that it has rebound.
+    if not settings.team and not is_loopback(host_name(f"//{host}")):
+        raise PermissionDeniedException("The Host header must be localhost or a loopback address.")
+    own = (None, f"http://{host}", f"https://{host}", settings.public_url)
+    if connection.headers.get("origin") not in own:
+        raise PermissionDeniedException("Requests from another origin are not allowed.")
+
+
+def host_name(address: str) -> str:
+    try:
+        return urlsplit(address).hostname or ""
+    except ValueError:
+        return ""

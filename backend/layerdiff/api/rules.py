@@ -1,0 +1,86 @@
+"""Who may use each field and route. Whatever is not listed here is denied to everyone."""
+
+from enum import Enum, auto
+
+from layerdiff.portal.callers import Caller
+from layerdiff.portal.refusals import Forbidden, Unauthenticated, UnknownProject
+from layerdiff.store.tables.accounts import Role
+
+
+class Rule(Enum):
+    ANYONE = auto()
+    """It tells nothing, or checks a secret of its own, such as a password or a signature."""
+    GUEST = auto()
+    MEMBER = auto()
+    """Anyone who is signed in."""
+    BROWSER = auto()
+    """A member's own session, so that a leaked token cannot make more credentials."""
+    PORTAL_ADMIN = auto()
+    # The rest are about the project that the field's `project` argument names.
+    VIEWER_OR_GUEST = auto()
+    """A guest's answers come from the link, never from the project."""
+    VIEWER = auto()
+    EDITOR = auto()
+    PROJECT_ADMIN = auto()
+
+
+FIELDS: dict[str, Rule] = {
+    # Reading models
+    "Query.models": Rule.VIEWER,
+    "Query.factories": Rule.VIEWER,
+    "Query.graph": Rule.VIEWER_OR_GUEST,
+    "Query.suggestedCalls": Rule.VIEWER,
+    "Query.pythonExport": Rule.VIEWER,
+    "Query.review": Rule.VIEWER_OR_GUEST,
+    "Query.reviewMarkdown": Rule.VIEWER,
+    "Query.modelDiff": Rule.VIEWER_OR_GUEST,
+    "Query.source": Rule.VIEWER_OR_GUEST,
+    # Projects and their hosts
+    "Query.projects": Rule.MEMBER,
+    "Query.project": Rule.VIEWER,
+    # Share links
+    # Accounts
+    # Jobs and live graphs
+    # Pull requests
+}
+
+ROUTES: dict[str, Rule] = {
+    "/graphql": Rule.ANYONE,  # Each field has its own rule.
+    "/healthz": Rule.ANYONE,
+    # The Canvas holds no data.
+    "/": Rule.ANYONE,
+    "/{address}": Rule.ANYONE,
+    "/assets/{file_path}": Rule.ANYONE,
+}
+
+_ROLES = {
+    Rule.VIEWER_OR_GUEST: Role.VIEWER,
+    Rule.VIEWER: Role.VIEWER,
+    Rule.EDITOR: Role.EDITOR,
+    Rule.PROJECT_ADMIN: Role.ADMIN,
+}
+
+
+def require(rule: Rule | None, caller: Caller, project: str | None = None) -> None:
+    if rule is None:
+        raise Forbidden("nobody may use this, as it has no access rule")
+    if rule is Rule.ANYONE:
+        return
+    if caller.share_id is not None:
+        if rule not in (Rule.GUEST, Rule.VIEWER_OR_GUEST):
+            raise Forbidden("a share link opens only what was shared")
+    elif not caller.is_member:
+        raise Unauthenticated(caller.refusal)
+    elif rule is Rule.GUEST:
+        raise Forbidden("this needs a link's token, as `Authorization: Share TOKEN`")
+    elif rule is Rule.BROWSER and caller.session_id is None:
+        raise Forbidden("this needs a sign-in with a password or single sign-on")
+    elif rule is Rule.PORTAL_ADMIN and not caller.is_admin:
+        raise Forbidden("this needs an admin of the portal")
+    elif needed := _ROLES.get(rule):
+        role = None if project is None else caller.role_in(project)
+        if role is None:
+            # As for one that does not exist, so that its name is not given away.
+            raise UnknownProject.named(project or "")
+        if not role.includes(needed):
+            raise Forbidden(f"this needs the {needed} role in {project}, and yours is {role}")

@@ -1,0 +1,93 @@
+"""The commands that run a portal. They import it only when they run."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Parameter, validators
+
+from layerdiff.cli.printing import complain
+from layerdiff.cli.sides import local_folder
+from layerdiff.errors import Refusal
+from layerdiff.export.phrases import inert
+
+if TYPE_CHECKING:
+    from layerdiff.portal.portal import Portal
+
+Data = Annotated[
+    Path | None,
+    Parameter(
+        metavar="DIR",
+        help="Holds the store, its key and the mirrors. Your user's data folder if omitted.",
+    ),
+]
+Database = Annotated[
+    str | None,
+    Parameter(metavar="URL", help="A PostgreSQL database, in place of DIR/layerdiff.db."),
+]
+PublicUrl = Annotated[
+    str | None,
+    Parameter(metavar="URL", help="Where people reach the portal, for the links that it makes."),
+]
+
+
+def serve(
+    *repo: str,
+    host: str = "127.0.0.1",
+    port: Annotated[int, Parameter(validator=validators.Number(gte=0, lte=65535))] = 8765,
+    data: Data = None,
+    team: bool = False,
+    database_url: Database = None,
+    public_url: PublicUrl = None,
+) -> None:
+    """Serve the portal.
+
+    Parameters
+    ----------
+    repo
+        Git repositories to add as projects. An empty portal with no sign-in gets a sample.
+    host
+        The address to listen on. Any but loopback requires sign-in.
+    port
+        The port to listen on. 0 picks a free one.
+    team
+        Require sign-in.
+    """
+    from msgspec.structs import replace
+
+    from layerdiff.api import server
+    from layerdiff.api.app import CANVAS, CANVAS_MISSING
+    from layerdiff.api.origins import host_name, is_loopback
+    from layerdiff.portal.settings import read_settings
+
+    folders = [local_folder(each) for each in repo]
+    settings = read_settings(data=data, database_url=database_url, public_url=public_url)
+    hosts = (host, host_name(settings.public_url) if settings.public_url else host)
+    if team or not all(map(is_loopback, hosts)):
+        settings = replace(settings, team=True)
+    with server.listen(host, port) as listener, server.opened(settings) as portal:
+        names = inert(", ".join(_add_projects(portal, folders))) or "Layerdiff"
+        if not (CANVAS / "index.html").exists():
+            complain(CANVAS_MISSING)
+        print(f"Serving {names} at {server.address_of(listener)}", flush=True)
+        server.run(listener, portal)
+
+
+def _add_projects(portal: "Portal", folders: list[Path]) -> list[str]:
+    from sqlalchemy import select
+
+    from layerdiff.portal.registry import serve_folder
+    from layerdiff.store.tables.projects import ProjectRow
+
+    with portal.store.begin() as session:
+        if not (folders or portal.settings.team or session.scalar(select(ProjectRow.id))):
+            folders = [_sample(portal.settings.data)]
+        return list(dict.fromkeys(serve_folder(session, each).name for each in folders))
+
+
+def _sample(folder: Path) -> Path:
+    from layerdiff.sample import create_sample
+
+    try:
+        return create_sample(folder)
+    except OSError as error:
+        raise Refusal(f"cannot create the sample in {folder}: {error.strerror}") from error

@@ -1,0 +1,1 @@
+"""GitHub, GitLab and plain git hosts. It knows nothing of the store or the portal."""

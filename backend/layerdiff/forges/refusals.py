@@ -1,0 +1,7 @@
+"""What can go wrong with a forge."""
+
+from layerdiff.errors import Refusal
+
+
+class ForgeUnreachable(Refusal):
+    code = "FORGE_UNREACHABLE"

@@ -1,0 +1,1 @@
+"""What the API and the workers share: projects, and answers about their sources."""

@@ -1,0 +1,1 @@
+"""Share links: one review or graph, frozen, for someone who has no account."""

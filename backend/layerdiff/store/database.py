@@ -1,0 +1,97 @@
+"""Opens the database, and runs work in transactions."""
+
+import asyncio
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Concatenate, ParamSpec, TypeVar
+
+from sqlalchemy import URL, create_engine, event, make_url
+from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError, StatementError
+from sqlalchemy.orm import Session, sessionmaker
+
+from layerdiff.errors import Refusal
+from layerdiff.store.migrations import upgrade
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+_DRIVERS = {
+    "sqlite": "sqlite",
+    "postgres": "postgresql+psycopg",
+    "postgresql": "postgresql+psycopg",
+}
+_WAIT_SECONDS = 30
+
+
+class StoreUnavailable(Refusal):
+    code = "STORE_UNAVAILABLE"
+
+
+class Store:
+    """On both databases a read sees what is committed, so a race needs a conditional UPDATE."""
+
+    def __init__(self, address: str) -> None:
+        """Connects, and brings the tables up to date."""
+        self.url = _parse(address)
+        is_sqlite = self.url.drivername == "sqlite"
+        self.engine = create_engine(
+            self.url,
+            connect_args={"timeout" if is_sqlite else "connect_timeout": _WAIT_SECONDS},
+            pool_pre_ping=not is_sqlite,
+            # They may be secrets, and an error's text goes to the log.
+            hide_parameters=True,
+        )
+        if is_sqlite:
+            event.listen(self.engine, "connect", _prepare_sqlite)
+        self._sessions = sessionmaker(self.engine, expire_on_commit=False)
+        try:
+            upgrade(self.engine)
+        except DBAPIError as error:
+            cause = " ".join(str(error.orig).split())
+            place = self.url.database if is_sqlite else f"{self.url.database} on {self.url.host}"
+            raise StoreUnavailable(f"cannot open the store {place}: {cause}") from error
+
+    @contextmanager
+    def begin(self) -> Iterator[Session]:
+        """A transaction. Its rows stay readable after it."""
+        try:
+            with self._sessions.begin() as session:
+                yield session
+        except OperationalError as error:
+            raise StoreUnavailable("the store does not answer; try again") from error
+        except StatementError as error:
+            if isinstance(error.orig, Refusal):
+                raise error.orig from error
+            raise
+
+    async def run(
+        self,
+        work: Callable[Concatenate[Session, Arguments], Result],
+        *arguments: Arguments.args,
+        **options: Arguments.kwargs,
+    ) -> Result:
+        """Calls `work` in a transaction and a thread of its own."""
+
+        def transact() -> Result:
+            with self.begin() as session:
+                return work(session, *arguments, **options)
+
+        return await asyncio.to_thread(transact)
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+
+def _parse(address: str) -> URL:
+    # The address is not repeated, as it may hold a password.
+    try:
+        url = make_url(address)
+        return url.set(drivername=_DRIVERS[url.drivername.partition("+")[0]])
+    except (ArgumentError, KeyError, ValueError):
+        raise Refusal("the database must be a postgresql:// or sqlite:/// URL") from None
+
+
+def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:
+    connection.execute("PRAGMA journal_mode=WAL")
+    connection.execute("PRAGMA foreign_keys=ON")

@@ -1,0 +1,53 @@
+"""The server's secret, which is kept outside the database: it seals credentials and signs links."""
+
+import base64
+import hmac
+import os
+import secrets
+from pathlib import Path
+
+from cryptography.fernet import Fernet, InvalidToken
+from filelock import FileLock
+from itsdangerous import Signer
+
+from layerdiff.errors import Refusal
+
+MIN_SECRET_LENGTH = 32
+
+
+class WrongKey(Refusal):
+    code = "WRONG_SECRET_KEY"
+
+
+class Keys:
+    def __init__(self, secret: str) -> None:
+        if len(secret) < MIN_SECRET_LENGTH:
+            raise Refusal(f"the secret key must have at least {MIN_SECRET_LENGTH} characters")
+        self._secret = secret.encode()
+        self._cipher = Fernet(base64.urlsafe_b64encode(self.derive("credentials")))
+
+    @classmethod
+    def kept_in(cls, file: Path) -> "Keys":
+        """Made on first use, readable by its owner alone."""
+        with FileLock(file.with_suffix(".lock")):
+            if not file.exists():
+                with open(os.open(file, os.O_WRONLY | os.O_CREAT, 0o600), "w") as stream:
+                    stream.write(secrets.token_urlsafe(MIN_SECRET_LENGTH))
+            return cls(file.read_text("utf-8-sig").strip())
+
+    def derive(self, purpose: str) -> bytes:
+        """A key that is good for nothing else. Stored data depends on each purpose's spelling."""
+        return hmac.digest(self._secret, purpose.encode(), "sha256")
+
+    def signer(self, purpose: str) -> Signer:
+        return Signer(self.derive(purpose), digest_method="sha256", key_derivation="none")
+
+    def seal(self, credential: str) -> str:
+        return self._cipher.encrypt(credential.encode()).decode()
+
+    def unseal(self, sealed: str) -> str:
+        try:
+            return self._cipher.decrypt(sealed).decode()
+        except InvalidToken:
+            message = "the credential was stored under another secret key; enter it again"
+            raise WrongKey(message) from None

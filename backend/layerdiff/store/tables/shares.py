@@ -1,0 +1,42 @@
+"""Share links, with all that they show."""
+
+from datetime import datetime
+
+from sqlalchemy import ForeignKey
+from sqlalchemy.orm import Mapped, mapped_column
+
+from layerdiff.store.columns import Created, Id, Row
+
+
+class ShareRow(Row):
+    __tablename__ = "shares"
+
+    id: Mapped[Id]
+    project_id: Mapped[str] = mapped_column(
+        ForeignKey("projects.id", ondelete="CASCADE"), index=True
+    )
+    title: Mapped[str]
+    base: Mapped[str | None]
+    """Null if it shows a graph."""
+    head: Mapped[str]
+    model: Mapped[str | None]
+    call: Mapped[str | None]
+    inputs: Mapped[str | None]
+    view: Mapped[str]
+    """The Canvas's query string, such as the open frames."""
+    author: Mapped[str]
+    created_at: Mapped[Created]
+    expires_at: Mapped[datetime]
+    revoked_at: Mapped[datetime | None]
+
+
+class SharePartRow(Row):
+    """One answer that a guest may ask for, as it was when the link was made."""
+
+    __tablename__ = "share_parts"
+
+    share_id: Mapped[str] = mapped_column(
+        ForeignKey("shares.id", ondelete="CASCADE"), primary_key=True
+    )
+    question: Mapped[str] = mapped_column(primary_key=True)
+    answer: Mapped[bytes]
