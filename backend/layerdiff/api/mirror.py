@@ -125,14 +125,14 @@ def _graphql_type(annotation: Any) -> Any:
     if origin in (Union, UnionType) and arguments[1:] == (NoneType,):
         return _graphql_type(arguments[0]) | None
     if origin is None and issubclass(annotation, enum.Enum):
-        return _mirror_enum(annotation)
+        return mirror_enum(annotation)
     if origin is None and issubclass(annotation, msgspec.Struct):
         return mirror(annotation)
     raise TypeError(f"no GraphQL type for {annotation}")
 
 
 @cache
-def _mirror_enum(enumeration: type[enum.Enum]) -> Any:
+def mirror_enum(enumeration: type[enum.Enum]) -> Any:
     # Strawberry writes on the enum that it is given, so it gets a copy with equal values.
     members = {
         member.name: strawberry.enum_value(

@@ -38,6 +38,13 @@ FIELDS: dict[str, Rule] = {
     # Projects and their hosts
     "Query.projects": Rule.MEMBER,
     "Query.project": Rule.VIEWER,
+    "Query.forgeHosts": Rule.MEMBER,
+    "Mutation.addProject": Rule.MEMBER,
+    "Mutation.addLocalProject": Rule.PORTAL_ADMIN,
+    "Mutation.setProjectToken": Rule.PROJECT_ADMIN,
+    "Mutation.removeProject": Rule.PROJECT_ADMIN,
+    "Mutation.allowForgeHost": Rule.PORTAL_ADMIN,
+    "Mutation.removeForgeHost": Rule.PORTAL_ADMIN,
     # Share links
     # Accounts
     # Jobs and live graphs

@@ -4,7 +4,7 @@ from strawberry.schema.config import StrawberryConfig
 
 from layerdiff.api.admission import LIMITS, Admit
 from layerdiff.api.failures import Schema
-from layerdiff.api.fields import projects, reading
+from layerdiff.api.fields import hosting, projects, reading
 from layerdiff.api.guards import guarded
 from layerdiff.api.mirror import SCALARS
 
@@ -12,7 +12,16 @@ Query = guarded(
     "Query",
     "Everything is read from source. No model is imported or run.",
     projects.ProjectQueries,
+    hosting.HostingQueries,
     reading.ReadingQueries,
 )
 
-schema = Schema(Query, config=StrawberryConfig(scalar_map=SCALARS), extensions=[Admit, *LIMITS])
+Mutation = guarded(
+    "Mutation",
+    "These change the project store, and never a repository.",
+    hosting.HostingMutations,
+)
+
+schema = Schema(
+    Query, Mutation, config=StrawberryConfig(scalar_map=SCALARS), extensions=[Admit, *LIMITS]
+)

@@ -44,6 +44,13 @@ def add_remote(session: Session, url: str, name: str | None = None) -> ProjectRo
     return _insert(session, ProjectRow(origin=origin, path=path), name, stem)
 
 
+def remove_project(session: Session, name: str) -> ProjectRow:
+    """The database removes all that belongs to it."""
+    project = find_project(session, name)
+    session.delete(project)
+    return project
+
+
 def serve_folder(session: Session, path: Path) -> ProjectRow:
     """As `add_folder`, but a project of the same name whose folder has gone has moved here."""
     repository = Repository(path)

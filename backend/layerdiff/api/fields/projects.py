@@ -1,6 +1,7 @@
 """Projects and their git history."""
 
 from collections.abc import Callable
+from datetime import datetime
 from typing import Annotated, TypeVar
 
 import strawberry
@@ -8,11 +9,15 @@ from sqlalchemy import select
 
 from layerdiff.api.context import Info
 from layerdiff.api.fields.arguments import ProjectName, Revision
-from layerdiff.api.mirror import list_of, mirror
+from layerdiff.api.mirror import list_of, mirror, mirror_enum
 from layerdiff.api.paging import After, First, check_size, page
+from layerdiff.errors import Refusal
+from layerdiff.forges.addresses import ForgeKind
+from layerdiff.portal.hosts import allowed
 from layerdiff.portal.registry import find_project
 from layerdiff.snapshots.history import Commit, Ref
 from layerdiff.snapshots.repository import Repository
+from layerdiff.store.tables.accounts import Role
 from layerdiff.store.tables.projects import ProjectRow
 
 Answer = TypeVar("Answer")
@@ -21,6 +26,7 @@ Answer = TypeVar("Answer")
 @strawberry.type(description="A git repository that the portal serves.")
 class Project:
     row: strawberry.Private[ProjectRow]
+    granted: strawberry.Private[Role | None]
 
     async def _ask(self, info: Info, question: Callable[[Repository], Answer]) -> Answer:
         return await (await info.context.portal.open(self.row)).ask(question)
@@ -28,6 +34,55 @@ class Project:
     @strawberry.field(description="Unique in the portal.")
     def name(self) -> str:
         return self.row.name
+
+    @strawberry.field(graphql_type=mirror_enum(Role), description="What you may do in it.")
+    def role(self) -> Role | None:
+        return self.granted
+
+    @strawberry.field(description="Where it is fetched from. Null for a folder on the server.")
+    def url(self) -> str | None:
+        return self.row.origin and f"{self.row.origin}/{self.row.path}"
+
+    @strawberry.field(description="Its path on the server. Only the portal's admins are told.")
+    def folder(self, info: Info) -> str | None:
+        return self.row.folder if info.context.caller.is_admin else None
+
+    @strawberry.field(
+        graphql_type=mirror_enum(ForgeKind) | None,
+        description="What its host runs. Null for a folder, or a host that is no longer allowed.",
+    )
+    async def forge(self, info: Info) -> ForgeKind | None:
+        hosts = await info.context.store.run(allowed)
+        return next((host.kind for host in hosts if host.origin == self.row.origin), None)
+
+    @strawberry.field(description="Whether a forge token is stored for it.")
+    def has_token(self) -> bool:
+        return self.row.sealed_token is not None
+
+    @strawberry.field(description="Whether it can be read: false until its first fetch is done.")
+    def is_ready(self) -> bool:
+        return self.row.folder is not None or self.row.fetched_at is not None
+
+    @strawberry.field(description="When it was last refreshed without a problem.")
+    def fetched_at(self) -> datetime | None:
+        return self.row.fetched_at
+
+    @strawberry.field(description="Why its last refresh failed. Null if that went well.")
+    def problem(self) -> str | None:
+        return self.row.problem
+
+    @strawberry.field(
+        graphql_type=mirror(Commit) | None,
+        description="The commit at HEAD. Null, and no error, if there is none to be read now.",
+    )
+    async def latest_commit(self, info: Info) -> Commit | None:
+        # A list of projects should not wait for each mirror that has to be fetched again.
+        if self.row.folder is None and not info.context.portal.mirrors.of(self.row).exists:
+            return None
+        try:
+            return await self._ask(info, lambda repository: repository.find_commit("HEAD"))
+        except Refusal:
+            return None
 
     @strawberry.field(description="False for a bare repository.")
     async def has_working_tree(self, info: Info) -> bool:
@@ -96,12 +151,14 @@ class ProjectQueries:
         every = select(ProjectRow).order_by(ProjectRow.created_at, ProjectRow.name)
         rows = await info.context.store.run(lambda session: session.scalars(every).all())
         wanted = (
-            row
+            Project(row=row, granted=role)
             for row in rows
-            if info.context.caller.role_in(row.name) and search.casefold() in row.name.casefold()
+            if (role := info.context.caller.role_in(row.name))
+            and search.casefold() in row.name.casefold()
         )
-        return [Project(row=row) for row in page(wanted, lambda row: row.name, first, after)]
+        return page(wanted, lambda project: project.row.name, first, after)
 
     @strawberry.field(description="One project.")
     async def project(self, info: Info, name: ProjectName) -> Project:
-        return Project(row=await info.context.store.run(find_project, name))
+        row = await info.context.store.run(find_project, name)
+        return Project(row=row, granted=info.context.caller.role_in(name))
