@@ -2,13 +2,17 @@ import { createContext, type ReactNode, use, useState } from "react";
 import {
   type AnyVariables,
   Client,
-  type CombinedError,
+  CombinedError,
   cacheExchange,
+  createRequest,
   type DocumentInput,
   fetchExchange,
   Provider,
+  useClient,
   useQuery,
 } from "urql";
+
+const FRESH = { requestPolicy: "network-only" } as const;
 
 const Refresh = createContext(() => {});
 
@@ -55,9 +59,40 @@ export function useAnswer<Data, Variables extends AnyVariables>(
   query: DocumentInput<Data, Variables>,
   variables: Variables,
   pause = false,
-): Answer<Data> {
+): Answer<Data> & { reread: () => void } {
+  const client = useClient();
   const [{ data, error, fetching }, execute] = useQuery({ query, variables, pause });
-  if (fetching || pause) return {};
-  if (error) return { failed: { error, retry: () => execute({ requestPolicy: "network-only" }) } };
-  return { data };
+  /** Asks again, and shows the old answer until the new one comes. */
+  const reread = () =>
+    client.reexecuteOperation(
+      client.createRequestOperation("query", createRequest(query, variables), FRESH),
+    );
+  if (fetching || pause) return { reread };
+  if (error) return { failed: { error, retry: () => execute(FRESH) }, reread };
+  return { data, reread };
+}
+
+/** Gives the function that runs a mutation. It rejects with the server's error. */
+export function useMutate() {
+  const client = useClient();
+  return async <Data, Variables extends AnyVariables>(
+    mutation: DocumentInput<Data, Variables>,
+    variables: Variables,
+  ): Promise<Data> => {
+    const { data, error } = await client.mutation(mutation, variables);
+    if (error || !data) throw error;
+    return data;
+  };
+}
+
+/** The code of the server's refusal, such as `CONFLICT`. */
+export function codeOf(error: unknown): unknown {
+  return error instanceof CombinedError ? error.graphQLErrors[0]?.extensions.code : undefined;
+}
+
+export function messageOf(error: unknown): string {
+  if (error instanceof CombinedError) {
+    return error.graphQLErrors[0]?.message ?? "The server did not answer.";
+  }
+  return error instanceof Error ? error.message : String(error);
 }

@@ -1,11 +1,5 @@
-import { initGraphQLTada, type ResultOf } from "gql.tada";
-import type { introspection } from "./generated/introspection";
-import type { Diagram, ModelDiff } from "./records";
-
-const graphql = initGraphQLTada<{
-  introspection: introspection;
-  scalars: { BigInt: number; DiagramJSON: Diagram; ModelDiffJSON: ModelDiff };
-}>();
+import type { ResultOf } from "gql.tada";
+import { graphql } from "./graphql";
 
 export const projectsQuery = graphql(`
   query Projects {

@@ -38,11 +38,13 @@ export function useCommands(group: Group, listed: (Command | false | null | unde
   }, []);
 }
 
+const KEEP_THEIR_KEYS = "input, [role=dialog], [role=alertdialog], [role=menu]";
+
 /** Single keys work on the whole page, except where they would be typed or a popover has them. */
 export function runShortcut(event: KeyboardEvent): void {
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   const { target } = event;
-  if (target instanceof Element && target.closest("input, [role=dialog], [role=menu]")) return;
+  if (target instanceof Element && target.closest(KEEP_THEIR_KEYS)) return;
   const command = availableCommands().find(({ keys }) => keys?.includes(event.key));
   if (!command) return;
   event.preventDefault();

@@ -1,15 +1,12 @@
 /** The real server on a free port, with the sample project in a temporary folder. */
 
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
+import { execFileSync } from "node:child_process";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
-
-const LAYERDIFF = fileURLToPath(new URL("../../../.venv/bin/layerdiff", import.meta.url));
+import { type Server, type Start, startServer } from "./server";
 
 interface Portal {
   url: string;
@@ -18,6 +15,9 @@ interface Portal {
   git: (...words: string[]) => string;
   /** Starts another server, and gives its address. */
   serve: (...repositories: string[]) => Promise<string>;
+  /** Starts another server, which runs until it is stopped or the tests end. */
+  start: (options?: Start) => Promise<Server>;
+  /** The hosts that a page may ask anything of. */
   origins: string[];
 }
 
@@ -25,33 +25,21 @@ export const test = base.extend<{ isWellBehaved: undefined }, { portal: Portal }
   portal: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads dependencies from the pattern
     async ({}, use) => {
-      const data = await mkdtemp(join(tmpdir(), "layerdiff-"));
+      const folder = await mkdtemp(join(tmpdir(), "layerdiff-"));
+      const servers: Server[] = [];
       const origins: string[] = [];
-      const stops: (() => Promise<unknown>)[] = [];
-      async function serve(...repositories: string[]) {
-        const server = spawn(LAYERDIFF, ["serve", ...repositories, "--port", "0", "--data", data], {
-          env: { ...process.env, LAYERDIFF_CACHE_DIR: join(data, "cache") },
+      async function start({ data, variables, words }: Start = {}) {
+        const server = await startServer({
+          words,
+          data: data ?? (await mkdtemp(join(folder, "data-"))),
+          variables: { LAYERDIFF_CACHE_DIR: join(folder, "cache"), ...variables },
         });
-        const closed = once(server, "exit");
-        stops.push(() => {
-          server.kill();
-          return closed;
-        });
-        let output = "";
-        const url = await new Promise<string>((resolve, reject) => {
-          for (const stream of [server.stdout, server.stderr]) {
-            stream.on("data", (chunk) => {
-              output += chunk;
-              const [, address] = /(http:\/\/127\.0\.0\.1:\d+)\s/.exec(output) ?? [];
-              if (address) resolve(address);
-            });
-          }
-          closed.then(() => reject(new Error(`The server stopped:\n${output}`)), reject);
-        });
-        origins.push(url);
-        return url;
+        servers.push(server);
+        origins.push(server.url);
+        return server;
       }
-      const url = await serve();
+      const serve = async (...words: string[]) => (await start({ words })).url;
+      const { url, data } = await start();
       const sample = join(data, "sample");
       const settings = [
         "user.name=Test",
@@ -63,9 +51,9 @@ export const test = base.extend<{ isWellBehaved: undefined }, { portal: Portal }
           cwd: sample,
           encoding: "utf8",
         }).trim();
-      await use({ url, sample, git, serve, origins });
-      await Promise.all(stops.map((stop) => stop()));
-      await rm(data, { recursive: true });
+      await use({ url, sample, git, serve, start, origins });
+      await Promise.all(servers.map(({ stop }) => stop()));
+      await rm(folder, { recursive: true });
     },
     { scope: "worker" },
   ],

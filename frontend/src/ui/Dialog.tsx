@@ -1,0 +1,92 @@
+import { X } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Dialog as AriaDialog, Button, Heading, Modal, ModalOverlay } from "react-aria-components";
+import { Form } from "./Form";
+import { IconButton } from "./IconButton";
+
+interface Props {
+  title: string;
+  isWide?: boolean;
+  role?: "alertdialog";
+  onClose: () => void;
+  children: ReactNode;
+}
+
+/** Open while it is mounted. A click beside it leaves it open, since it may hold typed text. */
+export function Dialog({ title, isWide, role, onClose, children }: Props) {
+  return (
+    <ModalOverlay className="veil" isOpen onOpenChange={onClose}>
+      <Modal className={isWide ? "modal dialog wide" : "modal dialog"}>
+        <AriaDialog role={role}>
+          <div className="modal-head">
+            <Heading slot="title">{title}</Heading>
+            <IconButton icon={X} label="Close" onPress={onClose} />
+          </div>
+          <div className="dialog-body">{children}</div>
+        </AriaDialog>
+      </Modal>
+    </ModalOverlay>
+  );
+}
+
+interface ButtonProps extends Omit<Props, "onClose" | "children"> {
+  /** What the button says. */
+  label: ReactNode;
+  /** The button's whole name, where each row of a list has one. */
+  name?: string;
+  buttonClass?: string;
+  /** Rendered only while it is open, so a form inside starts empty each time. */
+  children: (close: () => void) => ReactNode;
+}
+
+export function DialogButton(props: ButtonProps) {
+  const { label, name, buttonClass = "button", children, ...dialog } = props;
+  const [isOpen, setOpen] = useState(false);
+  const close = () => setOpen(false);
+  return (
+    <>
+      <Button
+        className={buttonClass}
+        aria-label={name}
+        aria-haspopup="dialog"
+        onPress={() => setOpen(true)}
+      >
+        {label}
+      </Button>
+      {isOpen && (
+        <Dialog {...dialog} onClose={close}>
+          {children(close)}
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+interface ConfirmProps extends Pick<ButtonProps, "label" | "name" | "buttonClass" | "title"> {
+  /** What the button that confirms says. */
+  action: string;
+  onConfirm: () => unknown;
+  /** What will be lost. */
+  children: ReactNode;
+}
+
+/** A button that asks before it destroys something. */
+export function Confirm({ action, onConfirm, children, ...button }: ConfirmProps) {
+  return (
+    <DialogButton role="alertdialog" {...button}>
+      {(close) => (
+        <Form
+          action={action}
+          isDestructive
+          onCancel={close}
+          onSubmit={async () => {
+            await onConfirm();
+            close();
+          }}
+        >
+          <p>{children}</p>
+        </Form>
+      )}
+    </DialogButton>
+  );
+}
