@@ -1,0 +1,17 @@
+from collections.abc import Iterator
+
+import pytest
+
+from tests.support.forge import Forge
+
+
+@pytest.fixture
+def forge_kind() -> str:
+    """Override it, or parametrize it, for GitLab."""
+    return "github"
+
+
+@pytest.fixture
+def forge(tmp_path, forge_kind) -> Iterator[Forge]:
+    with Forge(tmp_path / "forge", forge_kind) as forge:
+        yield forge
