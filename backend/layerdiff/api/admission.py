@@ -58,7 +58,7 @@ class Admit(SchemaExtension):
         context: Context = self.execution_context.context
         connection = context.connection
         context.caller = caller = await identify_caller(connection)
-        who = caller.user_id or f"{caller.share_id} {address_of(connection)}"
+        who = caller.user_id or f"{caller.share and caller.share.id} {address_of(connection)}"
         limit = RateLimitItemPerMinute(context.portal.settings.requests_per_minute)
         throttle_of(connection).count(limit, "requests", who)
         yield

@@ -46,6 +46,11 @@ FIELDS: dict[str, Rule] = {
     "Mutation.allowForgeHost": Rule.PORTAL_ADMIN,
     "Mutation.removeForgeHost": Rule.PORTAL_ADMIN,
     # Share links
+    "Query.shared": Rule.GUEST,
+    "Query.shareLinks": Rule.EDITOR,
+    "Mutation.shareReview": Rule.EDITOR,
+    "Mutation.shareGraph": Rule.EDITOR,
+    "Mutation.revokeShareLink": Rule.EDITOR,
     # Accounts
     # Jobs and live graphs
     # Pull requests
@@ -73,7 +78,7 @@ def require(rule: Rule | None, caller: Caller, project: str | None = None) -> No
         raise Forbidden("nobody may use this, as it has no access rule")
     if rule is Rule.ANYONE:
         return
-    if caller.share_id is not None:
+    if caller.share is not None:
         if rule not in (Rule.GUEST, Rule.VIEWER_OR_GUEST):
             raise Forbidden("a share link opens only what was shared")
     elif not caller.is_member:

@@ -4,7 +4,7 @@ from strawberry.schema.config import StrawberryConfig
 
 from layerdiff.api.admission import LIMITS, Admit
 from layerdiff.api.failures import Schema
-from layerdiff.api.fields import hosting, projects, reading
+from layerdiff.api.fields import hosting, projects, reading, shares
 from layerdiff.api.guards import guarded
 from layerdiff.api.mirror import SCALARS
 
@@ -14,12 +14,14 @@ Query = guarded(
     projects.ProjectQueries,
     hosting.HostingQueries,
     reading.ReadingQueries,
+    shares.ShareQueries,
 )
 
 Mutation = guarded(
     "Mutation",
     "These change the project store, and never a repository.",
     hosting.HostingMutations,
+    shares.ShareMutations,
 )
 
 schema = Schema(

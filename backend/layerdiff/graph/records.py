@@ -27,3 +27,12 @@ class Note(Record, frozen=True, order=True, omit_defaults=True):
     message: str
     old: bool = False
     """In a review, whether only the old revision has it, so that the line is one of that side."""
+
+
+def files_named(value: object) -> set[str]:
+    """The files of every span and note in a record, at any depth."""
+    if isinstance(value, Span | Note):
+        return {value.file}
+    if isinstance(value, Record):
+        value = msgspec.structs.astuple(value)
+    return set().union(*map(files_named, value)) if isinstance(value, list | tuple) else set()

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from layerdiff.store.tables.accounts import Role
+from layerdiff.store.tables.shares import ShareRow
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,7 +19,7 @@ class Caller:
     """By the name of the project."""
     session_id: str | None = None
     """Set for a browser that signed in, and not for an API token."""
-    share_id: str | None = None
+    share: ShareRow | None = None
     """Set for a guest."""
     refusal: str = "sign in, or send an API token as `Authorization: Bearer TOKEN`"
     """Why a stranger is one."""

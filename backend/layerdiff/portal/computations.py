@@ -100,7 +100,7 @@ def review_models(root: Path, base: Inventory, head: Inventory, scope: Scope) ->
     repository = Repository(root)
     sides = repository.open(base), repository.open(head)
     result = review(*sides, scope.targets, calls=dict(scope.calls), others=scope.others)
-    return _dated(result, repository, base, head)
+    return dated(result, repository, base, head)
 
 
 def preview_models(root: Path, base: Inventory, head: Inventory, scope: Scope) -> Windfall:
@@ -110,7 +110,7 @@ def preview_models(root: Path, base: Inventory, head: Inventory, scope: Scope) -
     sides = repository.open(base), repository.open(head)
     result = preview(*sides, scope.targets, calls=dict(scope.calls), others=scope.others)
     return Windfall(
-        _dated(result.review, repository, base, head, result.is_provisional),
+        dated(result.review, repository, base, head, result.is_provisional),
         {
             (compare_model, difference.model.target, None): msgspec.json.encode(difference)
             for difference in result.differences
@@ -118,7 +118,7 @@ def preview_models(root: Path, base: Inventory, head: Inventory, scope: Scope) -
     )
 
 
-def _dated(
+def dated(
     result: Review,
     repository: Repository,
     base: Inventory,

@@ -4,7 +4,6 @@ from itsdangerous import BadSignature
 from sqlalchemy.orm import Session
 
 from layerdiff.portal.callers import Caller
-from layerdiff.store.columns import now
 from layerdiff.store.keys import Keys
 from layerdiff.store.tables.shares import ShareRow
 
@@ -25,6 +24,6 @@ def identify_guest(session: Session, keys: Keys, token: str) -> Caller:
         return Caller(refusal="this link is not valid; check that all of it was copied")
     if share.revoked_at:
         return Caller(refusal="this link was revoked")
-    if share.expires_at <= now():
+    if not share.is_active:
         return Caller(refusal=f"this link expired on {share.expires_at:%Y-%m-%d}")
-    return Caller(name="Guest", share_id=share.id)
+    return Caller(name="Guest", share=share)

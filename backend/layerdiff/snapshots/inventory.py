@@ -30,6 +30,11 @@ class Inventory:
         """Equal for equal sources, wherever they were read from."""
         return hashlib.sha256(msgspec.json.encode([self.files, self.notes])).hexdigest()
 
+    @property
+    def exact(self) -> str:
+        """The revision that names these very files."""
+        return f"{self.label}@{self.digest}"
+
     def overlaid(self, contents: Mapping[str, bytes]) -> "Inventory":
         """A copy with these files replaced or added."""
         identities = {path: blob_id(content) for path, content in contents.items()}

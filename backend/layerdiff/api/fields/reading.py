@@ -20,6 +20,7 @@ from layerdiff.portal.answers import DatedReview, DrawnGraph, SourceFile
 from layerdiff.portal.computations import Scope
 from layerdiff.portal.overlays import Overlays
 from layerdiff.portal.portal import Portal
+from layerdiff.shares.guests import GuestReader
 
 
 @strawberry.input(description="An unsaved buffer. It is never written.")
@@ -68,9 +69,9 @@ def _pairs(overlays: list[Overlay] | None) -> Overlays:
     return [(overlay.path, overlay.text) for overlay in overlays or ()]
 
 
-def _reader(info: Info) -> Portal:
-    assert info.context.caller.share_id is None
-    return info.context.portal
+def _reader(info: Info) -> Portal | GuestReader:
+    share = info.context.caller.share
+    return GuestReader(info.context.store, share) if share else info.context.portal
 
 
 @strawberry.type

@@ -2,10 +2,11 @@
 
 from datetime import datetime
 
-from sqlalchemy import ForeignKey
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy import JSON, ForeignKey
+from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from layerdiff.store.columns import Created, Id, Row
+from layerdiff.store.columns import Created, Id, Row, now
+from layerdiff.store.tables.projects import ProjectRow
 
 
 class ShareRow(Row):
@@ -15,6 +16,7 @@ class ShareRow(Row):
     project_id: Mapped[str] = mapped_column(
         ForeignKey("projects.id", ondelete="CASCADE"), index=True
     )
+    project: Mapped[ProjectRow] = relationship(lazy="joined")
     title: Mapped[str]
     base: Mapped[str | None]
     """Null if it shows a graph."""
@@ -24,10 +26,15 @@ class ShareRow(Row):
     inputs: Mapped[str | None]
     view: Mapped[str]
     """The Canvas's query string, such as the open frames."""
+    files: Mapped[list[str]] = mapped_column(JSON)
     author: Mapped[str]
     created_at: Mapped[Created]
     expires_at: Mapped[datetime]
     revoked_at: Mapped[datetime | None]
+
+    @property
+    def is_active(self) -> bool:
+        return self.revoked_at is None and now() < self.expires_at
 
 
 class SharePartRow(Row):

@@ -94,6 +94,7 @@ def upgrade() -> None:
         sa.Column("call", sa.Text(), nullable=True),
         sa.Column("inputs", sa.Text(), nullable=True),
         sa.Column("view", sa.Text(), nullable=False),
+        sa.Column("files", sa.JSON(), nullable=False),
         sa.Column("author", sa.Text(), nullable=False),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.Column("expires_at", sa.DateTime(), nullable=False),
