@@ -11,8 +11,12 @@ import {
   useClient,
   useQuery,
 } from "urql";
+import { useOnChange } from "../watching";
 
 const FRESH = { requestPolicy: "network-only" } as const;
+
+/** Whenever its value changes, the answers inside it are read again, in place. */
+export const Edition = createContext<unknown>(undefined);
 
 const Refresh = createContext(() => {});
 
@@ -62,12 +66,17 @@ export function useAnswer<Data, Variables extends AnyVariables>(
 ): Answer<Data> & { reread: () => void } {
   const client = useClient();
   const [{ data, error, fetching }, execute] = useQuery({ query, variables, pause });
+  const request = createRequest(query, variables);
   /** Asks again, and shows the old answer until the new one comes. */
-  const reread = () =>
-    client.reexecuteOperation(
-      client.createRequestOperation("query", createRequest(query, variables), FRESH),
-    );
+  const reread = () => {
+    if (!pause) client.reexecuteOperation(client.createRequestOperation("query", request, FRESH));
+  };
+  useOnChange(use(Edition), reread);
+  const [last, setLast] = useState<{ key: number; data: Data }>();
   if (fetching || pause) return { reread };
+  if (!error && data && last?.data !== data) setLast({ key: request.key, data });
+  // A server that is silent for a moment does not take away what is being read.
+  if (error?.networkError && last?.key === request.key) return { data: last.data, reread };
   if (error) return { failed: { error, retry: () => execute(FRESH) }, reread };
   return { data, reread };
 }

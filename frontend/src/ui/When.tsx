@@ -1,4 +1,5 @@
-import { useEffect, useReducer } from "react";
+import { useReducer } from "react";
+import { useEvery } from "../watching";
 
 const DAY = new Intl.DateTimeFormat("en", { dateStyle: "medium" });
 const DISTANCE = new Intl.RelativeTimeFormat("en");
@@ -21,10 +22,7 @@ export function distanceTo(moment: Date, now: number): string {
 /** A moment by its distance from now, which it keeps up with. */
 export function Ago({ date }: { date: string }) {
   const [, tick] = useReducer((ticks: number) => ticks + 1, 0);
-  useEffect(() => {
-    const timer = setInterval(tick, MINUTE / 2);
-    return () => clearInterval(timer);
-  }, []);
+  useEvery(30, tick);
   const moment = new Date(date);
   if (Number.isNaN(moment.getTime())) return null;
   return (
