@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-pytest_plugins = ["tests.support.forge.fixtures", "tests.support.portal"]
+pytest_plugins = ["tests.support.forge.fixtures", "tests.support.jobs", "tests.support.portal"]
 
 NET = """\
 from torch import nn

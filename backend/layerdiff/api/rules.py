@@ -53,6 +53,10 @@ FIELDS: dict[str, Rule] = {
     "Mutation.revokeShareLink": Rule.EDITOR,
     # Accounts
     # Jobs and live graphs
+    "Query.jobs": Rule.VIEWER,
+    "Query.job": Rule.VIEWER,
+    "Mutation.refreshProject": Rule.EDITOR,
+    "Subscription.jobs": Rule.VIEWER,
     # Pull requests
 }
 

@@ -4,7 +4,7 @@ from strawberry.schema.config import StrawberryConfig
 
 from layerdiff.api.admission import LIMITS, Admit
 from layerdiff.api.failures import Schema
-from layerdiff.api.fields import hosting, projects, reading, shares
+from layerdiff.api.fields import hosting, jobs, projects, reading, shares
 from layerdiff.api.guards import guarded
 from layerdiff.api.mirror import SCALARS
 
@@ -15,6 +15,7 @@ Query = guarded(
     hosting.HostingQueries,
     reading.ReadingQueries,
     shares.ShareQueries,
+    jobs.JobQueries,
 )
 
 Mutation = guarded(
@@ -22,8 +23,19 @@ Mutation = guarded(
     "These change the project store, and never a repository.",
     hosting.HostingMutations,
     shares.ShareMutations,
+    jobs.JobMutations,
+)
+
+Subscription = guarded(
+    "Subscription",
+    "Over a WebSocket, with the `graphql-transport-ws` protocol.",
+    jobs.JobSubscriptions,
 )
 
 schema = Schema(
-    Query, Mutation, config=StrawberryConfig(scalar_map=SCALARS), extensions=[Admit, *LIMITS]
+    Query,
+    Mutation,
+    Subscription,
+    config=StrawberryConfig(scalar_map=SCALARS),
+    extensions=[Admit, *LIMITS],
 )

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from cyclopts import App, Parameter
 
-from layerdiff.cli.hosting import serve
+from layerdiff.cli.hosting import serve, worker
 from layerdiff.cli.printing import ProgressLine, print_document, print_json
 from layerdiff.cli.sides import Sides, from_root, local_folder
 from layerdiff.cli.verdict import fires
@@ -168,3 +168,4 @@ def models(folder: Folder = ".", /, *, rev: Revision = None, format: Format = "t
 
 
 app.command(serve, sort_key=3)
+app.command(worker, sort_key=4)

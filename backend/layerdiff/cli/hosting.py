@@ -1,5 +1,8 @@
 """The commands that run a portal. They import it only when they run."""
 
+import signal
+import sys
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -38,6 +41,7 @@ def serve(
     team: bool = False,
     database_url: Database = None,
     public_url: PublicUrl = None,
+    no_worker: bool = False,
 ) -> None:
     """Serve the portal.
 
@@ -51,12 +55,15 @@ def serve(
         The port to listen on. 0 picks a free one.
     team
         Require sign-in.
+    no_worker
+        Leave fetching and other jobs to `layerdiff worker`.
     """
     from msgspec.structs import replace
 
     from layerdiff.api import server
     from layerdiff.api.app import CANVAS, CANVAS_MISSING
     from layerdiff.api.origins import host_name, is_loopback
+    from layerdiff.jobs.worker import working
     from layerdiff.portal.settings import read_settings
 
     folders = [local_folder(each) for each in repo]
@@ -69,7 +76,23 @@ def serve(
         if not (CANVAS / "index.html").exists():
             complain(CANVAS_MISSING)
         print(f"Serving {names} at {server.address_of(listener)}", flush=True)
-        server.run(listener, portal)
+        with nullcontext() if no_worker else working(settings):
+            server.run(listener, portal)
+
+
+def worker(
+    *, data: Data = None, database_url: Database = None, public_url: PublicUrl = None
+) -> None:
+    """Run a portal's jobs, such as fetching. Any number of workers may share one store."""
+    from layerdiff.jobs.worker import working
+    from layerdiff.portal.settings import read_settings
+
+    settings = read_settings(data=data, database_url=database_url, public_url=public_url)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    with working(settings) as thread:
+        print("Running jobs until Ctrl-C", flush=True)
+        thread.join()
+    raise Refusal("the worker could not start")
 
 
 def _add_projects(portal: "Portal", folders: list[Path]) -> list[str]:

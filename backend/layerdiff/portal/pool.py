@@ -4,7 +4,8 @@ import asyncio
 import multiprocessing
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 from pebble import ProcessExpired, ProcessPool
@@ -25,8 +26,9 @@ class Pool:
         deadline: float = DEADLINE_SECONDS,
         workers: int = WORKERS,
         prepare: Callable[[], None] | None = None,
+        is_lazy: bool = False,
     ) -> None:
-        """With `prepare`, the workers start at once and each calls it."""
+        """Each worker calls `prepare`. With it they start at once, unless the pool is lazy."""
         self._deadline = deadline
         # A new interpreter imports from its current folder first, and that is often the
         # repository under review: its `random.py` must not be run as the standard library's.
@@ -37,14 +39,26 @@ class Pool:
             initargs=[prepare],
             context=multiprocessing.get_context("spawn"),
         )
-        if prepare:
+        if prepare and not is_lazy:
             self._processes.schedule(int)  # The first job is what starts them.
 
     async def run(self, job: Callable[..., Result], *arguments: object) -> Result:
         """The deadline counts from when a worker takes the job."""
         future = self._processes.schedule(job, args=list(arguments), timeout=self._deadline)
-        try:
+        with self._explained():
             return await asyncio.wrap_future(future)
+
+    def call(self, job: Callable[..., Result], *arguments: object) -> Result:
+        """As `run`, for a thread that may block."""
+        future = self._processes.schedule(job, args=list(arguments), timeout=self._deadline)
+        with self._explained():
+            result: Result = future.result()
+        return result
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
         except TimeoutError as error:
             message = f"the work was stopped at its deadline of {self._deadline:g} seconds"
             raise DeadlineExceeded(message) from error

@@ -24,6 +24,8 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     """The origin at which people reach the portal, for the links that it hands out."""
     poll_seconds: Positive = 60
     """Between two looks at a forge."""
+    takeover_seconds: Positive = 30
+    """How long a worker may be silent before others take its jobs."""
     requests_per_minute: Positive = 1200
     """For each account, guest or address."""
 

@@ -14,8 +14,10 @@ from layerdiff.api.fields.projects import Project
 from layerdiff.api.mirror import mirror_enum
 from layerdiff.errors import BadArgument
 from layerdiff.forges.addresses import ForgeKind
+from layerdiff.jobs.queue import submit
 from layerdiff.portal import hosts, registry
 from layerdiff.store.tables.accounts import MembershipRow, Role
+from layerdiff.store.tables.jobs import JobKind
 from layerdiff.store.tables.projects import ProjectRow
 
 Name = Annotated[
@@ -69,6 +71,7 @@ class HostingMutations:
             project.sealed_token = hosts.seal_token(info.context.portal.keys, token)
             if user_id := info.context.caller.user_id:
                 session.add(MembershipRow(user_id=user_id, project_id=project.id, role=Role.ADMIN))
+            submit(session, project, JobKind.REFRESH)
             return project
 
         return Project(row=await info.context.store.run(add), granted=Role.ADMIN)
@@ -92,6 +95,7 @@ class HostingMutations:
             if row.origin is None:
                 raise BadArgument(f"{project} is a folder on the server, and needs no token")
             row.sealed_token = hosts.seal_token(info.context.portal.keys, token)
+            submit(session, row, JobKind.REFRESH)
             return row
 
         return Project(row=await info.context.store.run(update), granted=Role.ADMIN)

@@ -63,6 +63,50 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_credentials_user_id"), "credentials", ["user_id"], unique=False)
     op.create_table(
+        "jobs",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("project_id", sa.Text(), nullable=False),
+        sa.Column(
+            "kind",
+            sa.Enum("REFRESH", "HISTORY", name="jobkind", native_enum=False, length=32),
+            nullable=False,
+        ),
+        sa.Column("argument", sa.Text(), nullable=False),
+        sa.Column("is_routine", sa.Boolean(), nullable=False),
+        sa.Column("request", sa.Text(), nullable=True),
+        sa.Column(
+            "state",
+            sa.Enum(
+                "WAITING",
+                "RUNNING",
+                "SUCCEEDED",
+                "FAILED",
+                name="jobstate",
+                native_enum=False,
+                length=32,
+            ),
+            nullable=False,
+        ),
+        sa.Column("step", sa.Text(), nullable=True),
+        sa.Column("done", sa.Integer(), nullable=True),
+        sa.Column("total", sa.Integer(), nullable=True),
+        sa.Column("error", sa.Text(), nullable=True),
+        sa.Column("error_code", sa.Text(), nullable=True),
+        sa.Column("attempts", sa.Integer(), nullable=False),
+        sa.Column("worker", sa.Text(), nullable=True),
+        sa.Column("seen_at", sa.DateTime(), nullable=True),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("started_at", sa.DateTime(), nullable=True),
+        sa.Column("finished_at", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("fk_jobs_project_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_jobs")),
+        sa.UniqueConstraint("request", name=op.f("uq_jobs_request")),
+    )
+    op.create_index(op.f("ix_jobs_project_id"), "jobs", ["project_id"], unique=False)
+    op.create_index(op.f("ix_jobs_state"), "jobs", ["state"], unique=False)
+    op.create_table(
         "memberships",
         sa.Column("user_id", sa.Text(), nullable=False),
         sa.Column("project_id", sa.Text(), nullable=False),
@@ -83,6 +127,15 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("user_id", "project_id", name=op.f("pk_memberships")),
     )
     op.create_index(op.f("ix_memberships_project_id"), "memberships", ["project_id"], unique=False)
+    op.create_table(
+        "polls",
+        sa.Column("project_id", sa.Text(), nullable=False),
+        sa.Column("polled_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("fk_polls_project_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("project_id", name=op.f("pk_polls")),
+    )
     op.create_table(
         "shares",
         sa.Column("id", sa.Text(), nullable=False),

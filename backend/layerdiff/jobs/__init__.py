@@ -1,0 +1,1 @@
+"""Durable background work: a request is a row in the store, which any worker may take."""

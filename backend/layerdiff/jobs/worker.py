@@ -1,0 +1,65 @@
+"""A worker: the threads that find jobs and run them, until it is stopped."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+
+from layerdiff.jobs.polling import poll_remotes
+from layerdiff.portal.computations import prepare_worker
+from layerdiff.portal.pool import Pool
+from layerdiff.portal.portal import Portal
+from layerdiff.portal.settings import Settings
+
+_ROUND_SECONDS = 0.3
+_STOP_SECONDS = 5
+
+_log = logging.getLogger(__name__)
+
+
+@contextmanager
+def working(settings: Settings) -> Iterator[threading.Thread]:
+    """Works in the background, with a pool of its own so that no page waits behind a job.
+
+    The thread ends early only if the worker cannot start.
+    """
+    stopping = threading.Event()
+    with closing(Pool(prepare=prepare_worker, is_lazy=True)) as pool:
+        portal = Portal(settings, pool)
+        thread = threading.Thread(target=_work, args=[portal, stopping], daemon=True)
+        thread.start()
+        try:
+            yield thread
+        finally:
+            stopping.set()
+            thread.join(_STOP_SECONDS)
+            portal.store.close()
+
+
+def _work(portal: Portal, stopping: threading.Event) -> None:
+    # DBOS takes half a second to load, which the server's start need not wait for.
+    from layerdiff.jobs.dispatch import Dispatcher
+
+    def attend() -> None:
+        dispatcher.reconcile()
+        with portal.store.begin() as session:
+            poll_remotes(session, portal.settings.poll_seconds)
+
+    if not stopping.is_set():
+        with closing(Dispatcher(portal)) as dispatcher:
+            _repeat(attend, _ROUND_SECONDS, stopping)
+
+
+def _repeat(work: Callable[[], None], seconds: float, stopping: threading.Event) -> None:
+    """Outlasts a store that is away, and logs that once."""
+    is_failing = False
+    while not stopping.is_set():
+        try:
+            work()
+        except Exception:
+            if not is_failing:
+                _log.exception("the worker cannot look for jobs, and keeps trying")
+            is_failing = True
+        else:
+            is_failing = False
+        stopping.wait(seconds)

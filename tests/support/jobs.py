@@ -1,0 +1,31 @@
+"""Runs a portal's jobs with no worker."""
+
+from collections.abc import Callable
+
+import pytest
+from sqlalchemy import select
+
+from layerdiff.jobs.queue import IS_UNFINISHED
+from layerdiff.jobs.running import run_job
+from layerdiff.store.tables.jobs import JobRow
+
+
+@pytest.fixture
+def run_jobs(portal) -> Callable[..., list[JobRow]]:
+    """Runs what is queued, and what that queues, in this thread. Gives the finished jobs."""
+
+    def run(at_most: int = 100) -> list[JobRow]:
+        oldest = select(JobRow.id).where(IS_UNFINISHED).order_by(JobRow.created_at)
+        finished = []
+        for _ in range(at_most):
+            with portal.store.begin() as session:
+                job_id = session.scalar(oldest)
+            if job_id is None:
+                break
+            run_job(portal, job_id, "test")
+            with portal.store.begin() as session:
+                finished += session.scalars(select(JobRow).filter_by(id=job_id))
+        assert not [job.kind for job in finished if job.error_code == "INTERNAL"]
+        return finished
+
+    return run
