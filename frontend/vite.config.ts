@@ -1,7 +1,13 @@
+import type { ClientRequest, IncomingMessage } from "node:http";
 import react from "@vitejs/plugin-react";
 import { defineConfig } from "vitest/config";
 
 const server = "http://127.0.0.1:8765";
+
+/** The server refuses a foreign Origin. Vouch for Vite's own pages, and for no others. */
+function vouch(outgoing: ClientRequest, { headers }: IncomingMessage) {
+  if (headers.origin === `http://${headers.host}`) outgoing.setHeader("origin", server);
+}
 
 export default defineConfig({
   plugins: [react()],
@@ -20,13 +26,8 @@ export default defineConfig({
       "/graphql": {
         target: server,
         changeOrigin: true,
-        // The server refuses a foreign Origin. Vouch for Vite's own pages, and for no others.
-        configure: (proxy) =>
-          proxy.on("proxyReq", (outgoing, incoming) => {
-            if (incoming.headers.origin === `http://${incoming.headers.host}`) {
-              outgoing.setHeader("origin", server);
-            }
-          }),
+        ws: true,
+        configure: (proxy) => proxy.on("proxyReq", vouch).on("proxyReqWs", vouch),
       },
     },
   },

@@ -10,8 +10,10 @@ import {
   Provider,
   useClient,
   useQuery,
+  useSubscription,
 } from "urql";
 import { useOnChange } from "../watching";
+import { socketExchange } from "./socket";
 
 const FRESH = { requestPolicy: "network-only" } as const;
 
@@ -41,7 +43,7 @@ function Answers({ children }: { children: ReactNode }) {
     () =>
       new Client({
         url: "/graphql",
-        exchanges: [cacheExchange, fetchExchange],
+        exchanges: [cacheExchange, fetchExchange, socketExchange],
         preferGetMethod: false,
       }),
   );
@@ -79,6 +81,17 @@ export function useAnswer<Data, Variables extends AnyVariables>(
   if (error?.networkError && last?.key === request.key) return { data: last.data, reread };
   if (error) return { failed: { error, retry: () => execute(FRESH) }, reread };
   return { data, reread };
+}
+
+/** A subscription's latest data, never that of earlier variables. A refusal ends it. */
+export function useLatest<Data, Variables extends AnyVariables>(
+  query: DocumentInput<Data, Variables>,
+  variables: Variables,
+  pause = false,
+): Answer<Data> {
+  const [{ data, error, operation }, execute] = useSubscription({ query, variables, pause });
+  if (pause || operation?.key !== createRequest(query, variables).key) return {};
+  return error ? { failed: { error, retry: () => execute() } } : { data };
 }
 
 /** Gives the function that runs a mutation. It rejects with the server's error. */
