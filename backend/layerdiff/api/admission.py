@@ -41,6 +41,9 @@ class Throttle:
             reset = self._limiter.get_window_stats(limit, what, who).reset_time
             raise RateLimited(limit, what, max(1, math.ceil(reset - time.time())))
 
+    def forget(self, limit: RateLimitItem, what: str, who: str) -> None:
+        self._limiter.clear(limit, what, who)
+
 
 def throttle_of(connection: Connection) -> Throttle:
     throttle: Throttle = connection.app.state.throttle

@@ -7,6 +7,7 @@ from litestar.connection import ASGIConnection
 from strawberry.litestar import BaseContext
 
 from layerdiff.accounts.credentials import SESSION_COOKIE, identify
+from layerdiff.accounts.tokens import identify_script
 from layerdiff.portal.callers import OWNER, Caller
 from layerdiff.portal.portal import Portal
 from layerdiff.shares.links import identify_guest
@@ -62,7 +63,7 @@ async def identify_caller(connection: Connection) -> Caller:
     if not portal.settings.team:
         return OWNER
     if scheme.lower() == "bearer":
-        return await portal.store.run(identify, CredentialKind.TOKEN, secret.strip())
+        return await identify_script(portal.store, secret.strip())
     if cookie := connection.cookies.get(SESSION_COOKIE):
         return await portal.store.run(identify, CredentialKind.SESSION, cookie)
     return Caller()

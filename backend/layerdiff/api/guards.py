@@ -14,6 +14,7 @@ from strawberry.utils.str_converters import to_camel_case
 from layerdiff.api.context import Connection, Info, identify_caller
 from layerdiff.api.rules import FIELDS, ROUTES, Rule, require
 from layerdiff.errors import Refusal
+from layerdiff.portal.refusals import Forbidden
 
 
 async def guard_route(connection: Connection, _: BaseRouteHandler) -> None:
@@ -34,21 +35,26 @@ def guarded(name: str, description: str, *parts: type) -> type:
         rule = FIELDS.get(f"{name}.{field.graphql_name or to_camel_case(field.python_name)}")
         # `project(name:)` is the one field that calls its project something else.
         subject = "name" if field.python_name == "project" else "project"
-        field.extensions.append(_Guard(rule, subject, field.is_subscription))
+        field.extensions.append(_Guard(rule, subject, field.is_subscription, name == "Mutation"))
     return root
 
 
 class _Guard(FieldExtension):
-    def __init__(self, rule: Rule | None, subject: str, is_subscription: bool) -> None:
+    def __init__(
+        self, rule: Rule | None, subject: str, is_subscription: bool, writes: bool
+    ) -> None:
         self._rule = rule
         self._subject = subject
         self._is_subscription = is_subscription
+        self._writes = writes
 
     async def resolve_async(
         self, next_: Callable[..., Any], source: object, info: Info, **arguments: Any
     ) -> object:
         project = arguments.get(self._subject)
         require(self._rule, info.context.caller, project)
+        if self._writes and info.context.caller.is_read_only:
+            raise Forbidden("this token is read-only")
         answer = await next_(source, info, **arguments)
         return self._while_allowed(answer, info, project) if self._is_subscription else answer
 

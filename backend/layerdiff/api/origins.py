@@ -1,19 +1,12 @@
 """Keeps other sites' pages out: a browser sends their requests too, with its user's cookies."""
 
-import ipaddress
 from urllib.parse import urlsplit
 
 from litestar.exceptions import PermissionDeniedException
 from litestar.handlers import BaseRouteHandler
 
 from layerdiff.api.context import Connection, portal_of
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host.lower() == "localhost"
+from layerdiff.portal.loopback import is_loopback
 
 
 async def guard_origin(connection: Connection, _: BaseRouteHandler) -> None:

@@ -16,12 +16,14 @@ class Rule(Enum):
     BROWSER = auto()
     """A member's own session, so that a leaked token cannot make more credentials."""
     PORTAL_ADMIN = auto()
+    PORTAL_ADMIN_IN_BROWSER = auto()
     # The rest are about the project that the field's `project` argument names.
     VIEWER_OR_GUEST = auto()
     """A guest's answers come from the link, never from the project."""
     VIEWER = auto()
     EDITOR = auto()
     PROJECT_ADMIN = auto()
+    PROJECT_ADMIN_IN_BROWSER = auto()
 
 
 FIELDS: dict[str, Rule] = {
@@ -52,6 +54,35 @@ FIELDS: dict[str, Rule] = {
     "Mutation.shareGraph": Rule.EDITOR,
     "Mutation.revokeShareLink": Rule.EDITOR,
     # Accounts
+    "Query.session": Rule.ANYONE,
+    "Query.accountLink": Rule.ANYONE,
+    "Mutation.setUp": Rule.ANYONE,
+    "Mutation.signIn": Rule.ANYONE,
+    "Mutation.join": Rule.ANYONE,
+    "Mutation.resetPassword": Rule.ANYONE,
+    "Mutation.startSingleSignOn": Rule.ANYONE,
+    "Mutation.signOut": Rule.ANYONE,
+    "Query.apiTokens": Rule.MEMBER,
+    "Mutation.revokeApiToken": Rule.MEMBER,
+    "Mutation.createApiToken": Rule.BROWSER,
+    "Mutation.changePassword": Rule.BROWSER,
+    "Mutation.renameAccount": Rule.BROWSER,
+    "Mutation.acceptInvitation": Rule.BROWSER,
+    "Query.people": Rule.PORTAL_ADMIN,
+    "Query.invitations": Rule.PORTAL_ADMIN,
+    "Mutation.revokeInvitation": Rule.PORTAL_ADMIN,
+    "Mutation.disablePerson": Rule.PORTAL_ADMIN,
+    "Mutation.removePerson": Rule.PORTAL_ADMIN,
+    "Mutation.invite": Rule.PORTAL_ADMIN_IN_BROWSER,
+    "Mutation.createPasswordReset": Rule.PORTAL_ADMIN_IN_BROWSER,
+    "Mutation.setAdmin": Rule.PORTAL_ADMIN_IN_BROWSER,
+    "Mutation.enablePerson": Rule.PORTAL_ADMIN_IN_BROWSER,
+    "Query.members": Rule.VIEWER,
+    "Query.projectInvitations": Rule.PROJECT_ADMIN,
+    "Mutation.setMember": Rule.PROJECT_ADMIN,
+    "Mutation.removeMember": Rule.PROJECT_ADMIN,
+    "Mutation.revokeProjectInvitation": Rule.PROJECT_ADMIN,
+    "Mutation.inviteToProject": Rule.PROJECT_ADMIN_IN_BROWSER,
     # Jobs and live graphs
     "Query.jobs": Rule.VIEWER,
     "Query.job": Rule.VIEWER,
@@ -63,6 +94,7 @@ FIELDS: dict[str, Rule] = {
 ROUTES: dict[str, Rule] = {
     "/graphql": Rule.ANYONE,  # Each field has its own rule.
     "/healthz": Rule.ANYONE,
+    "/auth/oidc/callback": Rule.ANYONE,
     # The Canvas holds no data.
     "/": Rule.ANYONE,
     "/{address}": Rule.ANYONE,
@@ -75,6 +107,13 @@ _ROLES = {
     Rule.EDITOR: Role.EDITOR,
     Rule.PROJECT_ADMIN: Role.ADMIN,
 }
+
+_IN_BROWSER = {
+    Rule.BROWSER: Rule.MEMBER,
+    Rule.PORTAL_ADMIN_IN_BROWSER: Rule.PORTAL_ADMIN,
+    Rule.PROJECT_ADMIN_IN_BROWSER: Rule.PROJECT_ADMIN,
+}
+"""The rules that ask for a session on top of another rule."""
 
 
 def require(rule: Rule | None, caller: Caller, project: str | None = None) -> None:
@@ -89,8 +128,10 @@ def require(rule: Rule | None, caller: Caller, project: str | None = None) -> No
         raise Unauthenticated(caller.refusal)
     elif rule is Rule.GUEST:
         raise Forbidden("this needs a link's token, as `Authorization: Share TOKEN`")
-    elif rule is Rule.BROWSER and caller.session_id is None:
-        raise Forbidden("this needs a sign-in with a password or single sign-on")
+    elif rule in _IN_BROWSER:
+        require(_IN_BROWSER[rule], caller, project)
+        if caller.session_id is None:
+            raise Forbidden("this needs a sign-in with a password or single sign-on")
     elif rule is Rule.PORTAL_ADMIN and not caller.is_admin:
         raise Forbidden("this needs an admin of the portal")
     elif needed := _ROLES.get(rule):

@@ -4,7 +4,18 @@ from strawberry.schema.config import StrawberryConfig
 
 from layerdiff.api.admission import LIMITS, Admit
 from layerdiff.api.failures import Schema
-from layerdiff.api.fields import hosting, jobs, projects, reading, shares
+from layerdiff.api.fields import (
+    account,
+    entry,
+    hosting,
+    invitations,
+    jobs,
+    members,
+    people,
+    projects,
+    reading,
+    shares,
+)
 from layerdiff.api.guards import guarded
 from layerdiff.api.mirror import SCALARS
 
@@ -15,6 +26,11 @@ Query = guarded(
     hosting.HostingQueries,
     reading.ReadingQueries,
     shares.ShareQueries,
+    entry.EntryQueries,
+    account.AccountQueries,
+    people.PeopleQueries,
+    members.MemberQueries,
+    invitations.InvitationQueries,
     jobs.JobQueries,
 )
 
@@ -23,6 +39,11 @@ Mutation = guarded(
     "These change the project store, and never a repository.",
     hosting.HostingMutations,
     shares.ShareMutations,
+    entry.EntryMutations,
+    account.AccountMutations,
+    people.PeopleMutations,
+    members.MemberMutations,
+    invitations.InvitationMutations,
     jobs.JobMutations,
 )
 

@@ -7,6 +7,7 @@ from cyclopts import App, Parameter
 
 from layerdiff.cli.hosting import serve, worker
 from layerdiff.cli.printing import ProgressLine, print_document, print_json
+from layerdiff.cli.recovery import reset_password
 from layerdiff.cli.sides import Sides, from_root, local_folder
 from layerdiff.cli.verdict import fires
 from layerdiff.errors import Refusal
@@ -169,3 +170,4 @@ def models(folder: Folder = ".", /, *, rev: Revision = None, format: Format = "t
 
 app.command(serve, sort_key=3)
 app.command(worker, sort_key=4)
+app.command(reset_password, sort_key=5)

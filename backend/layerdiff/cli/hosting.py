@@ -16,6 +16,8 @@ from layerdiff.export.phrases import inert
 if TYPE_CHECKING:
     from layerdiff.portal.portal import Portal
 
+DEFAULT_PORT = 8765
+
 Data = Annotated[
     Path | None,
     Parameter(
@@ -36,7 +38,7 @@ PublicUrl = Annotated[
 def serve(
     *repo: str,
     host: str = "127.0.0.1",
-    port: Annotated[int, Parameter(validator=validators.Number(gte=0, lte=65535))] = 8765,
+    port: Annotated[int, Parameter(validator=validators.Number(gte=0, lte=65535))] = DEFAULT_PORT,
     data: Data = None,
     team: bool = False,
     database_url: Database = None,
@@ -62,8 +64,10 @@ def serve(
 
     from layerdiff.api import server
     from layerdiff.api.app import CANVAS, CANVAS_MISSING
-    from layerdiff.api.origins import host_name, is_loopback
+    from layerdiff.api.origins import host_name
+    from layerdiff.cli.sign_in import prepare_sign_in
     from layerdiff.jobs.worker import working
+    from layerdiff.portal.loopback import is_loopback
     from layerdiff.portal.settings import read_settings
 
     folders = [local_folder(each) for each in repo]
@@ -76,6 +80,7 @@ def serve(
         if not (CANVAS / "index.html").exists():
             complain(CANVAS_MISSING)
         print(f"Serving {names} at {server.address_of(listener)}", flush=True)
+        prepare_sign_in(portal, server.address_of(listener))
         with nullcontext() if no_worker else working(settings):
             server.run(listener, portal)
 

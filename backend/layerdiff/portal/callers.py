@@ -19,6 +19,8 @@ class Caller:
     """By the name of the project."""
     session_id: str | None = None
     """Set for a browser that signed in, and not for an API token."""
+    is_read_only: bool = False
+    """Of a token that may use no mutation. Its roles are already capped."""
     share: ShareRow | None = None
     """Set for a guest."""
     refusal: str = "sign in, or send an API token as `Authorization: Bearer TOKEN`"

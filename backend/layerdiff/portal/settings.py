@@ -1,6 +1,7 @@
 """How a portal is set up. A flag wins over its variable: `LAYERDIFF_` and the field's name."""
 
 import os
+import re
 from pathlib import Path
 from typing import Annotated
 
@@ -9,6 +10,7 @@ import platformdirs
 
 from layerdiff.errors import Refusal
 from layerdiff.forges.addresses import split_address
+from layerdiff.portal.loopback import is_private_channel
 
 Positive = Annotated[int, msgspec.Meta(gt=0)]
 
@@ -28,14 +30,31 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     """How long a worker may be silent before others take its jobs."""
     requests_per_minute: Positive = 1200
     """For each account, guest or address."""
+    session_days: Annotated[int, msgspec.Meta(gt=0, le=365)] = 30
+    """From a sign-in to the next."""
+    oidc_issuer: str | None = None
+    oidc_client_id: str | None = None
+    oidc_client_secret: str | None = None
+    oidc_name: str = "single sign-on"
+    """Follows "Continue with" on the sign-in page."""
+    oidc_join: str = ""
+    """The e-mail domains that need no invitation, with commas between. `*` is every domain."""
 
     def __repr__(self) -> str:
         """Several fields are secrets."""
         return "Settings(...)"
 
     @property
+    def embedded_store(self) -> Path:
+        return self.data / "layerdiff.db"
+
+    @property
     def store_address(self) -> str:
-        return self.database_url or f"sqlite:///{self.data / 'layerdiff.db'}"
+        return self.database_url or f"sqlite:///{self.embedded_store}"
+
+    @property
+    def joining_domains(self) -> set[str]:
+        return set(self.oidc_join.lower().replace(",", " ").split())
 
 
 def read_settings(**flags: object) -> Settings:
@@ -55,7 +74,21 @@ def read_settings(**flags: object) -> Settings:
     values["data"] = Path(str(values["data"])).absolute()
     if "public_url" in values:
         values["public_url"] = _origin(str(values["public_url"]))
-    return Settings(**values)  # type: ignore[arg-type]
+    settings = Settings(**values)  # type: ignore[arg-type]
+    if any(name.startswith("oidc_") for name in values):
+        _check_single_sign_on(settings)
+    return settings
+
+
+def _check_single_sign_on(settings: Settings) -> None:
+    issuer = settings.oidc_issuer
+    if not (issuer and settings.oidc_client_id):
+        raise Refusal("single sign-on needs LAYERDIFF_OIDC_ISSUER and LAYERDIFF_OIDC_CLIENT_ID")
+    if not is_private_channel(issuer) or re.search(r"[?#@\s]|/\.well-known/", issuer):
+        raise Refusal("LAYERDIFF_OIDC_ISSUER must be an https URL with no /.well-known/ or query")
+    for domain in settings.joining_domains:
+        if not re.fullmatch(r"\*|[a-z0-9-]+(\.[a-z0-9-]+)*", domain):
+            raise Refusal(f"LAYERDIFF_OIDC_JOIN holds {domain!r}, and takes domains or *")
 
 
 def _origin(address: str) -> str:

@@ -39,10 +39,55 @@ def upgrade() -> None:
         sa.Column("email", sa.Text(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("is_admin", sa.Boolean(), nullable=False),
+        sa.Column("is_disabled", sa.Boolean(), nullable=False),
+        sa.Column("owns_email", sa.Boolean(), nullable=False),
+        sa.Column("invited_by", sa.Text(), nullable=True),
+        sa.Column("password_hash", sa.Text(), nullable=True),
         sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("signed_in_at", sa.DateTime(), nullable=True),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_users")),
         sa.UniqueConstraint("email", name=op.f("uq_users_email")),
     )
+    op.create_table(
+        "account_links",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column(
+            "kind",
+            sa.Enum(
+                "SET_UP",
+                "INVITATION",
+                "PASSWORD_RESET",
+                name="linkkind",
+                native_enum=False,
+                length=32,
+            ),
+            nullable=False,
+        ),
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("email", sa.Text(), nullable=True),
+        sa.Column("author_id", sa.Text(), nullable=True),
+        sa.Column("makes_admin", sa.Boolean(), nullable=False),
+        sa.Column("project_id", sa.Text(), nullable=True),
+        sa.Column(
+            "role",
+            sa.Enum("VIEWER", "EDITOR", "ADMIN", name="role", native_enum=False, length=32),
+            nullable=True,
+        ),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["author_id"], ["users.id"], name=op.f("fk_account_links_author_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["project_id"],
+            ["projects.id"],
+            name=op.f("fk_account_links_project_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_account_links")),
+        sa.UniqueConstraint("digest", name=op.f("uq_account_links_digest")),
+    )
+    op.create_index(op.f("ix_account_links_email"), "account_links", ["email"], unique=False)
     op.create_table(
         "credentials",
         sa.Column("id", sa.Text(), nullable=False),
@@ -53,8 +98,11 @@ def upgrade() -> None:
             nullable=False,
         ),
         sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("is_read_only", sa.Boolean(), nullable=False),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.Column("expires_at", sa.DateTime(), nullable=True),
+        sa.Column("used_at", sa.DateTime(), nullable=True),
         sa.ForeignKeyConstraint(
             ["user_id"], ["users.id"], name=op.f("fk_credentials_user_id"), ondelete="CASCADE"
         ),
@@ -62,6 +110,17 @@ def upgrade() -> None:
         sa.UniqueConstraint("digest", name=op.f("uq_credentials_digest")),
     )
     op.create_index(op.f("ix_credentials_user_id"), "credentials", ["user_id"], unique=False)
+    op.create_table(
+        "identities",
+        sa.Column("issuer", sa.Text(), nullable=False),
+        sa.Column("subject", sa.Text(), nullable=False),
+        sa.Column("user_id", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["users.id"], name=op.f("fk_identities_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("issuer", "subject", name=op.f("pk_identities")),
+        sa.UniqueConstraint("user_id", "issuer", name=op.f("uq_identities_user_id_issuer")),
+    )
     op.create_table(
         "jobs",
         sa.Column("id", sa.Text(), nullable=False),
