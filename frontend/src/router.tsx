@@ -27,6 +27,17 @@ export const router = createRouter({
       path: "/p/$project/review/$",
       component: lazyRouteComponent(() => import("./pages/ReviewPage"), "ReviewPage"),
     }),
+    createRoute({
+      getParentRoute,
+      path: "/s/$token",
+      component: lazyRouteComponent(() => import("./pages/SharedPage"), "SharedPage"),
+    }),
+    createRoute({
+      getParentRoute,
+      path: "/explorer",
+      loader: async () => (await import("./explorer/requests")).readSchema(),
+      component: lazyRouteComponent(() => import("./pages/ExplorerPage"), "ExplorerPage"),
+    }),
   ]),
   parseSearch,
   stringifySearch,

@@ -13,6 +13,7 @@ import {
   useSubscription,
 } from "urql";
 import { useOnChange } from "../watching";
+import { GUEST_TOKEN } from "./guest";
 import { socketExchange } from "./socket";
 
 const FRESH = { requestPolicy: "network-only" } as const;
@@ -45,6 +46,7 @@ function Answers({ children }: { children: ReactNode }) {
         url: "/graphql",
         exchanges: [cacheExchange, fetchExchange, socketExchange],
         preferGetMethod: false,
+        fetchOptions: GUEST_TOKEN ? { headers: { Authorization: `Share ${GUEST_TOKEN}` } } : {},
       }),
   );
   return <Provider value={client}>{children}</Provider>;

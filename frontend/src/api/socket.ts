@@ -18,7 +18,7 @@ function setLost(value: boolean) {
 let unanswered: number | undefined;
 
 // Each subscription sends its current state first, so nothing is missed across a reconnection.
-const socket = createClient({
+export const socket = createClient({
   url: () => `${location.origin.replace(/^http/, "ws")}/graphql`,
   lazyCloseTimeout: 1000,
   keepAlive: PING,

@@ -1,7 +1,7 @@
 import { pythonLanguage } from "@codemirror/lang-python";
 import { highlightTree, tagHighlighter, tags } from "@lezer/highlight";
 
-const highlighter = tagHighlighter([
+export const highlighter = tagHighlighter([
   { tag: [tags.keyword, tags.operatorKeyword, tags.modifier], class: "syntax-keyword" },
   { tag: [tags.string, tags.escape], class: "syntax-string" },
   { tag: [tags.number, tags.bool, tags.null], class: "syntax-constant" },

@@ -8,6 +8,7 @@ import {
   ListBoxSection,
   TextField,
 } from "react-aria-components";
+import { IS_GUEST } from "../api/guest";
 import { groupBy } from "../collections";
 import { search } from "../search";
 import { Filter } from "../ui/Filter";
@@ -21,6 +22,9 @@ const [FEW, MOST] = [5, 12];
 
 const isAction = (group: string) => ACTION_GROUPS.some((each) => each === group);
 
+const NOWHERE = { leading: [], entries: [], trailing: [], failed: undefined, isLoading: false };
+const useReachable = IS_GUEST ? () => NOWHERE : useDestinations;
+
 interface Props {
   project: string | undefined;
   onRun: (run: () => void) => void;
@@ -29,10 +33,11 @@ interface Props {
 export function Palette({ project, onRun }: Props) {
   const [query, setQuery] = useState("");
   const text = query.trim();
-  const { leading, entries, trailing, failed, isLoading } = useDestinations(project, text);
+  const { leading, entries, trailing, failed, isLoading } = useReachable(project, text);
   const offered: Entry[] = [...availableCommands(), ...entries];
   // Groups come in the order of their best matches.
   const groups = groupBy([...leading, ...search(offered, text), ...trailing], ({ group }) => group);
+  const elsewhere = IS_GUEST ? "A command, model or file" : "A command or project";
   const first = [...groups.values()][0]?.[0];
 
   return (
@@ -47,7 +52,7 @@ export function Palette({ project, onRun }: Props) {
         <Input
           role="combobox"
           aria-expanded
-          placeholder={project ? "A command, model, commit or BASE...HEAD" : "A command or project"}
+          placeholder={project ? "A command, model, commit or BASE...HEAD" : elsewhere}
         />
       </TextField>
       <ListBox className="options" aria-label="Results" shouldFocusWrap>

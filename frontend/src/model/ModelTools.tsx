@@ -1,4 +1,5 @@
 import { CircleAlert } from "lucide-react";
+import type { ReactNode } from "react";
 import { splitTarget } from "../names";
 import { Disclosure } from "../ui/Disclosure";
 import { Notes } from "../ui/Notes";
@@ -30,7 +31,6 @@ export function ModelTools({ target, model, focus, misfit, isStale }: Props) {
   const call = search.call ?? (isCall ? name : undefined);
   const written = isCall ? model.first && asWritten(model.first) : target;
   const showWritten = () => written && open({ model: written, call: undefined, inputs: undefined });
-  const weights = model.callFailed ? undefined : model.graph?.weights;
   return (
     <section className="bar toolbar model-tools" aria-label="Model tools">
       <div className="segments">
@@ -67,6 +67,21 @@ export function ModelTools({ target, model, focus, misfit, isStale }: Props) {
           )}
         </Disclosure>
       </div>
+      <ModelFindings model={model} focus={focus} isStale={isStale}>
+        <ShapeInference misfit={misfit} model={model} focus={focus} />
+        <PythonExport subject={model.exact} />
+      </ModelFindings>
+    </section>
+  );
+}
+
+type FindingsProps = Pick<Props, "model" | "focus"> & { isStale?: boolean; children: ReactNode };
+
+/** The part of the toolbar that only reads: weights and limits. Its children come last. */
+export function ModelFindings({ model, focus, isStale, children }: FindingsProps) {
+  const weights = model.callFailed ? undefined : model.graph?.weights;
+  return (
+    <>
       {weights?.failure ? (
         <div className="broken" role="alert">
           <OutcomeIcon outcome="BROKEN" />
@@ -80,9 +95,8 @@ export function ModelTools({ target, model, focus, misfit, isStale }: Props) {
       <div className="toolbar-end">
         {model.graph?.complete === false && <span className="incomplete">Graph incomplete</span>}
         <Notes label="Coverage limits" notes={model.graph?.notes ?? []} onVisit={focus.visitNote} />
-        <ShapeInference misfit={misfit} model={model} focus={focus} />
-        <PythonExport subject={model.exact} />
+        {children}
       </div>
-    </section>
+    </>
   );
 }

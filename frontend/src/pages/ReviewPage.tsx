@@ -2,23 +2,19 @@ import { getRouteApi, Link, useLocation } from "@tanstack/react-router";
 import { ArrowRight } from "lucide-react";
 import { useRef } from "react";
 import { Reading } from "../api/client";
-import { useCommands } from "../commands/registry";
 import { modelLink, projectLink, reviewLink } from "../links";
 import { parseRange, revisionLabel } from "../names";
-import { ModelChooser } from "../review/ModelChooser";
-import { ModelComparison } from "../review/ModelComparison";
 import { ModelLink } from "../review/ModelLink";
-import { NoModelChanges } from "../review/NoModelChanges";
-import { useReview } from "../review/useReview";
+import { ReviewBody } from "../review/ReviewBody";
+import { reviewedRevisions, useReview } from "../review/useReview";
 import type { Bookmark } from "../review/useSameChange";
+import { ShareButton } from "../share/ShareButton";
 import { CopyLink } from "../ui/CopyLink";
-import { Pending } from "../ui/Notice";
 import { Screen } from "../ui/Screen";
 import { useView } from "../useView";
 import { Actions } from "../workbench/Actions";
 import { useStale } from "../workbench/useStale";
 import { MissingPage } from "./ErrorPages";
-import "../review/review.css";
 
 const route = getRouteApi("/p/$project/review/$");
 
@@ -42,25 +38,19 @@ interface Props {
 }
 
 function Review({ project, base, head, bookmark }: Props) {
-  const { search, open, update } = useView();
+  const { search, open } = useView();
   const origin = useLocation({ select: ({ state }) => state.origin });
-  const { review, target, failed, othersFailed } = useReview({ project, base, head }, search.model);
+  const state = useReview({ project, base, head }, search.model);
+  const { review, target } = state;
   const isStale = useStale({ project, base, head }, review?.baseDigest, review?.headDigest);
   // A commit's title describes the range only if the range is that one commit.
   const isOneCommit = (review?.headCommit?.parents[0] ?? "EMPTY") === review?.base;
   const title = isOneCommit ? review.headCommit?.title : undefined;
-  const choose = (model: string) => open({ model, call: undefined });
-  useCommands(
-    "Files",
-    (review?.files ?? []).map(({ path }) => ({
-      title: path,
-      run: () => update({ file: path, code: undefined }),
-    })),
-  );
+  const name = title ?? `${revisionLabel(base)} → ${revisionLabel(head)}`;
 
   return (
     <Screen
-      title={title ?? `${revisionLabel(base)} → ${revisionLabel(head)}`}
+      title={name}
       project={project}
       heading={
         <>
@@ -88,6 +78,14 @@ function Review({ project, base, head, bookmark }: Props) {
               revisions={[review.base, review.head]}
             />
           )}
+          {review && (
+            <ShareButton
+              project={project}
+              subject={{ ...reviewedRevisions(project, review), model: target, call: search.call }}
+              title={name}
+              view={search}
+            />
+          )}
           <Actions
             subject="graph diff"
             exit={origin ? modelLink(project, origin) : projectLink(project)}
@@ -107,35 +105,17 @@ function Review({ project, base, head, bookmark }: Props) {
         </>
       }
     >
-      {!review && (
-        <Pending activity="Comparing revisions" failed={failed}>
-          <Link {...projectLink(project)} className="button">
-            Choose revisions
-          </Link>
-        </Pending>
-      )}
-      {review?.models.some((model) => model.target !== target) && (
-        <ModelChooser
-          models={review.models}
-          selected={target}
-          hasTypedCall={Boolean(search.call)}
-          failed={othersFailed}
-          onChoose={choose}
-        />
-      )}
-      {review &&
-        (target ? (
-          <ModelComparison
-            key={target}
-            bookmark={bookmark}
-            project={project}
-            review={review}
-            target={target}
-            isStale={isStale}
-          />
-        ) : (
-          <NoModelChanges project={project} review={review} isStale={isStale} />
-        ))}
+      <ReviewBody
+        project={project}
+        state={state}
+        isStale={isStale}
+        bookmark={bookmark}
+        onChoose={(model) => open({ model, call: undefined })}
+      >
+        <Link {...projectLink(project)} className="button">
+          Choose revisions
+        </Link>
+      </ReviewBody>
     </Screen>
   );
 }

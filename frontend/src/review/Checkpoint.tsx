@@ -2,6 +2,7 @@
 
 import type { ReactNode } from "react";
 import type { Failed } from "../api/client";
+import { IS_GUEST } from "../api/guest";
 import type { WeightsSummary } from "../api/queries";
 import type { Change, ModelReview, WeightsChange } from "../api/records";
 import type { Revisions } from "../code/CodePane";
@@ -55,16 +56,23 @@ export function Checkpoint({ revisions, model, summary, typed, builtIn, focus, o
       >
         {(close) => (
           <>
+            {IS_GUEST && !verdict && (
+              <section>
+                <p className="muted">No call that builds this model is part of the link.</p>
+              </section>
+            )}
             {verdict && <Reasons {...verdict} focus={focus} close={close} />}
-            <CallForm
-              subject={{ project: revisions.project, model: model.target, rev }}
-              file={splitTarget(model.target).file}
-              call={typed?.call ?? (weights ? callOf(model, weights) : "")}
-              origin={verdict?.summary.origin}
-              failed={typed?.failed}
-              onCall={onCall}
-              onReset={typed && (() => onCall(undefined))}
-            />
+            {!IS_GUEST && (
+              <CallForm
+                subject={{ project: revisions.project, model: model.target, rev }}
+                file={splitTarget(model.target).file}
+                call={typed?.call ?? (weights ? callOf(model, weights) : "")}
+                origin={verdict?.summary.origin}
+                failed={typed?.failed}
+                onCall={onCall}
+                onReset={typed && (() => onCall(undefined))}
+              />
+            )}
             {verdict?.summary.keys.map(({ change, count, rows }) => {
               const label = `${capitalise(change.toLowerCase())} keys`;
               return (
@@ -129,11 +137,10 @@ function NoVerdict({ builtIn, typed }: Pick<Props, "builtIn" | "typed">) {
     );
   }
   const [holder] = builtIn;
+  const lacking = IS_GUEST ? "No call builds it" : "Give a call that builds it";
   return (
     <Lines icon={<OutcomeIcon outcome="UNKNOWN" />} title="Weights not compared">
-      <span className="muted">
-        {holder ? `Built inside ${splitTarget(holder).name}` : "Give a call that builds it"}
-      </span>
+      <span className="muted">{holder ? `Built inside ${splitTarget(holder).name}` : lacking}</span>
     </Lines>
   );
 }

@@ -28,6 +28,7 @@ const TITLES = new Map<unknown, string>([
   ["UNKNOWN_PROJECT", "Unknown project"],
   ["UNKNOWN_REVISION", "Unknown revision"],
   ["UNKNOWN_TARGET", "Unknown model"],
+  ["FORBIDDEN", "This is not open to you"],
   ["LIMIT_EXCEEDED", "This is too large"],
   ["DEADLINE_EXCEEDED", "This took too long"],
 ]);

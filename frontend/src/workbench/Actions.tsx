@@ -16,15 +16,25 @@ interface Props {
 export function Actions({ subject, exit, hasSidebar }: Props) {
   const refresh = useRefresh();
   const navigate = useNavigate();
-  const { search, toggle } = useView();
   const close = () => void navigate(exit);
-  useCommands("View", [
-    hasSidebar && { title: "Show or hide the sidebar", keys: ["s"], run: () => toggle("sidebar") },
-    { title: "Show or hide the code", keys: ["c"], run: () => toggle("code") },
-  ]);
   useCommands("Page", [
     { title: `Refresh ${subject}`, keys: ["r"], run: refresh },
     { title: `Close ${subject}`, run: close },
+  ]);
+  return (
+    <>
+      <PaneToggles hasSidebar={hasSidebar} />
+      <IconButton icon={RefreshCw} label={`Refresh ${subject}`} shortcut="R" onPress={refresh} />
+      <IconButton icon={X} label={`Close ${subject}`} onPress={close} />
+    </>
+  );
+}
+
+export function PaneToggles({ hasSidebar }: Pick<Props, "hasSidebar">) {
+  const { search, toggle } = useView();
+  useCommands("View", [
+    hasSidebar && { title: "Show or hide the sidebar", keys: ["s"], run: () => toggle("sidebar") },
+    { title: "Show or hide the code", keys: ["c"], run: () => toggle("code") },
   ]);
   return (
     <>
@@ -44,8 +54,6 @@ export function Actions({ subject, exit, hasSidebar }: Props) {
         aria-pressed={!search.code}
         onPress={() => toggle("code")}
       />
-      <IconButton icon={RefreshCw} label={`Refresh ${subject}`} shortcut="R" onPress={refresh} />
-      <IconButton icon={X} label={`Close ${subject}`} onPress={close} />
     </>
   );
 }

@@ -1,0 +1,65 @@
+import type { ReactNode } from "react";
+import { useCommands } from "../commands/registry";
+import { Pending } from "../ui/Notice";
+import { useView } from "../useView";
+import { ModelChooser } from "./ModelChooser";
+import { ModelComparison } from "./ModelComparison";
+import { NoModelChanges } from "./NoModelChanges";
+import type { useReview } from "./useReview";
+import type { Bookmark } from "./useSameChange";
+import "./review.css";
+
+interface Props {
+  project: string;
+  state: ReturnType<typeof useReview>;
+  isStale: boolean;
+  bookmark: Bookmark;
+  onChoose: (target: string) => void;
+  /** A way out, if the review fails. */
+  children?: ReactNode;
+}
+
+/** All of a review under the page's header. */
+export function ReviewBody({ project, state, isStale, bookmark, onChoose, children }: Props) {
+  const { search, update } = useView();
+  const { review, target, failed, othersFailed } = state;
+  useCommands(
+    "Files",
+    (review?.files ?? []).map(({ path }) => ({
+      title: path,
+      run: () => update({ file: path, code: undefined }),
+    })),
+  );
+  if (!review) {
+    return (
+      <Pending activity="Comparing revisions" failed={failed}>
+        {children}
+      </Pending>
+    );
+  }
+  return (
+    <>
+      {review.models.some((model) => model.target !== target) && (
+        <ModelChooser
+          models={review.models}
+          selected={target}
+          hasTypedCall={Boolean(search.call)}
+          failed={othersFailed}
+          onChoose={onChoose}
+        />
+      )}
+      {target ? (
+        <ModelComparison
+          key={target}
+          bookmark={bookmark}
+          project={project}
+          review={review}
+          target={target}
+          isStale={isStale}
+        />
+      ) : (
+        <NoModelChanges project={project} review={review} isStale={isStale} />
+      )}
+    </>
+  );
+}
