@@ -18,6 +18,10 @@ test: build _torch _chromium
     pytest --quiet --numprocesses auto
     cd frontend && npm test && npm run test:browser
 
+# Run every test that opens a store again, on a PostgreSQL that it starts on loopback
+test-postgres *arguments: _python _torch _postgres
+    tests/support/with-postgres pytest --quiet --numprocesses auto -m store "$@"
+
 # Measure on real code: libraries, replay, accounting, weights, exports or canvas
 [no-cd, no-exit-message]
 bench *arguments: _python
@@ -100,6 +104,17 @@ _node:
 _torch:
     python -c 'from importlib.metadata import version; assert version("torch").split("+")[0] == "2.13.0"' 2>/dev/null \
         || pip install --disable-pip-version-check torch==2.13.0
+
+_postgres:
+    #!/bin/sh
+    set -e
+    if command -v initdb >/dev/null || ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1; then exit 0; fi
+    if [ "$(id -u)" != 0 ] || ! command -v apt-get >/dev/null; then
+        echo "just: PostgreSQL's server is needed; on Debian, apt-get install postgresql" >&2
+        exit 2
+    fi
+    apt-get update -qq
+    DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends postgresql
 
 [working-directory("frontend")]
 _chromium: _node

@@ -52,6 +52,13 @@ def pool() -> Iterator[Pool]:
     pool.close()
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items: list[pytest.Function]) -> None:
+    for item in items:
+        if "database_url" in item.fixturenames:
+            item.add_marker(pytest.mark.store)
+
+
 @pytest.fixture
 def database_url(monkeypatch) -> Iterator[str | None]:
     """None stands for the embedded store. Commands that a test starts inherit it."""

@@ -3,6 +3,11 @@
 The empty key describes the type itself.
 """
 
+import ast
+import inspect
+import itertools
+from functools import cache
+
 from layerdiff.graph.families import Family
 
 _FORMAT = "The version of the JSON document with the same fields."
@@ -187,3 +192,32 @@ DESCRIPTIONS: dict[str, dict[str, str]] = {
         "document": "The model and its diagram as one value.",
     },
 }
+
+
+def describe(owner: type, member: str = "") -> str | None:
+    """The docstring of a class or of one of its members, else its entry in `DESCRIPTIONS`."""
+    for ancestor in owner.__mro__:
+        if not ancestor.__module__.startswith("layerdiff."):
+            break
+        listed = DESCRIPTIONS.get(ancestor.__name__, {})
+        if text := _docstrings(ancestor).get(member) or listed.get(member):
+            return text
+        if not member:
+            break
+    return None
+
+
+@cache
+def _docstrings(owner: type) -> dict[str, str]:
+    """Python keeps no docstrings of attributes, so they are read from the class's source."""
+    definition = ast.parse(inspect.getsource(owner)).body[0]
+    assert isinstance(definition, ast.ClassDef)
+    found = {"": ast.get_docstring(definition) or ""}
+    for pair in itertools.pairwise(definition.body):
+        match pair:
+            case (
+                ast.AnnAssign(target=ast.Name(name)) | ast.Assign(targets=[ast.Name(name)]),
+                ast.Expr(ast.Constant(str(text))),
+            ):
+                found[name] = inspect.cleandoc(text)
+    return found

@@ -3,10 +3,7 @@
 Resolvers return the records themselves: a derived type only tells Strawberry their shape.
 """
 
-import ast
 import enum
-import inspect
-import itertools
 from collections.abc import Callable
 from functools import cache
 from types import NoneType, UnionType
@@ -16,7 +13,9 @@ import msgspec
 import strawberry
 from strawberry.types.scalar import ScalarDefinition
 
-from layerdiff.api.descriptions import DESCRIPTIONS
+from layerdiff.api.descriptions import describe
+from layerdiff.api.enums import mirror_enum as mirror_enum
+from layerdiff.api.filters import FILTERS
 from layerdiff.export.key_folding import KeyRow, state_rows
 from layerdiff.export.weights_wording import WeightsSummary, summarise, total
 from layerdiff.graph.changes import ModelReview
@@ -92,9 +91,11 @@ _COMPUTED: dict[type, dict[str, tuple[Callable[..., object], object]]] = {
 @cache
 def mirror(record: type[msgspec.Struct]) -> Any:
     """The GraphQL object type with the fields of this record."""
-    members = {
+    members: dict[str, Any] = {
         field.name: strawberry.field(
-            graphql_type=_graphql_type(field.type), description=_describe(record, field.name)
+            FILTERS.get((record, field.name)),
+            graphql_type=_graphql_type(field.type),
+            description=describe(record, field.name),
         )
         for field in msgspec.structs.fields(record)
         # GraphQL has no type for a field that can only be null.
@@ -102,10 +103,10 @@ def mirror(record: type[msgspec.Struct]) -> Any:
     }
     for name, (resolver, annotation) in _COMPUTED.get(record, {}).items():
         members[name] = strawberry.field(
-            resolver, graphql_type=_graphql_type(annotation), description=_describe(record, name)
+            resolver, graphql_type=_graphql_type(annotation), description=describe(record, name)
         )
     name = _NAMES.get(record, record.__name__)
-    return strawberry.type(type(name, (), members), description=_describe(record))
+    return strawberry.type(type(name, (), members), description=describe(record))
 
 
 def list_of(record: type[msgspec.Struct]) -> Any:
@@ -129,45 +130,3 @@ def _graphql_type(annotation: Any) -> Any:
     if origin is None and issubclass(annotation, msgspec.Struct):
         return mirror(annotation)
     raise TypeError(f"no GraphQL type for {annotation}")
-
-
-@cache
-def mirror_enum(enumeration: type[enum.Enum]) -> Any:
-    # Strawberry writes on the enum that it is given, so it gets a copy with equal values.
-    members = {
-        member.name: strawberry.enum_value(
-            member.value, description=_describe(enumeration, member.name)
-        )
-        for member in enumeration
-    }
-    copy: Any = enum.Enum(enumeration.__name__, members)  # type: ignore[misc]
-    return strawberry.enum(copy, description=_describe(enumeration))
-
-
-def _describe(owner: type, member: str = "") -> str | None:
-    """The docstring of a class or of one of its members, else its entry in `DESCRIPTIONS`."""
-    for ancestor in owner.__mro__:
-        if not ancestor.__module__.startswith("layerdiff."):
-            break
-        listed = DESCRIPTIONS.get(ancestor.__name__, {})
-        if text := _docstrings(ancestor).get(member) or listed.get(member):
-            return text
-        if not member:
-            break
-    return None
-
-
-@cache
-def _docstrings(owner: type) -> dict[str, str]:
-    """Python keeps no docstrings of attributes, so they are read from the class's source."""
-    definition = ast.parse(inspect.getsource(owner)).body[0]
-    assert isinstance(definition, ast.ClassDef)
-    found = {"": ast.get_docstring(definition) or ""}
-    for pair in itertools.pairwise(definition.body):
-        match pair:
-            case (
-                ast.AnnAssign(target=ast.Name(name)) | ast.Assign(targets=[ast.Name(name)]),
-                ast.Expr(ast.Constant(str(text))),
-            ):
-                found[name] = inspect.cleandoc(text)
-    return found
