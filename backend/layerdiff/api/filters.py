@@ -1,7 +1,7 @@
 """Arguments that narrow and page the long lists of a record. Without them a list is whole."""
 
 import enum
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Annotated, Any
 
 import strawberry
@@ -97,10 +97,9 @@ def _changes(root: ModelReview, status: Annotated[Wanted, _any_of(Status)] = Non
     return [change for change in root.changes if _is_among(change.status, status)]
 
 
-FILTERS: dict[tuple[type, str], Any] = {
-    (DrawnGraph, "nodes"): _nodes,
-    (DrawnGraph, "edges"): _edges,
-    (ModelList, "models"): _listed_models,
-    (DatedReview, "models"): _reviewed_models,
-    (ModelReview, "changes"): _changes,
+FILTERS: dict[type, dict[str, Callable[..., object]]] = {
+    DrawnGraph: {"nodes": _nodes, "edges": _edges},
+    ModelList: {"models": _listed_models},
+    DatedReview: {"models": _reviewed_models},
+    ModelReview: {"changes": _changes},
 }

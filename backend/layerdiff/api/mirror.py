@@ -91,9 +91,10 @@ _COMPUTED: dict[type, dict[str, tuple[Callable[..., object], object]]] = {
 @cache
 def mirror(record: type[msgspec.Struct]) -> Any:
     """The GraphQL object type with the fields of this record."""
-    members: dict[str, Any] = {
+    filters: Any = FILTERS.get(record, {})
+    members = {
         field.name: strawberry.field(
-            FILTERS.get((record, field.name)),
+            filters.get(field.name),
             graphql_type=_graphql_type(field.type),
             description=describe(record, field.name),
         )
