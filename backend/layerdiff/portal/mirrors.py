@@ -1,12 +1,18 @@
 """Each process's own copies of remote projects. They may vanish, and are fetched again."""
 
 import hashlib
-from contextlib import suppress
+import threading
+import time
+from concurrent.futures import Future, wait
+from dataclasses import dataclass, field
 from pathlib import Path
+
+from cachetools import TTLCache
 
 from layerdiff.errors import Refusal
 from layerdiff.forges.addresses import Remote
 from layerdiff.forges.mirror import Mirror, Progress
+from layerdiff.forges.refusals import MissingRef
 from layerdiff.portal.hosts import remote_of
 from layerdiff.snapshots.history import RefKind
 from layerdiff.snapshots.repository import Repository
@@ -14,9 +20,25 @@ from layerdiff.store.database import Store
 from layerdiff.store.keys import Keys
 from layerdiff.store.tables.projects import ProjectRow
 
+RECHECK_SECONDS = 30.0
+"""How soon a mirror is looked over again, and a failed catch-up or a missing commit retried."""
+PATIENCE_SECONDS = 3.0
+"""How long readers wait for a catch-up before they read what there is."""
+
 
 class ProjectNotReady(Refusal):
     code = "PROJECT_NOT_READY"
+
+
+@dataclass
+class _CatchUp:
+    tips: str | None
+    started: float = field(default_factory=time.monotonic)
+    outcome: Future[None] = field(default_factory=Future)
+
+    @property
+    def age(self) -> float:
+        return time.monotonic() - self.started
 
 
 class Mirrors:
@@ -26,8 +48,10 @@ class Mirrors:
         self._folder = folder
         self._store = store
         self._keys = keys
-        self._caught_up: dict[str, str | None] = {}
-        """By project id, the last `tips` that this process has fetched for."""
+        self._lock = threading.Lock()
+        self._catch_ups: dict[str, _CatchUp] = {}
+        """The latest of each project, by its id."""
+        self._missing: TTLCache[tuple[str, str], str] = TTLCache(1000, RECHECK_SECONDS)
 
     def of(self, project: ProjectRow) -> Mirror:
         return Mirror(self._folder / f"{project.id}.git")
@@ -44,6 +68,21 @@ class Mirrors:
         mirror.fetch(self.remote(project), progress)
         return mirror.root
 
+    def fetch_commit(self, project: ProjectRow, commit: str) -> None:
+        """For a commit that this mirror may lack, such as the head of a pull request."""
+        mirror = self.of(project)
+        if project.folder is not None or mirror.has(commit):
+            return
+        with self._lock:
+            if problem := self._missing.get((project.id, commit)):
+                raise MissingRef(problem)
+        try:
+            mirror.fetch_commit(self.remote(project), commit)
+        except MissingRef as error:
+            with self._lock:
+                self._missing[project.id, commit] = str(error)
+            raise
+
     def root(self, project: ProjectRow) -> Path:
         """The project's repository: as of its last refresh, or older if the forge is away."""
         if project.folder is not None:
@@ -51,16 +90,39 @@ class Mirrors:
         if project.fetched_at is None:
             raise ProjectNotReady(project.problem or f"{project.name} is still being fetched")
         mirror = self.of(project)
-        if not mirror.exists:
-            self.fetch(project)
-        elif self._caught_up.get(project.id) != project.tips:
-            if tips_of(mirror.root) != project.tips:
-                with suppress(Refusal):
-                    self.fetch(project)
-        self._caught_up[project.id] = project.tips
+        catch_up = self._catch_up(project, mirror)
+        wait([catch_up.outcome], max(0, PATIENCE_SECONDS - catch_up.age))
+        has_succeeded = catch_up.outcome.done() and catch_up.outcome.exception() is None
+        if not has_succeeded and not mirror.is_sound():
+            catch_up.outcome.result()
         return mirror.root
+
+    def _catch_up(self, project: ProjectRow, mirror: Mirror) -> _CatchUp:
+        """One at a time for a project, and in a thread, so that a reader can stop waiting."""
+        with self._lock:
+            last = self._catch_ups.get(project.id)
+            if last and not last.outcome.done():
+                return last
+            if last and last.tips == project.tips and last.age < RECHECK_SECONDS and mirror.exists:
+                return last
+            catch_up = self._catch_ups[project.id] = _CatchUp(project.tips)
+
+        def run() -> None:
+            try:
+                if not mirror.is_sound() or tips_of(mirror.root) != project.tips:
+                    self.fetch(project)
+            except Exception as error:
+                catch_up.outcome.set_exception(error)
+            else:
+                catch_up.outcome.set_result(None)
+
+        threading.Thread(target=run, daemon=True).start()
+        return catch_up
 
 
 def tips_of(root: Path) -> str:
-    refs = (ref for ref in Repository(root).refs() if ref.kind is not RefKind.PULL_REQUEST)
-    return hashlib.sha256(repr(sorted((ref.name, ref.commit) for ref in refs)).encode()).hexdigest()
+    """A digest of the branches and tags, and of which branch is the default."""
+    repository = Repository(root)
+    refs = (ref for ref in repository.refs() if ref.kind is not RefKind.PULL_REQUEST)
+    tips = sorted((ref.name, ref.commit) for ref in refs)
+    return hashlib.sha256(repr((tips, repository.default_branch())).encode()).hexdigest()

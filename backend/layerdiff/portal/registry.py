@@ -10,7 +10,7 @@ from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from layerdiff.errors import BadArgument
-from layerdiff.forges.addresses import parse_repository_url
+from layerdiff.forges.addresses import parse_repository_url, split_address
 from layerdiff.portal.hosts import require_allowed
 from layerdiff.portal.refusals import Conflict, UnknownProject
 from layerdiff.snapshots.repository import Repository
@@ -38,8 +38,7 @@ def add_folder(session: Session, path: Path, name: str | None = None) -> Project
 
 
 def add_remote(session: Session, url: str, name: str | None = None) -> ProjectRow:
-    origin, path = parse_repository_url(url)
-    require_allowed(session, origin)
+    origin, path = parse_repository_url(url, require_allowed(session, split_address(url)[0]))
     stem = path.rpartition("/")[2].removesuffix(".git")
     return _insert(session, ProjectRow(origin=origin, path=path), name, stem)
 

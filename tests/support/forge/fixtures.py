@@ -15,3 +15,10 @@ def forge_kind() -> str:
 def forge(tmp_path, forge_kind) -> Iterator[Forge]:
     with Forge(tmp_path / "forge", forge_kind) as forge:
         yield forge
+
+
+@pytest.fixture
+def elsewhere(tmp_path) -> Iterator[Forge]:
+    """Another origin, which nothing should reach."""
+    with Forge(tmp_path / "elsewhere") as forge:
+        yield forge

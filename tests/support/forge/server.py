@@ -6,8 +6,8 @@ import os
 import re
 import subprocess
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Self
@@ -47,6 +47,20 @@ class Server:
     def __exit__(self, *error: object) -> None:
         self._http.shutdown()
         self._http.server_close()
+
+    @contextmanager
+    def holding(self) -> Iterator[None]:
+        """No request is answered until this ends."""
+        released = threading.Event()
+
+        def hold(request: Request) -> None:
+            released.wait()
+
+        self.intercept = hold
+        try:
+            yield
+        finally:
+            released.set()
 
     def answer(self, request: Request) -> Reply | None:
         if request.path.startswith("/control/"):
