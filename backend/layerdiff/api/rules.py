@@ -89,6 +89,10 @@ FIELDS: dict[str, Rule] = {
     "Mutation.refreshProject": Rule.EDITOR,
     "Subscription.jobs": Rule.VIEWER,
     # Pull requests
+    "Query.pullRequests": Rule.VIEWER,
+    "Query.pullRequest": Rule.VIEWER,
+    "Query.pullRequestUpdated": Rule.VIEWER,
+    "Query.findPullRequest": Rule.MEMBER,
 }
 
 ROUTES: dict[str, Rule] = {

@@ -13,6 +13,7 @@ from layerdiff.api.fields import (
     members,
     people,
     projects,
+    pulls,
     reading,
     shares,
 )
@@ -32,6 +33,7 @@ Query = guarded(
     members.MemberQueries,
     invitations.InvitationQueries,
     jobs.JobQueries,
+    pulls.PullQueries,
 )
 
 Mutation = guarded(

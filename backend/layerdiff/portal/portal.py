@@ -2,12 +2,15 @@
 
 import asyncio
 from collections.abc import Callable, Hashable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import TypeVar
 
 import msgspec
 from cachetools import LRUCache
 
 from layerdiff.errors import Refusal
+from layerdiff.forges.rest import Memory
 from layerdiff.graph.diagram import ModelDiff
 from layerdiff.graph.nodes import Factory, ModelList
 from layerdiff.portal import computations
@@ -26,6 +29,7 @@ from layerdiff.store.keys import Keys
 from layerdiff.store.tables.projects import ProjectRow
 
 CACHE_BYTES = 128 * 1024 * 1024
+_FORGE_THREADS = 64
 
 Answer = TypeVar("Answer")
 Job = Callable[..., bytes | computations.Windfall]
@@ -43,6 +47,8 @@ class Portal:
         self.settings = settings
         self.store = Store(settings.store_address)
         self.mirrors = Mirrors(settings.data / "mirrors", self.store, self.keys)
+        self.forge_memory = Memory()
+        self._forge_threads = ThreadPoolExecutor(_FORGE_THREADS)
         self.pool = pool
         self.readings = Readings()
         self._cache: LRUCache[Hashable, bytes] = LRUCache(cache_bytes, getsizeof=len)
@@ -53,7 +59,16 @@ class Portal:
         return await self.open(await self.store.run(find_project, name))
 
     async def open(self, row: ProjectRow) -> Project:
-        return Project(row.name, await asyncio.to_thread(self.mirrors.root, row))
+        root = await self.ask_forge(partial(self.mirrors.root, row))
+        return Project(
+            row.name,
+            root,
+            lambda commit: self.ask_forge(partial(self.mirrors.fetch_commit, row, commit)),
+        )
+
+    async def ask_forge(self, question: Callable[[], Answer]) -> Answer:
+        """In threads apart from the store's, so that a forge that hangs stalls nothing else."""
+        return await asyncio.wrap_future(self._forge_threads.submit(question))
 
     async def models(self, name: str, revision: str | None) -> ModelList:
         return await self._compute(ModelList, computations.list_models, name, [revision], ())

@@ -38,7 +38,7 @@ class Readings:
         """As `read`, but keeps no state of the disk: polling must not push out what is on show."""
         exact = _EXACT.fullmatch(revision)
         name, digest = (exact[1], exact[2]) if exact else (revision, None)
-        label = await project.ask(lambda repository: repository.pin(name))
+        label = await project.ask_about(name, lambda repository: repository.pin(name))
         if kept := self._kept.get((project.root, label, digest)):
             return kept
         inventory = await project.ask(lambda repository: repository.inventory(label))

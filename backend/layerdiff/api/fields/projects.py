@@ -119,14 +119,16 @@ class Project:
         after: After = None,
     ) -> list[Commit]:
         size = check_size(first)
-        return await self._ask(info, lambda repository: repository.commits(rev, size, after))
+        project = await info.context.portal.open(self.row)
+        return await project.ask_about(rev, lambda repository: repository.commits(rev, size, after))
 
     @strawberry.field(
         graphql_type=mirror(Commit) | None,
         description="The commit that a revision names. Null if it names none.",
     )
     async def commit(self, info: Info, rev: Revision) -> Commit | None:
-        return await self._ask(info, lambda repository: repository.find_commit(rev))
+        project = await info.context.portal.open(self.row)
+        return await project.ask_about(rev, lambda repository: repository.find_commit(rev))
 
     @strawberry.field(
         description="Of a revision's sources as they are now. A review with another is stale."

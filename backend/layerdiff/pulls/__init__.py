@@ -1,0 +1,1 @@
+"""Pull requests in the portal: reading them, their webhooks, and the bot."""
