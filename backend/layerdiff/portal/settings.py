@@ -51,7 +51,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
 
     @property
     def store_address(self) -> str:
-        return self.database_url or f"sqlite:///{self.embedded_store}"
+        return self.database_url or f"sqlite:///{quote(str(self.embedded_store))}"
 
     @property
     def joining_domains(self) -> set[str]:
