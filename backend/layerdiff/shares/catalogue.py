@@ -49,7 +49,7 @@ async def share_review(
     project = await portal.project(name)
     base, head = [await portal.readings.read(project, each) for each in revisions]
     frozen = await portal.pool.run(freeze_review, project.root, base, head, target, call)
-    title = f"{base.label[:10]} → {head.label[:10]}"
+    title = f"Changes in {name}"
     share = ShareRow(base=base.exact, head=head.exact, model=target, call=call, title=title)
     return await portal.store.run(_save, name, share, frozen, terms)
 

@@ -82,7 +82,7 @@ function Review({ project, base, head, bookmark }: Props) {
             <ShareButton
               project={project}
               subject={{ ...reviewedRevisions(project, review), model: target, call: search.call }}
-              title={name}
+              title={title ?? `Changes in ${project}`}
               view={search}
             />
           )}
