@@ -88,6 +88,13 @@ FIELDS: dict[str, Rule] = {
     "Query.job": Rule.VIEWER,
     "Mutation.refreshProject": Rule.EDITOR,
     "Subscription.jobs": Rule.VIEWER,
+    "Query.liveGraphs": Rule.VIEWER,
+    "Query.liveGraph": Rule.VIEWER,
+    "Mutation.followModel": Rule.EDITOR,
+    "Mutation.unfollowModel": Rule.EDITOR,
+    "Mutation.saveArrangement": Rule.EDITOR,
+    "Subscription.liveGraph": Rule.VIEWER,
+    "Subscription.liveGraphs": Rule.VIEWER,
     # Pull requests
     "Query.pullRequests": Rule.VIEWER,
     "Query.pullRequest": Rule.VIEWER,

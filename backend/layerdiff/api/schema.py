@@ -10,6 +10,7 @@ from layerdiff.api.fields import (
     hosting,
     invitations,
     jobs,
+    live,
     members,
     people,
     projects,
@@ -34,6 +35,7 @@ Query = guarded(
     invitations.InvitationQueries,
     jobs.JobQueries,
     pulls.PullQueries,
+    live.LiveQueries,
 )
 
 Mutation = guarded(
@@ -47,12 +49,14 @@ Mutation = guarded(
     members.MemberMutations,
     invitations.InvitationMutations,
     jobs.JobMutations,
+    live.LiveMutations,
 )
 
 Subscription = guarded(
     "Subscription",
     "Over a WebSocket, with the `graphql-transport-ws` protocol.",
     jobs.JobSubscriptions,
+    live.LiveSubscriptions,
 )
 
 schema = Schema(

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from sqlalchemy.orm import Session
 
 from layerdiff.jobs.attempt import Attempt
+from layerdiff.jobs.history import read_history
 from layerdiff.jobs.refresh import refresh
 from layerdiff.store.tables.jobs import JobKind
 from layerdiff.store.tables.projects import ProjectRow
@@ -20,4 +21,5 @@ class Kind(NamedTuple):
 
 KINDS: dict[JobKind, Kind] = {
     JobKind.REFRESH: Kind(refresh, lambda _session, _project: True),
+    JobKind.HISTORY: Kind(read_history),
 }

@@ -6,6 +6,9 @@ from sqlalchemy import update
 
 from layerdiff.errors import Refusal
 from layerdiff.jobs.attempt import Attempt
+from layerdiff.jobs.history import continue_history
+from layerdiff.live.following import live_graphs_of
+from layerdiff.live.updating import bring_up_to_date
 from layerdiff.portal.mirrors import tips_of
 from layerdiff.store.columns import now
 from layerdiff.store.tables.projects import ProjectRow
@@ -20,6 +23,12 @@ def refresh(attempt: Attempt) -> None:
         _record(attempt, problem=str(refusal))
         raise
     _record(attempt, tips=tips, fetched_at=now(), problem=None)
+    with attempt.portal.store.begin() as session:
+        followed = live_graphs_of(session, attempt.project)
+    for live in followed:
+        report = partial(attempt.report, f"Updating {live.model}")
+        bring_up_to_date(attempt.portal, root, live, report, retries=not attempt.job.is_routine)
+    continue_history(attempt)
 
 
 def _record(attempt: Attempt, **values: object) -> None:

@@ -5,13 +5,14 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 
-from layerdiff.jobs.polling import poll_remotes
+from layerdiff.jobs.polling import FolderWatch, poll_remotes
 from layerdiff.portal.computations import prepare_worker
 from layerdiff.portal.pool import Pool
 from layerdiff.portal.portal import Portal
 from layerdiff.portal.settings import Settings
 
 _ROUND_SECONDS = 0.3
+_FOLDER_SECONDS = 1
 _STOP_SECONDS = 5
 
 _log = logging.getLogger(__name__)
@@ -45,6 +46,9 @@ def _work(portal: Portal, stopping: threading.Event) -> None:
         with portal.store.begin() as session:
             poll_remotes(session, portal.settings.poll_seconds)
 
+    # In a thread of its own, so that a slow disk does not make the worker seem dead.
+    look = FolderWatch(portal.store, portal.settings.poll_seconds).look
+    threading.Thread(target=_repeat, args=[look, _FOLDER_SECONDS, stopping], daemon=True).start()
     if not stopping.is_set():
         with closing(Dispatcher(portal)) as dispatcher:
             _repeat(attend, _ROUND_SECONDS, stopping)

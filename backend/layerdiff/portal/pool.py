@@ -66,6 +66,10 @@ class Pool:
             message = f"the worker process ended with exit code {error.exitcode}"
             raise WorkerCrashed(message) from error
 
+    @property
+    def is_open(self) -> bool:
+        return bool(self._processes.active)
+
     def close(self) -> None:
         self._processes.stop()  # type: ignore[no-untyped-call]
         self._processes.join()

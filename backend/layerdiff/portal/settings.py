@@ -4,7 +4,6 @@ import os
 import re
 from pathlib import Path
 from typing import Annotated
-from urllib.parse import quote
 
 import msgspec
 import platformdirs
@@ -27,6 +26,8 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     """The origin at which people reach the portal, for the links that it hands out."""
     poll_seconds: Positive = 60
     """Between two looks at a forge."""
+    history_commits: Positive = 500
+    """How far back the history of a newly followed model is read."""
     takeover_seconds: Positive = 30
     """How long a worker may be silent before others take its jobs."""
     requests_per_minute: Positive = 1200

@@ -124,6 +124,15 @@ class Repository:
                 raise UnknownRevision(f"{after} is not in the history of {revision}")
         return [describe(commit) for commit in itertools.islice(walk, first)]
 
+    def first_parents(self, revision: str) -> list[str]:
+        """The commit and its line of ancestors, which ends with `EMPTY` unless it is cut short."""
+        walk = self._git.walk(self._commit(revision).id, SortMode.NONE)
+        walk.simplify_first_parent()
+        return [str(commit.id) for commit in walk] + ([] if self._git.is_shallow else [EMPTY])
+
+    def descends_from(self, revision: str, ancestor: str) -> bool:
+        return self._git.descendant_of(self._commit(revision).id, self._commit(ancestor).id)
+
     def refs(self) -> list[Ref]:
         found = []
         for raw_name in self._git.raw_listall_references():

@@ -51,6 +51,7 @@ class Codebase:
         self._files: dict[str, SourceFile | Unreadable] = {}
         self._meanings: dict[tuple[SourceFile, str], list[Meaning]] = {}
         self._export_texts: dict[str, bytes | None] = {}
+        self._searched: set[str] = set()
         self._modules: dict[tuple[str, str], Namespace | None] = {}
 
     def load(self, path: str) -> SourceFile | Unreadable:
@@ -66,6 +67,11 @@ class Codebase:
     def is_loaded(self, path: str) -> bool:
         return path in self._files
 
+    @property
+    def consulted(self) -> set[str]:
+        """The files whose content has had a part in any answer so far."""
+        return {*self._files, *self._export_texts, *self._searched}
+
     def _identity(self, path: str) -> str:
         return self.paths[path]
 
@@ -74,6 +80,7 @@ class Codebase:
 
     def content(self, path: str) -> bytes:
         """A file's bytes, for a search that spares parsing it. Empty if it cannot be read."""
+        self._searched.add(path)
         try:
             return self.snapshot.read(path)
         except UnreadableFile:

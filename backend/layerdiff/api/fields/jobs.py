@@ -11,7 +11,7 @@ from layerdiff.api.context import Info
 from layerdiff.api.fields.arguments import ProjectName
 from layerdiff.api.mirror import mirror_enum
 from layerdiff.api.paging import After, First, check_size, page
-from layerdiff.api.watching import columns_of, watch
+from layerdiff.api.watching import watch
 from layerdiff.jobs.queue import find_job, list_jobs, submit
 from layerdiff.portal.registry import find_project
 from layerdiff.store.tables.jobs import JobKind, JobRow, JobState
@@ -39,8 +39,7 @@ class Job:
 
 
 def job_of(row: JobRow) -> Job:
-    hidden = "project_id", "request", "worker", "seen_at"
-    return Job(**columns_of(row, *hidden))
+    return Job(**{name: getattr(row, name) for name in Job.__annotations__})
 
 
 def _jobs(session: Session, project: str) -> list[Job]:

@@ -166,6 +166,44 @@ def upgrade() -> None:
     op.create_index(op.f("ix_jobs_project_id"), "jobs", ["project_id"], unique=False)
     op.create_index(op.f("ix_jobs_state"), "jobs", ["state"], unique=False)
     op.create_table(
+        "live_graphs",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("project_id", sa.Text(), nullable=False),
+        sa.Column("model", sa.Text(), nullable=False),
+        sa.Column("branch", sa.Text(), nullable=False),
+        sa.Column("followed_by", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("revised_at", sa.DateTime(), nullable=False),
+        sa.Column("commit", sa.Text(), nullable=False),
+        sa.Column("engine", sa.Text(), nullable=False),
+        sa.Column("drawn_at", sa.DateTime(), nullable=False),
+        sa.Column("call", sa.Text(), nullable=True),
+        sa.Column("parameters", sa.Text(), nullable=True),
+        sa.Column("problem", sa.Text(), nullable=True),
+        sa.Column("tip", sa.Text(), nullable=False),
+        sa.Column("has_branch", sa.Boolean(), nullable=False),
+        sa.Column("unread_from", sa.Integer(), nullable=False),
+        sa.Column("unread_to", sa.Integer(), nullable=False),
+        sa.Column("is_history_cut", sa.Boolean(), nullable=False),
+        sa.Column("arrangement_version", sa.Integer(), nullable=False),
+        sa.Column("arranged_by", sa.Text(), nullable=True),
+        sa.Column("arranged_at", sa.DateTime(), nullable=True),
+        sa.Column("open", sa.Text(), nullable=False),
+        sa.Column("unfold", sa.Text(), nullable=False),
+        sa.Column("move", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_id"],
+            ["projects.id"],
+            name=op.f("fk_live_graphs_project_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_live_graphs")),
+        sa.UniqueConstraint(
+            "project_id", "branch", "model", name=op.f("uq_live_graphs_project_id_branch_model")
+        ),
+    )
+    op.create_table(
         "memberships",
         sa.Column("user_id", sa.Text(), nullable=False),
         sa.Column("project_id", sa.Text(), nullable=False),
@@ -217,6 +255,59 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_shares")),
     )
     op.create_index(op.f("ix_shares_project_id"), "shares", ["project_id"], unique=False)
+    op.create_table(
+        "live_drawings",
+        sa.Column("live_graph_id", sa.Text(), nullable=False),
+        sa.Column("graph", sa.LargeBinary(), nullable=False),
+        sa.Column("tile_ids", sa.LargeBinary(), nullable=False),
+        sa.Column("sources", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["live_graph_id"],
+            ["live_graphs.id"],
+            name=op.f("fk_live_drawings_live_graph_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("live_graph_id", name=op.f("pk_live_drawings")),
+    )
+    op.create_table(
+        "live_entries",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("live_graph_id", sa.Text(), nullable=False),
+        sa.Column("head", sa.Text(), nullable=False),
+        sa.Column("is_jump", sa.Boolean(), nullable=False),
+        sa.Column("depth", sa.Integer(), nullable=False),
+        sa.Column(
+            "kind",
+            sa.Enum(
+                "CHANGED",
+                "UNRESOLVED",
+                "ADDED",
+                "REMOVED",
+                "UNREADABLE",
+                "RESTORED",
+                "JUMP",
+                name="entrykind",
+                native_enum=False,
+                length=32,
+            ),
+            nullable=False,
+        ),
+        sa.Column("revision", sa.Integer(), nullable=True),
+        sa.Column("finding", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["live_graph_id"],
+            ["live_graphs.id"],
+            name=op.f("fk_live_entries_live_graph_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_live_entries")),
+        sa.UniqueConstraint(
+            "live_graph_id",
+            "head",
+            "is_jump",
+            name=op.f("uq_live_entries_live_graph_id_head_is_jump"),
+        ),
+    )
     op.create_table(
         "share_parts",
         sa.Column("share_id", sa.Text(), nullable=False),
