@@ -12,10 +12,12 @@ from layerdiff.live.subjects import Subject
 from layerdiff.projection import project
 from layerdiff.projection.targets import Target
 from layerdiff.review.comparison import read_side
+from layerdiff.review.patches import edited_patches
 from layerdiff.review.reviewer import Outcome, Reviewer
 from layerdiff.review.sides import Revision
 from layerdiff.snapshots.history import Commit
 from layerdiff.snapshots.snapshot import Snapshot
+from layerdiff.source.codebase import Codebase
 from layerdiff.store.tables.live import EntryKind
 
 
@@ -26,6 +28,8 @@ class Judgement:
         self._blank = Finding(base=base.label, commit=commit)
         self._target = Target.parse(subject.model)
         self._reviewer = Reviewer(base, head)
+        # Sought apart, as that opens every edited file, and `consulted` would hold them all.
+        self._reviewer.affected.patches = list(edited_patches(Codebase(base), Codebase(head)))
         self.outcome: Outcome | None = None
         """None if neither side has the model."""
         self._absence = ""
