@@ -4,12 +4,13 @@ import {
   createRouter,
   lazyRouteComponent,
 } from "@tanstack/react-router";
+import { Gate } from "./account/Gate";
 import { parseSearch, readSearch, stringifySearch, type ViewSearch } from "./address";
 import { CrashPage, MissingPage } from "./pages/ErrorPages";
 import { HomePage } from "./pages/HomePage";
 import { ProjectPage } from "./pages/ProjectPage";
 
-const root = createRootRoute({ validateSearch: readSearch });
+const root = createRootRoute({ validateSearch: readSearch, component: Gate });
 const getParentRoute = () => root;
 
 export const router = createRouter({
@@ -37,6 +38,36 @@ export const router = createRouter({
       path: "/explorer",
       loader: async () => (await import("./explorer/requests")).readSchema(),
       component: lazyRouteComponent(() => import("./pages/ExplorerPage"), "ExplorerPage"),
+    }),
+    createRoute({
+      getParentRoute,
+      path: "/sign-in",
+      component: lazyRouteComponent(() => import("./account/SignInPage"), "SignInPage"),
+    }),
+    createRoute({
+      getParentRoute,
+      path: "/set-up",
+      component: lazyRouteComponent(() => import("./account/SetUpPage"), "SetUpPage"),
+    }),
+    createRoute({
+      getParentRoute,
+      path: "/invitation",
+      component: lazyRouteComponent(() => import("./account/InvitationPage"), "InvitationPage"),
+    }),
+    createRoute({
+      getParentRoute,
+      path: "/reset-password",
+      component: lazyRouteComponent(() => import("./account/ResetPage"), "ResetPage"),
+    }),
+    createRoute({
+      getParentRoute,
+      path: "/account",
+      component: lazyRouteComponent(() => import("./account/AccountPage"), "AccountPage"),
+    }),
+    createRoute({
+      getParentRoute,
+      path: "/admin/people",
+      component: lazyRouteComponent(() => import("./account/PeoplePage"), "PeoplePage"),
     }),
   ]),
   parseSearch,

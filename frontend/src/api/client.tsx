@@ -12,6 +12,7 @@ import {
   useQuery,
   useSubscription,
 } from "urql";
+import { sessionExchange } from "../account/session";
 import { useOnChange } from "../watching";
 import { GUEST_TOKEN } from "./guest";
 import { socketExchange } from "./socket";
@@ -44,7 +45,7 @@ function Answers({ children }: { children: ReactNode }) {
     () =>
       new Client({
         url: "/graphql",
-        exchanges: [cacheExchange, fetchExchange, socketExchange],
+        exchanges: [cacheExchange, sessionExchange, fetchExchange, socketExchange],
         preferGetMethod: false,
         fetchOptions: GUEST_TOKEN ? { headers: { Authorization: `Share ${GUEST_TOKEN}` } } : {},
       }),

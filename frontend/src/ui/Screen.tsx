@@ -1,5 +1,7 @@
 import { Link } from "@tanstack/react-router";
 import { type ReactNode, useEffect } from "react";
+import { AccountMenu } from "../account/AccountMenu";
+import { IS_GUEST } from "../api/guest";
 import { Commands } from "../commands/Commands";
 import mark from "../theme/mark.svg";
 
@@ -18,14 +20,23 @@ export function Screen({ title, project, heading, actions, footer, children }: P
   useEffect(() => {
     document.title = `${title} · Layerdiff`;
   }, [title]);
+  const brand = (
+    <>
+      <img src={mark} alt="" width={20} height={20} />
+      <span>Layerdiff</span>
+    </>
+  );
   return (
     <div className="screen">
       <header className="masthead">
-        <Link to="/" className="brand">
-          <img src={mark} alt="" width={20} height={20} />
-          <span>Layerdiff</span>
-        </Link>
-        {project && (
+        {IS_GUEST ? (
+          <div className="brand">{brand}</div>
+        ) : (
+          <Link to="/" className="brand">
+            {brand}
+          </Link>
+        )}
+        {project && !IS_GUEST && (
           <Link to="/p/$project" params={{ project }} className="crumb" title={project}>
             <span className="clipped">{project}</span>
           </Link>
@@ -34,6 +45,7 @@ export function Screen({ title, project, heading, actions, footer, children }: P
         <div className="masthead-actions">
           <Commands project={project} />
           {actions}
+          <AccountMenu />
         </div>
       </header>
       <main>{children}</main>
