@@ -120,7 +120,8 @@ def test_graph_and_models_read_a_revision(layerdiff, nets):
     [
         ("review ..", "not in a git repository"),
         ("review absent", "absent does not exist"),
-        ("review https://example.invalid/a/b/pull/1", "URLs are not supported"),
+        ("review https://example.invalid/a/b", "must name a pull request"),
+        ("models https://example.invalid/a/b", "URLs are not supported"),
         ("review ../nets.git", "give --base and --head"),
         ("review ../nets.git --staged", "bare repository"),
         ("review --base absent", "unknown revision 'absent'"),

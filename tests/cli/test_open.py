@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import httpx
 import pytest
 
-from layerdiff.cli.browser import review_path
+from layerdiff.portal.pages import review_path
 
 
 def test_it_serves_the_review_that_it_opens(executable, nets, tmp_path):

@@ -4,25 +4,31 @@ import tempfile
 import threading
 import webbrowser
 from pathlib import Path
-from urllib.parse import quote, urlencode
 
 from layerdiff.api import server
 from layerdiff.api.app import CANVAS, CANVAS_MISSING
 from layerdiff.cli.printing import complain
-from layerdiff.portal.registry import add_folder
+from layerdiff.cli.pulls import FetchedPull
+from layerdiff.portal import hosts
+from layerdiff.portal.mirrors import Mirrors, tips_of
+from layerdiff.portal.pages import review_path
+from layerdiff.portal.portal import Portal
+from layerdiff.portal.registry import add_folder, add_remote
 from layerdiff.portal.settings import Settings
+from layerdiff.store.columns import now
+from layerdiff.store.tables.projects import ProjectRow
 
 
-def open_review(folder: Path, base: str, head: str, target: str | None) -> None:
+def open_review(subject: Path | FetchedPull, base: str, head: str, target: str | None) -> None:
     """Serves the repository until the user stops it, from a store that is then thrown away."""
     with (
         server.listen("127.0.0.1", 0) as listener,
         tempfile.TemporaryDirectory(prefix="layerdiff-") as data,
         server.opened(Settings(data=Path(data))) as portal,
     ):
-        with portal.store.begin() as session:
-            project = add_folder(session, folder)
-        address = server.address_of(listener) + review_path(project.name, base, head, target)
+        project = _add_project(portal, subject)
+        pull = None if isinstance(subject, Path) else subject.number
+        address = server.address_of(listener) + review_path(project.name, base, head, target, pull)
         if not (CANVAS / "index.html").exists():
             complain(CANVAS_MISSING)
         print(f"Serving the review until Ctrl-C at {address}", flush=True)
@@ -31,9 +37,20 @@ def open_review(folder: Path, base: str, head: str, target: str | None) -> None:
         server.run(listener, portal)
 
 
-def review_path(project: str, base: str, head: str, target: str | None) -> str:
-    query = f"?{urlencode({'model': target}, safe='/:')}" if target else ""
-    return f"/p/{quote(project)}/review/{quote(f'{base}...{head}', safe='/:')}{query}"
+def _add_project(portal: Portal, subject: Path | FetchedPull) -> ProjectRow:
+    with portal.store.begin() as session:
+        if isinstance(subject, Path):
+            return add_folder(session, subject)
+        # As a remote project, its page can tell when the pull request is updated.
+        remote, root = subject.remote, subject.root
+        hosts.allow(session, remote.origin, remote.kind)
+        project = add_remote(session, remote.url)
+        project.sealed_token = hosts.seal_token(portal.keys, remote.token)
+        project.fetched_at, project.tips = now(), tips_of(root)
+        # A project's mirror is named after its id, so this one's is the one in the cache.
+        project.id = root.stem
+        portal.mirrors = Mirrors(root.parent, portal.store, portal.keys)
+        return project
 
 
 def _launch(address: str) -> None:

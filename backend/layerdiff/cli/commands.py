@@ -8,7 +8,7 @@ from cyclopts import App, Parameter
 from layerdiff.cli.hosting import serve, worker
 from layerdiff.cli.printing import ProgressLine, print_document, print_json
 from layerdiff.cli.recovery import reset_password
-from layerdiff.cli.sides import Sides, from_root, local_folder
+from layerdiff.cli.sides import Sides, from_root, is_url, local_folder
 from layerdiff.cli.verdict import fires
 from layerdiff.errors import Refusal
 from layerdiff.snapshots.repository import Repository, read_sources
@@ -42,7 +42,8 @@ def review(
     Parameters
     ----------
     repo
-        A git repository, or any folder inside one.
+        A git repository or any folder inside one, or the URL of a pull or merge request. A token
+        for it is read from GH_TOKEN or GITLAB_TOKEN.
     model
         Compare only this model, such as model.py:GPT, or this call, such as
         'model.py:GPT(Config(depth=2))'. May be repeated.
@@ -58,15 +59,22 @@ def review(
         raise Refusal(
             f"--open and {'--fail-on' if fail_on else '--format'} cannot be used together"
         )
-    repository = Repository(local_folder(repo))
-    revisions = (sides or Sides()).revisions(repository)
+    pull, sides = None, sides or Sides()
+    if is_url(repo):
+        if sides != Sides():
+            raise Refusal("a pull request has its own two sides: give no revisions with a URL")
+        from layerdiff.cli.pulls import fetch_pull
+
+        pull = fetch_pull(repo)
+    repository = Repository(pull.root if pull else Path(repo))
+    revisions: tuple[str, str] = pull.pin if pull else sides.revisions(repository)
     base, head = map(repository.snapshot, revisions)
     targets = [from_root(target, repository.subfolder, (base, head)) for target in model or ()]
     if open:
         from layerdiff.cli.browser import open_review
 
         # The revisions go by name, so that Refresh follows them.
-        open_review(Path(repo), *revisions, targets[0] if targets else None)
+        open_review(pull or Path(repo), *revisions, targets[0] if targets else None)
         return 0
 
     from layerdiff.export.mermaid import Pictures

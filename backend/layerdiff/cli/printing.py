@@ -7,6 +7,8 @@ import msgspec
 
 from layerdiff.export.phrases import inert
 
+_OBJECTS_PER_UPDATE = 100
+
 
 def complain(message: str) -> None:
     print("layerdiff:", inert(" ".join(message.splitlines())), file=sys.stderr)
@@ -30,6 +32,10 @@ class ProgressLine:
 
     def __exit__(self, *error: object) -> None:
         self._show("")
+
+    def fetching(self, done: int, total: int) -> None:
+        if done == total or done % _OBJECTS_PER_UPDATE == 0:
+            self._show(f"Fetching {done:,}/{total:,} objects")
 
     def indexing(self, path: str) -> None:
         self._show(f"Indexing {path}")

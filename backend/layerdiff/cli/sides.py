@@ -60,8 +60,12 @@ def from_root(target: str, subfolder: str, snapshots: Sequence[Snapshot]) -> str
     return subfolder + target if any(path in each.files for each in snapshots) else target
 
 
+def is_url(location: str) -> bool:
+    return _URL.match(location) is not None
+
+
 def local_folder(location: str) -> Path:
     # The address is not repeated, as it may hold a token.
-    if _URL.match(location):
+    if is_url(location):
         raise Refusal("URLs are not supported: clone the repository and give its folder")
     return Path(location)

@@ -9,6 +9,8 @@ import httpx
 from layerdiff.errors import Refusal
 
 GITHUB_COM = "https://github.com"
+TOKEN = re.compile(r"[!-~]{1,4096}")
+"""What can go into a header."""
 
 _SEGMENT = re.compile(r"(?!\.+$)[\w.~+-]+", re.ASCII)
 _SSH = re.compile(r"ssh://|[\w.-]+@[\w.-]+:")
@@ -85,6 +87,11 @@ def split_address(text: str) -> tuple[str, str]:
         raise BadAddress("the address has no valid port")
     origin = origin_of(url)
     return GITHUB_COM if origin == "https://www.github.com" else origin, url.path.strip("/")
+
+
+def parse_host(text: str) -> str:
+    """The origin of a host, which may be given by its name alone."""
+    return split_address(text if "://" in text else f"https://{text.strip()}")[0]
 
 
 def parse_repository_url(text: str, kind: ForgeKind) -> tuple[str, str]:

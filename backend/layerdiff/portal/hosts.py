@@ -1,18 +1,15 @@
 """The hosts that the server may contact. Only `remote_of` makes a `Remote` from a project."""
 
-import re
 from collections.abc import Sequence
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from layerdiff.errors import BadArgument, Refusal
-from layerdiff.forges.addresses import ForgeKind, Remote, split_address
+from layerdiff.forges.addresses import TOKEN, ForgeKind, Remote, parse_host
 from layerdiff.portal.refusals import NotFound
 from layerdiff.store.keys import Keys
 from layerdiff.store.tables.projects import ForgeHostRow, ProjectRow
-
-_TOKEN = re.compile(r"[!-~]{1,4096}")
 
 
 class HostNotAllowed(Refusal):
@@ -24,11 +21,11 @@ def allowed(session: Session) -> Sequence[ForgeHostRow]:
 
 
 def allow(session: Session, address: str, kind: ForgeKind) -> ForgeHostRow:
-    return session.merge(ForgeHostRow(origin=_origin(address), kind=kind))
+    return session.merge(ForgeHostRow(origin=parse_host(address), kind=kind))
 
 
 def forbid(session: Session, address: str) -> str:
-    origin = _origin(address)
+    origin = parse_host(address)
     host = session.get(ForgeHostRow, origin)
     if host is None:
         raise NotFound(f"{origin} is not among the allowed hosts")
@@ -36,16 +33,12 @@ def forbid(session: Session, address: str) -> str:
     return origin
 
 
-def _origin(address: str) -> str:
-    return split_address(address if "://" in address else f"https://{address.strip()}")[0]
-
-
 def seal_token(keys: Keys, token: str | None) -> str | None:
     """A pasted token often ends in a newline, and an empty field means none."""
     if not (token := (token or "").strip()):
         return None
     # It goes into a header, and a library's complaint about that would quote it.
-    if not _TOKEN.fullmatch(token):
+    if not TOKEN.fullmatch(token):
         raise BadArgument("a token has up to 4,096 ASCII characters, and no spaces")
     return keys.seal(token)
 

@@ -16,17 +16,17 @@ _TROUBLE = (OSError, ValueError, zlib.error, sqlite3.Error, diskcache.Timeout)
 
 def read(key: str) -> str | None:
     with suppress(*_TROUBLE):
-        text = _open(_folder(), os.getpid()).get(key)
+        text = _open(cache_folder(), os.getpid()).get(key)
         return text if isinstance(text, str) else None
     return None
 
 
 def write(key: str, text: str) -> None:
     with suppress(*_TROUBLE):
-        _open(_folder(), os.getpid()).set(key, text)
+        _open(cache_folder(), os.getpid()).set(key, text)
 
 
-def _folder() -> str:
+def cache_folder() -> str:
     chosen = os.environ.get("LAYERDIFF_CACHE_DIR")
     return chosen or platformdirs.user_cache_dir("layerdiff", appauthor=False)
 
