@@ -11,7 +11,7 @@ from litestar.static_files import create_static_files_router
 from litestar.types import Message, Scope
 from strawberry.litestar import make_graphql_controller
 
-from layerdiff.api import sign_on
+from layerdiff.api import sign_on, webhooks
 from layerdiff.api.admission import Throttle
 from layerdiff.api.context import Context
 from layerdiff.api.guards import guard_route
@@ -104,7 +104,7 @@ def create_app(portal: Portal, canvas: Path = CANVAS) -> Litestar:
         cache_control=CacheControlHeader(max_age=365 * 24 * 3600, immutable=True),
     )
     return Litestar(
-        [_GraphQL, _health, sign_on.callback, assets, _page],
+        [_GraphQL, _health, sign_on.callback, webhooks.receive, assets, _page],
         guards=[guard_origin, guard_route],
         state=State({"portal": portal, "canvas": canvas, "throttle": Throttle()}),
         before_send=[_secure],

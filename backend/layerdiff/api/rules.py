@@ -100,11 +100,17 @@ FIELDS: dict[str, Rule] = {
     "Query.pullRequest": Rule.VIEWER,
     "Query.pullRequestUpdated": Rule.VIEWER,
     "Query.findPullRequest": Rule.MEMBER,
+    "Query.pullRequestBot": Rule.PROJECT_ADMIN,
+    "Query.webhook": Rule.PROJECT_ADMIN,
+    "Mutation.setPullRequestBot": Rule.PROJECT_ADMIN,
+    "Mutation.createWebhook": Rule.PROJECT_ADMIN,
+    "Mutation.removeWebhook": Rule.PROJECT_ADMIN,
 }
 
 ROUTES: dict[str, Rule] = {
     "/graphql": Rule.ANYONE,  # Each field has its own rule.
     "/healthz": Rule.ANYONE,
+    "/webhooks/{webhook}": Rule.ANYONE,  # A delivery is signed.
     "/auth/oidc/callback": Rule.ANYONE,
     # The Canvas holds no data.
     "/": Rule.ANYONE,

@@ -6,6 +6,7 @@ from layerdiff.api.admission import LIMITS, Admit
 from layerdiff.api.failures import Schema
 from layerdiff.api.fields import (
     account,
+    bots,
     entry,
     hosting,
     invitations,
@@ -36,6 +37,7 @@ Query = guarded(
     jobs.JobQueries,
     pulls.PullQueries,
     live.LiveQueries,
+    bots.BotQueries,
 )
 
 Mutation = guarded(
@@ -50,6 +52,7 @@ Mutation = guarded(
     invitations.InvitationMutations,
     jobs.JobMutations,
     live.LiveMutations,
+    bots.BotMutations,
 )
 
 Subscription = guarded(

@@ -43,12 +43,13 @@ _LISTED_FIELDS = 8
 _LISTED_LINES = 24
 
 
-def review_markdown(review: Review, pictures: Mapping[str, Picture]) -> str:
+def review_markdown(
+    review: Review, pictures: Mapping[str, Picture], most_bytes: int = MOST_BYTES
+) -> str:
     review = conclusions.without_repeats(review)
-    skipped = (ModelStatus.UNCHANGED, ModelStatus.AFFECTED)
-    models = [model for model in review.models if model.status not in skipped]
+    models = _with_sections(review)
     opening, ending = list(_opening(review, models)), list(_ending(review))
-    room = MOST_BYTES - _OMISSION_BYTES - sum(map(_size, opening + ending))
+    room = most_bytes - _OMISSION_BYTES - sum(map(_size, opening + ending))
     said = Said()
     sections: list[str] = []
     for index, model in enumerate(models):
@@ -60,6 +61,17 @@ def review_markdown(review: Review, pictures: Mapping[str, Picture]) -> str:
             break
         sections.append(section)
     return "\n\n".join(opening + sections + ending) + "\n"
+
+
+def headline(review: Review) -> str:
+    """The comment's title."""
+    review = conclusions.without_repeats(review)
+    return _title(review, _with_sections(review))
+
+
+def _with_sections(review: Review) -> list[ModelReview]:
+    skipped = (ModelStatus.UNCHANGED, ModelStatus.AFFECTED)
+    return [model for model in review.models if model.status not in skipped]
 
 
 def _size(block: str) -> int:

@@ -47,4 +47,5 @@ class Client(ABC):
     def delete_comment(self, number: int, comment: int) -> None: ...
 
     @abstractmethod
-    def set_status(self, commit: str, status: Status) -> None: ...
+    def set_status(self, pull: Pull, status: Status) -> None:
+        """On its head commit."""

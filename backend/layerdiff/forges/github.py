@@ -97,7 +97,7 @@ class GitHub(Client):
     def delete_comment(self, number: int, comment: int) -> None:
         self._rest.write("DELETE", f"{self._path}/issues/comments/{comment}", self._comments)
 
-    def set_status(self, commit: str, status: Status) -> None:
+    def set_status(self, pull: Pull, status: Status) -> None:
         body = {
             "context": STATUS_NAME,
             "state": status.verdict,
@@ -105,7 +105,7 @@ class GitHub(Client):
             "target_url": status.link,
         }
         subject = f"the commit statuses of {self.remote.name}"
-        self._rest.write("POST", f"{self._path}/statuses/{commit}", subject, body)
+        self._rest.write("POST", f"{self._path}/statuses/{pull.head}", subject, body)
 
     def _read(self, pull: _Pull) -> Pull:
         ended = PullRequestState.MERGED if pull.merged_at else PullRequestState.CLOSED

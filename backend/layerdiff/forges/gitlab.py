@@ -95,16 +95,18 @@ class GitLab(Client):
     def delete_comment(self, number: int, comment: int) -> None:
         self._rest.write("DELETE", f"{self._path}/{number}/notes/{comment}", self._comments)
 
-    def set_status(self, commit: str, status: Status) -> None:
+    def set_status(self, pull: Pull, status: Status) -> None:
         body = {
             "name": STATUS_NAME,
+            # A status needs a ref, and a fork's branch may have the name of one of the project's.
+            "ref": f"refs/merge-requests/{pull.number}/head" if pull.is_fork else pull.head_branch,
             "state": "success" if status.verdict is Verdict.SUCCESS else "failed",
             "description": clip(status.description, LONGEST_DESCRIPTION),
         }
         if len(status.link) <= _LONGEST_LINK:
             body["target_url"] = status.link
         subject = f"the commit statuses of {self.remote.name}"
-        self._rest.write("POST", f"{self._project}/statuses/{commit}", subject, body)
+        self._rest.write("POST", f"{self._project}/statuses/{pull.head}", subject, body)
 
     def _read(self, request: _MergeRequest) -> Pull:
         refs = request.diff_refs or _DiffRefs()

@@ -106,4 +106,5 @@ def _login(remote: Remote) -> tuple[str, str]:
 def _proxy(url: httpx.URL) -> str | None:
     """From the environment, as for the API. libgit2's own choice would read the git config."""
     is_exempt = urllib.request.proxy_bypass(url.netloc.decode())
-    return None if is_exempt else urllib.request.getproxies().get(url.scheme)
+    proxies = {} if is_exempt else urllib.request.getproxies()
+    return proxies.get(url.scheme) or proxies.get("all")

@@ -12,7 +12,8 @@ def forge_kind() -> str:
 
 
 @pytest.fixture
-def forge(tmp_path, forge_kind) -> Iterator[Forge]:
+def forge(tmp_path, forge_kind, monkeypatch) -> Iterator[Forge]:
+    monkeypatch.setenv("no_proxy", "*")
     with Forge(tmp_path / "forge", forge_kind) as forge:
         yield forge
 

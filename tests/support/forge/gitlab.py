@@ -85,8 +85,9 @@ class GitLab(Rest):
         states = ("pending", "running", "success", "failed", "canceled", "skipped")
         if status["state"] not in states or len(status.get("target_url", "")) > 255:
             raise Refused(400, "Bad request")
-        earlier = self.hosted(request, path).statuses.setdefault(commit, [])
-        if earlier and earlier[-1]["state"] == status["state"] == "pending":
-            raise Refused(400, "Cannot transition status via :enqueue from :pending")
-        earlier.append(status)
+        hosted = self.hosted(request, path)
+        forked = [pull.head for pull in hosted.pulls.values() if pull.fork]
+        if "ref" not in status and commit in forked:
+            raise Refused(404, "404 References for commit Not Found")
+        hosted.statuses.setdefault(commit, []).append(status)
         return json_reply(status, 201)

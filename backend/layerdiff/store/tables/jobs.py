@@ -16,6 +16,8 @@ class JobKind(StrEnum):
     """Fetches the project, and updates its live graphs."""
     HISTORY = "history"
     """Reads older commits into the histories of the project's live graphs."""
+    PULL_REQUESTS = "pull_requests"
+    """Brings the bot's comments and commit statuses up to date."""
 
 
 class JobState(StrEnum):

@@ -89,6 +89,50 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_account_links_email"), "account_links", ["email"], unique=False)
     op.create_table(
+        "bot_reports",
+        sa.Column("project_id", sa.Text(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("head", sa.Text(), nullable=True),
+        sa.Column("base_branch", sa.Text(), nullable=False),
+        sa.Column("updated_at", sa.DateTime(), nullable=False),
+        sa.Column("checked_at", sa.DateTime(), nullable=True),
+        sa.Column("base", sa.Text(), nullable=True),
+        sa.Column(
+            "fail_on",
+            sa.Enum("NEVER", "CHANGE", "CHECKPOINT", name="failon", native_enum=False, length=32),
+            nullable=True,
+        ),
+        sa.Column("has_comment", sa.Boolean(), nullable=False),
+        sa.Column("problem", sa.Text(), nullable=True),
+        sa.Column("failures", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_id"],
+            ["projects.id"],
+            name=op.f("fk_bot_reports_project_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("project_id", "number", name=op.f("pk_bot_reports")),
+    )
+    op.create_table(
+        "bots",
+        sa.Column("project_id", sa.Text(), nullable=False),
+        sa.Column("is_enabled", sa.Boolean(), nullable=False),
+        sa.Column(
+            "fail_on",
+            sa.Enum("NEVER", "CHANGE", "CHECKPOINT", name="failon", native_enum=False, length=32),
+            nullable=False,
+        ),
+        sa.Column("origin", sa.Text(), nullable=False),
+        sa.Column("has_started", sa.Boolean(), nullable=False),
+        sa.Column("checked_at", sa.DateTime(), nullable=True),
+        sa.Column("problem", sa.Text(), nullable=True),
+        sa.Column("quiet_until", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("fk_bots_project_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("project_id", name=op.f("pk_bots")),
+    )
+    op.create_table(
         "credentials",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("user_id", sa.Text(), nullable=False),
@@ -127,7 +171,9 @@ def upgrade() -> None:
         sa.Column("project_id", sa.Text(), nullable=False),
         sa.Column(
             "kind",
-            sa.Enum("REFRESH", "HISTORY", name="jobkind", native_enum=False, length=32),
+            sa.Enum(
+                "REFRESH", "HISTORY", "PULL_REQUESTS", name="jobkind", native_enum=False, length=32
+            ),
             nullable=False,
         ),
         sa.Column("argument", sa.Text(), nullable=False),
@@ -255,6 +301,19 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_shares")),
     )
     op.create_index(op.f("ix_shares_project_id"), "shares", ["project_id"], unique=False)
+    op.create_table(
+        "webhooks",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("project_id", sa.Text(), nullable=False),
+        sa.Column("sealed_secret", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("delivered_at", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("fk_webhooks_project_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_webhooks")),
+        sa.UniqueConstraint("project_id", name=op.f("uq_webhooks_project_id")),
+    )
     op.create_table(
         "live_drawings",
         sa.Column("live_graph_id", sa.Text(), nullable=False),
