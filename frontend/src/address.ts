@@ -17,6 +17,8 @@ export interface ViewSearch {
   unfold?: string;
   /** The cards that were dragged, as diagram/moves.ts writes them. */
   move?: string;
+  /** On a live graph, set while those three are the reader's own: the team's version they left. */
+  arranged?: string;
   trace?: "up" | "down" | "both";
   overlay?: "parameters";
   guards?: "all";
@@ -41,6 +43,7 @@ export function readSearch(raw: Record<string, unknown>): ViewSearch {
     open: text("open"),
     unfold: text("unfold"),
     move: text("move"),
+    arranged: text("arranged")?.match(/^\d{1,9}$/)?.[0],
     trace: (["up", "down", "both"] as const).find((each) => each === raw.trace),
     overlay: raw.overlay === "parameters" ? "parameters" : undefined,
     guards: raw.guards === "all" ? "all" : undefined,

@@ -12,6 +12,17 @@ export function modelLink(project: string, search: ViewSearch) {
   return linkOptions({ to: "/p/$project/graph", params: { project }, search });
 }
 
+export function liveLink(project: string, id: string, search: ViewSearch = {}) {
+  return linkOptions({ to: "/p/$project/live/$id", params: { project, id }, search });
+}
+
+/** The view of a model's page, or of the live graph with this id. */
+export type Origin = ViewSearch & { live?: string };
+
+export function originLink(project: string, { live, ...search }: Origin) {
+  return live ? liveLink(project, live, search) : modelLink(project, search);
+}
+
 export function reviewLink(project: string, base: string, head: string, search: ViewSearch = {}) {
   const params = { project, _splat: `${base}...${head}` };
   return linkOptions({ to: "/p/$project/review/$", params, search });

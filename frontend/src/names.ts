@@ -79,8 +79,16 @@ export function capitalise(text: string): string {
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 
 /** Exact while that is short, else such as `7.09M`. */
+export function compact(count: number): string {
+  return count < 10_000 ? count.toLocaleString("en") : COMPACT.format(count);
+}
+
 export function roughly(count: number, noun: string): string {
-  return count < 10_000 ? plural(count, noun) : `${COMPACT.format(count)} ${noun}s`;
+  return `${compact(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function mayEditAs(role: string | null | undefined): boolean {
+  return role === "EDITOR" || role === "ADMIN";
 }
 
 export function shapeLabel(shape: number[]): string {

@@ -5,7 +5,8 @@ import {
   lazyRouteComponent,
 } from "@tanstack/react-router";
 import { Gate } from "./account/Gate";
-import { parseSearch, readSearch, stringifySearch, type ViewSearch } from "./address";
+import { parseSearch, readSearch, stringifySearch } from "./address";
+import type { Origin } from "./links";
 import { CrashPage, MissingPage } from "./pages/ErrorPages";
 import { HomePage } from "./pages/HomePage";
 import { ProjectPage } from "./pages/ProjectPage";
@@ -21,6 +22,11 @@ export const router = createRouter({
       getParentRoute,
       path: "/p/$project/graph",
       component: lazyRouteComponent(() => import("./pages/ModelPage"), "ModelPage"),
+    }),
+    createRoute({
+      getParentRoute,
+      path: "/p/$project/live/$id",
+      component: lazyRouteComponent(() => import("./pages/LivePage"), "LivePage"),
     }),
     // The range is the rest of the path, since a branch's name may hold slashes.
     createRoute({
@@ -82,7 +88,7 @@ declare module "@tanstack/react-router" {
     router: typeof router;
   }
   interface HistoryState {
-    /** The model's page that a review was opened from, and that closing it returns to. */
-    origin?: ViewSearch;
+    /** The model's page or live graph that a review was opened from, and returns to. */
+    origin?: Origin;
   }
 }

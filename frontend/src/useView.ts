@@ -11,6 +11,8 @@ export function useView() {
     search,
     /** A small move. It replaces the history entry, so that Back leaves the page. */
     update: (patch: ViewSearch) => go((current) => ({ ...current, ...patch }), true),
+    /** As `update`, for a move that depends on those still under way. */
+    revise: (next: (current: ViewSearch) => ViewSearch) => go(next, true),
     /** Another model, call or revision, with a history entry of its own. */
     open: (patch: ViewSearch) => go((current) => forNewSubject(current, patch), false),
     toggle: (pane: "code" | "sidebar") =>

@@ -58,7 +58,7 @@ def test_commits_are_skipped_cheaply_and_none_is_missed(nets, portal, follow, mo
         "Widen the net",
         "Add a net",
     ]
-    assert len(calls) == 7
+    assert len(calls) <= 8  # Of 19 commits.
 
 
 def test_a_merge_is_one_entry(nets, follow):

@@ -227,7 +227,9 @@ def test_tiles_keep_their_ids_when_others_come_between(nets, follow):
         return {"model.py": NET.replace("        return self.fc(x)\n", body)}
 
     def adding(amount: str) -> str:
-        (found,) = (key for key, node in live.nodes().items() if amount in node["arguments"].values())
+        (found,) = (
+            key for key, node in live.nodes().items() if node["arguments"].get("other") == amount
+        )
         return found
 
     nets.commit(net("x = self.fc(x)", "x = x + 1", "x = x.relu()", "return x + 2"))

@@ -46,21 +46,28 @@ export const commitQuery = graphql(`
   }
 `);
 
-export const graphQuery = graphql(`
-  query Graph($project: String!, $model: String!, $rev: String!, $inputs: String) {
-    graph(project: $project, model: $model, rev: $rev, inputs: $inputs) {
-      revision digest complete diagram
+export const drawnFragment = graphql(`
+  fragment Drawn on Graph @_unmask {
+    revision digest complete diagram
+    notes { file line message old }
+    weights {
+      complete total tied assumptions
+      foldedState { key shape count }
+      failure { file line message old }
       notes { file line message old }
-      weights {
-        complete total tied assumptions
-        foldedState { key shape count }
-        failure { file line message old }
-        notes { file line message old }
-      }
-      shapes { mismatch { node message } notes { file line message old } }
     }
+    shapes { mismatch { node message } notes { file line message old } }
   }
 `);
+
+export const graphQuery = graphql(
+  `
+  query Graph($project: String!, $model: String!, $rev: String!, $inputs: String) {
+    graph(project: $project, model: $model, rev: $rev, inputs: $inputs) { ...Drawn }
+  }
+`,
+  [drawnFragment],
+);
 
 export const suggestedCallsQuery = graphql(`
   query SuggestedCalls($project: String!, $model: String!, $rev: String!) {

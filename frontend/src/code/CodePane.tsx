@@ -19,6 +19,8 @@ export interface Revisions {
   project: string;
   base: string;
   head: string;
+  /** By path, where the page has the files already. */
+  texts?: ReadonlyMap<string, string>;
 }
 
 export interface CodePaneProps {
@@ -33,8 +35,11 @@ export interface CodePaneProps {
 }
 
 export default function CodePane({ revisions, path, files, places, ...events }: CodePaneProps) {
-  const { data, failed } = useAnswer(sourcesQuery, { ...revisions, path });
-  const [before, after] = [data?.before?.text ?? null, data?.after?.text ?? null];
+  const { texts, ...sides } = revisions;
+  const { data, failed } = useAnswer(sourcesQuery, { ...sides, path }, Boolean(texts));
+  const held = texts?.get(path) ?? null;
+  const [before, after] = [data?.before?.text ?? held, data?.after?.text ?? held];
+  const isRead = Boolean(data ?? texts);
   const listing = useMemo(
     (): Listing | null =>
       before === null && after === null
@@ -119,8 +124,8 @@ export default function CodePane({ revisions, path, files, places, ...events }: 
         )}
       </div>
       {listing && <div className="editor" ref={host} />}
-      {!data && <Pending activity="Reading the file" failed={failed} />}
-      {data && !listing && (
+      {!isRead && <Pending activity="Reading the file" failed={failed} />}
+      {isRead && !listing && (
         <Notice icon={FileX} title="No such file">
           <p>{path} is not among the Python and configuration files here.</p>
         </Notice>

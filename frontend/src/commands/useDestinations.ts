@@ -2,9 +2,10 @@
 
 import { type NavigateOptions, useNavigate, useParams } from "@tanstack/react-router";
 import { useAnswer } from "../api/client";
+import { liveGraphsQuery } from "../api/live";
 import { commitQuery, projectQuery, projectsQuery } from "../api/queries";
-import { modelLink, projectLink, reviewLink, sidesOf } from "../links";
-import { parseRange, revisionLabel, WORKTREE } from "../names";
+import { liveLink, modelLink, projectLink, reviewLink, sidesOf } from "../links";
+import { parseRange, revisionLabel, splitTarget, WORKTREE } from "../names";
 import { branchesOf } from "../project/Branches";
 import { useModels } from "../project/useModels";
 import { useView } from "../useView";
@@ -22,6 +23,7 @@ export function useDestinations(name: string | undefined, text: string) {
   const reviewed = parseRange(useParams({ strict: false })._splat ?? "");
   const rev = useView().search.rev ?? reviewed?.head ?? found?.defaultRevision;
   const listed = useModels(project, rev, !name || !rev);
+  const followed = useAnswer(liveGraphsQuery, { project }, !name);
   const range = name ? parseRange(text) : null;
   const mayBeCommit = Boolean(name) && !range && /^\S{2,}$/.test(text);
   const looked = useAnswer(commitQuery, { project, rev: text }, !mayBeCommit);
@@ -41,6 +43,9 @@ export function useDestinations(name: string | undefined, text: string) {
     /** Any word may name a commit, and the answer comes late, so it moves nothing by coming last. */
     trailing: commit ? [review(`Review commit ${text}`, commit.title, sidesOf(commit))] : [],
     entries: [
+      ...(followed.data?.liveGraphs ?? []).map(({ id, model, branch }) =>
+        to("Live graphs", splitTarget(model).name, `Live on ${branch}`, liveLink(project, id)),
+      ),
       ...(listed.models ?? []).map(({ title, detail, target }) =>
         to("Models", title, detail, modelLink(project, { model: target, rev })),
       ),
@@ -62,6 +67,7 @@ export function useDestinations(name: string | undefined, text: string) {
     isLoading:
       !projects.data ||
       (Boolean(name) && !found) ||
+      (Boolean(name) && !followed.data && !followed.failed) ||
       listed.isLoading ||
       (mayBeCommit && !looked.data && !looked.failed),
   };

@@ -5,9 +5,9 @@ import { nodeOf } from "./sides";
 /**
  * The unfolded diagram, with tiles named by what they are: `blocks.0.mlp`, or `blocks.0.Add~2` for
  * the second addition there. The server counts them, so one inserted operation would make every id
- * in an address stand for another tile.
+ * in an address stand for another tile. A live graph has `given` names, by the server's ids.
  */
-export function withStableIds(folded: Diagram): Diagram {
+export function withStableIds(folded: Diagram, given: Record<string, string> = {}): Diagram {
   const { tiles, links, changeTiles } = folded.unfolded ?? folded;
   const names = new Map<string, string>();
   const uses = new Map<string, number>();
@@ -21,7 +21,7 @@ export function withStableIds(folded: Diagram): Diagram {
       parent === null ? "." : `${tile.after ? "" : "old."}${own}`.replace(/[\s~]|^\*$/g, "-");
     const count = (uses.get(stem) ?? 0) + 1;
     uses.set(stem, count);
-    const id = count > 1 ? `${stem}~${count}` : stem;
+    const id = given[tile.id] ?? (count > 1 ? `${stem}~${count}` : stem);
     names.set(tile.id, id);
     return { ...tile, id, parent, copyOf: tile.copyOf && nameOf(tile.copyOf) };
   });

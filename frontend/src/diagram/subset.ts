@@ -29,6 +29,12 @@ export class Subset {
     return new Subset(this.isInverted, listed);
   }
 
+  /** Listing only these tiles, and in their order. */
+  among(ids: string[]): Subset {
+    const words = this.listed.size > 0 ? ids.map(encodeURIComponent) : [];
+    return new Subset(this.isInverted, new Set(words.filter((word) => this.listed.has(word))));
+  }
+
   /** For an address, without the tiles that go without saying there. */
   write(implied: string[] = []): string | undefined {
     const words = this.isInverted ? [ALL, ...this.listed] : [...this.with(implied, false).listed];

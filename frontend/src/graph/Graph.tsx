@@ -33,6 +33,7 @@ import "./tiles.css";
 interface Props extends Exploring {
   mode: Mode;
   revisions: Revisions;
+  stage?: string;
 }
 
 const NODE_TYPES = { tile: TileNode };
@@ -52,7 +53,13 @@ function Flow(props: Props) {
   const scene = useMemo(() => buildScene(atlas, presentation), [atlas, presentation]);
   const arrangement = useArrangement(props, scene, actions.hold);
   const { drawing, failure } = arrangement;
-  const isReady = useCamera(scene, drawing, aim, selected);
+  const isReady = useCamera(
+    scene,
+    drawing,
+    aim,
+    selected,
+    props.stage && `${props.stage} ${search.tile}`,
+  );
   const picture = useMemo(
     () => drawing && pictureOf(drawing.scene, drawing, mode),
     [drawing, mode],

@@ -1,10 +1,10 @@
 import { useReactFlow, useViewportStore } from "@xyflow/react";
 import { useEffectEvent, useLayoutEffect, useRef, useState } from "react";
 import type { Tile } from "../api/records";
-import { minBy, need } from "../collections";
+import { need } from "../collections";
 import type { Scene } from "../diagram/scene";
 import { nodeOf } from "../diagram/sides";
-import type { Point, Size } from "../layout/types";
+import type { Point, Rect, Size } from "../layout/types";
 import { firstView, hold, makeRoom, reveal, type Viewport, viewAll } from "./camera";
 import { subjectOf } from "./subject";
 import type { Drawing } from "./useDrawing";
@@ -16,8 +16,15 @@ export interface Aim {
   move: "reveal" | "hold" | "open" | "afresh" | "all";
 }
 
+interface Left {
+  viewport: Viewport;
+  /** The tiles nearest to the middle of the screen, and where they were. */
+  landmarks: [id: string, home: Point][];
+}
+
 /** The view that each graph was left at, for a refresh or the way back from a review. */
-const remembered = new Map<string, Viewport>();
+const remembered = new Map<string, Left>();
+const LANDMARKS = 8;
 const MOST_REMEMBERED = 50;
 
 const GLIDE_MILLISECONDS = 220;
@@ -28,6 +35,7 @@ export function useCamera(
   drawing: Drawing | undefined,
   aim: Aim,
   selected: Tile | undefined,
+  stage: string | undefined,
 ) {
   const flow = useReactFlow();
   const width = useViewportStore((store) => store.width);
@@ -37,14 +45,15 @@ export function useCamera(
 
   // The same model at the same size with the same selection is, to the reader, the same place.
   const { root } = scene.atlas;
-  const place = JSON.stringify([
-    nodeOf(root, "after").type,
-    drawing?.rects.get(root.id),
-    selected?.id,
-  ]);
+  const place =
+    stage ??
+    JSON.stringify([nodeOf(root, "after").type, drawing?.rects.get(root.id), selected?.id]);
   const remember = useEffectEvent(() => {
     if (remembered.size > MOST_REMEMBERED) remembered.clear();
-    if (isSet) remembered.set(place, flow.getViewport());
+    if (!isSet || !drawing) return;
+    const viewport = flow.getViewport();
+    const nearest = fromMiddle(drawing, viewport, { width, height }).slice(0, LANDMARKS);
+    remembered.set(place, { viewport, landmarks: nearest.map((id) => [id, homeOf(drawing, id)]) });
   });
   useLayoutEffect(() => () => remember(), []);
 
@@ -60,7 +69,7 @@ export function useCamera(
     const lineage = atlas.lineage(shown).map((tile) => tile.id);
     const subject = subjectOf(drawing, shown, screen);
     if (!previous) {
-      void flow.setViewport(remembered.get(place) ?? firstView(subject, screen));
+      void flow.setViewport(resumed(remembered.get(place), drawing) ?? firstView(subject, screen));
       setIsSet(true);
       return;
     }
@@ -68,7 +77,9 @@ export function useCamera(
     let viewport: Viewport = flow.getViewport();
     // With no new aim the cards have only changed their text, and the view stays with its middle.
     const isAimless = previous.aim === aim && previous.drawing.scene !== scene;
-    const anchors = isAimless ? nearestToMiddle(previous.drawing, viewport, screen) : lineage;
+    const anchors = isAimless
+      ? fromMiddle(previous.drawing, viewport, screen).slice(0, 1)
+      : lineage;
     const anchor = anchors.findLast(
       (id) => previous.drawing.rects.has(id) && drawing.rects.has(id),
     );
@@ -112,10 +123,15 @@ function homeOf({ rects, spines, moved }: Drawing, id: string): Point {
   return { x: x + (spines.get(id) ?? width / 2) - by.x, y: y - by.y };
 }
 
-function nearestToMiddle({ rects }: Drawing, { x, y, zoom }: Viewport, screen: Size): string[] {
+/** The view in which a tile that is still drawn stands where it stood. */
+function resumed(left: Left | undefined, drawing: Drawing): Viewport | undefined {
+  const landmark = left?.landmarks.find(([id]) => drawing.rects.has(id));
+  return left && landmark && hold(landmark[1], homeOf(drawing, landmark[0]), left.viewport);
+}
+
+/** Every tile, the nearest to the middle of the screen first. */
+function fromMiddle({ rects }: Drawing, { x, y, zoom }: Viewport, screen: Size): string[] {
   const middle = { x: (screen.width / 2 - x) / zoom, y: (screen.height / 2 - y) / zoom };
-  const nearest = minBy(rects, ([, rect]) =>
-    Math.hypot(rect.x + rect.width / 2 - middle.x, rect.y - middle.y),
-  );
-  return nearest ? [nearest[0]] : [];
+  const away = (rect: Rect) => Math.hypot(rect.x + rect.width / 2 - middle.x, rect.y - middle.y);
+  return [...rects].sort(([, one], [, other]) => away(one) - away(other)).map(([id]) => id);
 }

@@ -75,7 +75,12 @@ export function ModelTools({ target, model, focus, misfit, isStale }: Props) {
   );
 }
 
-type FindingsProps = Pick<Props, "model" | "focus"> & { isStale?: boolean; children: ReactNode };
+interface FindingsProps {
+  model: Partial<Pick<Model, "graph" | "callFailed">>;
+  focus: Focus;
+  isStale?: boolean;
+  children: ReactNode;
+}
 
 /** The part of the toolbar that only reads: weights and limits. Its children come last. */
 export function ModelFindings({ model, focus, isStale, children }: FindingsProps) {

@@ -6,11 +6,13 @@ import { Atlas } from "../diagram/atlas";
 import { withStableIds } from "../diagram/identities";
 import { nodeOf } from "../diagram/sides";
 import { modelLink, projectLink } from "../links";
+import { Follow } from "../live/Follow";
 import { ModelTools } from "../model/ModelTools";
 import { ReviewChanges } from "../model/ReviewChanges";
 import { asWritten, reviewSubject, useModel } from "../model/useModel";
 import { splitTarget } from "../names";
 import { RevisionChooser } from "../project/RevisionChooser";
+import { ShareButton } from "../share/ShareButton";
 import { CopyLink } from "../ui/CopyLink";
 import { Notice, Pending } from "../ui/Notice";
 import { Screen } from "../ui/Screen";
@@ -78,6 +80,7 @@ function Model({ project, model, rev }: Props) {
         <>
           {first && (
             <>
+              <Follow project={project} model={exact.model} rev={rev} />
               <ReviewChanges
                 project={project}
                 rev={rev}
@@ -86,6 +89,12 @@ function Model({ project, model, rev }: Props) {
               <CopyLink
                 link={modelLink(project, { ...search, rev: first.revision })}
                 revisions={[first.revision]}
+              />
+              <ShareButton
+                project={project}
+                subject={{ ...exact, inputs: graph?.shapes ? search.inputs : undefined }}
+                title={name}
+                view={search}
               />
             </>
           )}

@@ -2,7 +2,7 @@ import { getRouteApi, Link, useLocation } from "@tanstack/react-router";
 import { ArrowRight } from "lucide-react";
 import { useRef } from "react";
 import { Reading } from "../api/client";
-import { modelLink, projectLink, reviewLink } from "../links";
+import { originLink, projectLink, reviewLink } from "../links";
 import { parseRange, revisionLabel } from "../names";
 import { ModelLink } from "../review/ModelLink";
 import { ReviewBody } from "../review/ReviewBody";
@@ -88,7 +88,7 @@ function Review({ project, base, head, bookmark }: Props) {
           )}
           <Actions
             subject="graph diff"
-            exit={origin ? modelLink(project, origin) : projectLink(project)}
+            exit={origin ? originLink(project, origin) : projectLink(project)}
             hasSidebar={Boolean(review && target)}
           />
         </>

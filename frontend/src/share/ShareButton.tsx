@@ -10,7 +10,7 @@ import {
   sharerQuery,
 } from "../api/shares";
 import { useCommands } from "../commands/registry";
-import { plural } from "../names";
+import { mayEditAs, plural } from "../names";
 import { CopyBox } from "../ui/CopyBox";
 import { Dialog } from "../ui/Dialog";
 import { Select, TextField } from "../ui/Fields";
@@ -36,7 +36,7 @@ interface Props {
 /** For editors: a link that shows this page to someone with no account. */
 export function ShareButton(props: Props) {
   const role = useAnswer(sharerQuery, { project: props.project }).data?.project.role;
-  const mayShare = role === "EDITOR" || role === "ADMIN";
+  const mayShare = mayEditAs(role);
   const [isOpen, setOpen] = useState(false);
   useCommands("Page", [mayShare && { title: "Share with a guest", run: () => setOpen(true) }]);
   if (!mayShare) return null;

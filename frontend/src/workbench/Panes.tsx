@@ -14,14 +14,15 @@ function subscribe(onChange: () => void) {
 }
 
 interface Props {
-  /** A review's verdict and list of changes. */
+  /** A review's verdict and list of changes, or a live graph's history. */
   sidebar?: ReactNode;
+  sidebarName?: string;
   inspector?: ReactNode;
   code: ReactNode;
   children: ReactNode;
 }
 
-export function Panes({ sidebar: offered, inspector, code, children }: Props) {
+export function Panes({ sidebar: offered, sidebarName, inspector, code, children }: Props) {
   const isNarrow = useSyncExternalStore(subscribe, () => narrow.matches);
   const { search } = useView();
   const sidebar = search.sidebar !== "hidden" && offered;
@@ -30,7 +31,7 @@ export function Panes({ sidebar: offered, inspector, code, children }: Props) {
   if (isNarrow) {
     const lists =
       sidebar && inspector && code
-        ? [{ name: "sidebar", content: <Shared sidebar={sidebar} inspector={inspector} /> }]
+        ? [{ name: "sidebar", content: <Shared {...{ sidebar, sidebarName, inspector }} /> }]
         : [
             { name: "sidebar", content: sidebar },
             { name: "inspector", content: inspector },
@@ -69,11 +70,11 @@ export function Panes({ sidebar: offered, inspector, code, children }: Props) {
 }
 
 /** Under the graph there is room for one column beside the code, so two lists take turns in it. */
-function Shared({ sidebar, inspector }: Pick<Props, "sidebar" | "inspector">) {
+function Shared({ sidebar, sidebarName = "Review", inspector }: Omit<Props, "code" | "children">) {
   return (
     <Tabs className="shared">
       <TabList className="pane-head" aria-label="Sidebar">
-        <Tab id="review">Review</Tab>
+        <Tab id="review">{sidebarName}</Tab>
         <Tab id="inspector">Inspector</Tab>
       </TabList>
       <TabPanel id="review">{sidebar}</TabPanel>

@@ -23,9 +23,13 @@ interface Props extends Pick<CodePaneProps, "revisions" | "files"> {
   mode: Mode;
   focus: Focus;
   navigator?: ReactNode;
+  navigatorName?: string;
+  /** Atlases with the same stage are revisions of one graph, and the camera stays through them. */
+  stage?: string;
 }
 
-export function Workbench({ atlas, mode, focus, revisions, files, navigator }: Props) {
+export function Workbench(props: Props) {
+  const { atlas, mode, focus, revisions, files, navigator, navigatorName, stage } = props;
   const { selection, excursion } = focus;
   const tile = selectedTile(atlas, selection, mode);
   // Clearing the selection leaves the code where it is. Only a fresh page starts at the class.
@@ -54,6 +58,7 @@ export function Workbench({ atlas, mode, focus, revisions, files, navigator }: P
   return (
     <Panes
       sidebar={navigator}
+      sidebarName={navigatorName}
       inspector={inspector}
       code={
         focus.showsCode && (
@@ -76,6 +81,7 @@ export function Workbench({ atlas, mode, focus, revisions, files, navigator }: P
         atlas={atlas}
         revisions={revisions}
         mode={mode}
+        stage={stage}
         selected={tile}
         visit={selection}
         search={focus.search}

@@ -1,0 +1,83 @@
+import { Link, useNavigate } from "@tanstack/react-router";
+import { EyeOff, Pin, X } from "lucide-react";
+import { useState } from "react";
+import type { ViewSearch } from "../address";
+import { useMutate } from "../api/client";
+import { type LiveDrawing, type LiveGraph, unfollowModelMutation } from "../api/live";
+import { useCommands } from "../commands/registry";
+import { modelLink, projectLink } from "../links";
+import { exactly, splitTarget } from "../names";
+import { ShareButton } from "../share/ShareButton";
+import { Dialog } from "../ui/Dialog";
+import { Form } from "../ui/Form";
+import { IconButton } from "../ui/IconButton";
+import { PaneToggles } from "../workbench/Actions";
+
+interface Props {
+  project: string;
+  live: LiveGraph;
+  drawing: LiveDrawing;
+  /** In the names that a model's own page gives its tiles. */
+  view: ViewSearch;
+  mayEdit: boolean;
+}
+
+export function LiveActions({ project, live, drawing: { graph }, view, mayEdit }: Props) {
+  const navigate = useNavigate();
+  const mutate = useMutate();
+  const [isUnfollowing, setUnfollowing] = useState(false);
+  const { model, id, branch } = live;
+  const { name } = splitTarget(model);
+  const pinned = modelLink(project, { ...view, model, rev: graph.revision });
+  const close = () => void navigate(projectLink(project));
+  useCommands("Page", [
+    { title: "Open the model at this commit", run: () => void navigate(pinned) },
+    mayEdit && { title: "Unfollow this model", run: () => setUnfollowing(true) },
+    { title: "Close live graph", run: close },
+  ]);
+  return (
+    <>
+      <Link
+        {...pinned}
+        className="quiet-button"
+        title="The model's page, with other calls, shapes and export"
+      >
+        <Pin size={14} aria-hidden />
+        At this commit
+      </Link>
+      <ShareButton
+        project={project}
+        subject={{ rev: exactly(graph.revision, graph.digest), model }}
+        title={name}
+        view={view}
+      />
+      {mayEdit && (
+        <IconButton icon={EyeOff} label="Unfollow" onPress={() => setUnfollowing(true)} />
+      )}
+      <PaneToggles hasSidebar />
+      <IconButton icon={X} label="Close live graph" onPress={close} />
+      {isUnfollowing && (
+        <Dialog
+          title="Unfollow this model?"
+          role="alertdialog"
+          onClose={() => setUnfollowing(false)}
+        >
+          <Form
+            action="Unfollow"
+            isDestructive
+            onCancel={() => setUnfollowing(false)}
+            onSubmit={async () => {
+              await mutate(unfollowModelMutation, { project, id });
+              close();
+            }}
+          >
+            <p>
+              The live graph of <code>{name}</code> on <bdi>{branch}</bdi> will be deleted for
+              everyone, with its revisions and the team's arrangement.
+            </p>
+          </Form>
+        </Dialog>
+      )}
+    </>
+  );
+}

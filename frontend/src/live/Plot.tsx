@@ -1,0 +1,84 @@
+import { Link } from "@tanstack/react-router";
+import { useState } from "react";
+import type { HistoryEntry } from "../api/live";
+import { plural, revisionLabel, splitTarget } from "../names";
+import { When } from "../ui/When";
+import { growthOf, type ReviewOf } from "./entries";
+
+interface Props {
+  /** Newest first. */
+  entries: HistoryEntry[];
+  call: string | null;
+  reviewOf: ReviewOf;
+}
+
+/** The parameter count after each entry, in their order. The line breaks where none is proven. */
+export function Plot({ entries, call, reviewOf }: Props) {
+  const [pointed, setPointed] = useState<HistoryEntry>();
+  const counts = entries.flatMap(({ parameters }) => parameters ?? []);
+  const oldest = entries.at(-1);
+  if (counts.length === 0 || !oldest) return null;
+  const known = [...counts, ...(oldest.parametersBefore === null ? [] : [oldest.parametersBefore])];
+  const [least, most] = [Math.min(...known), Math.max(...known)];
+  const heightOf = (count: number) => (most > least ? (100 * (most - count)) / (most - least) : 50);
+  const ordered = entries.toReversed();
+  const path = ordered.map(({ parameters, parametersBefore, call: own }, index) => {
+    if (parameters === null) return "";
+    // Counts of two calls are of two different models.
+    const isJoined = ordered[index - 1]?.parameters != null && ordered[index - 1]?.call === own;
+    const start = isJoined
+      ? ""
+      : `M${index} ${heightOf(index ? parameters : (parametersBefore ?? parameters))}`;
+    return `${start}H${index + 0.5}V${heightOf(parameters)}H${index + 1}`;
+  });
+  const counted = splitTarget(pointed?.call ?? call ?? "").name;
+  return (
+    <figure className="plot" aria-label="Parameter count">
+      <figcaption>
+        <span>Parameters</span>
+        <code className="clipped" title={counted}>
+          {counted}
+        </code>
+      </figcaption>
+      <span className="plot-bound">{most.toLocaleString("en")}</span>
+      <div className="plot-area" onPointerLeave={() => setPointed(undefined)}>
+        <svg viewBox={`0 0 ${ordered.length} 100`} preserveAspectRatio="none" aria-hidden="true">
+          <path d={path.join("")} />
+        </svg>
+        {ordered.map((entry) =>
+          entry.parameters === null ? (
+            <span key={entry.id} />
+          ) : (
+            // The list below holds the same links, for the keyboard.
+            <Link
+              key={entry.id}
+              {...reviewOf(entry)}
+              tabIndex={-1}
+              title={entry.commit.title}
+              aria-label={`${plural(entry.parameters, "parameter")} at ${revisionLabel(entry.head)}`}
+              data-level={ordered.length > 24 && !growthOf(entry) ? "" : undefined}
+              onPointerEnter={() => setPointed(entry)}
+            >
+              <i style={{ top: `${heightOf(entry.parameters)}%` }} />
+            </Link>
+          ),
+        )}
+      </div>
+      <span className="plot-bound">
+        {pointed?.parameters == null ? (
+          <>
+            <span>{most > least && least.toLocaleString("en")}</span>
+            <span>
+              since <When date={oldest.commit.date} />
+            </span>
+          </>
+        ) : (
+          <>
+            <strong>{pointed.parameters.toLocaleString("en")}</strong>
+            <When date={pointed.commit.date} />
+          </>
+        )}
+      </span>
+    </figure>
+  );
+}
