@@ -1,5 +1,7 @@
 /** The query string of every page. Whatever is missing or malformed takes its default. */
 
+import { parsePullNumber } from "./hosts/forges";
+
 export interface ViewSearch {
   model?: string;
   rev?: string;
@@ -27,6 +29,12 @@ export interface ViewSearch {
   sidebar?: "hidden";
   /** The search among a project's models. */
   q?: string;
+  /** The state of the pull requests that a project lists. Open is the default. */
+  pulls?: string;
+  /** The number of the pull request that a review is of. */
+  pull?: number;
+  /** A pull request on its forge. */
+  url?: string;
 }
 
 export function readSearch(raw: Record<string, unknown>): ViewSearch {
@@ -51,6 +59,9 @@ export function readSearch(raw: Record<string, unknown>): ViewSearch {
     code: raw.code === "hidden" ? "hidden" : undefined,
     sidebar: raw.sidebar === "hidden" ? "hidden" : undefined,
     q: text("q"),
+    pulls: text("pulls"),
+    pull: parsePullNumber(String(raw.pull)),
+    url: text("url"),
   };
 }
 

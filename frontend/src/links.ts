@@ -28,6 +28,16 @@ export function reviewLink(project: string, base: string, head: string, search: 
   return linkOptions({ to: "/p/$project/review/$", params, search });
 }
 
+export function settingsLink(project: string) {
+  return linkOptions({ to: "/p/$project/settings", params: { project } });
+}
+
+/** Leads on to the review of the commits that the pull request has when it is opened. */
+export function pullLink(project: string, number: number, search: ViewSearch = {}) {
+  const params = { project, number: String(number) };
+  return linkOptions({ to: "/p/$project/pull/$number", params, search });
+}
+
 /** The two sides of what a commit changed. */
 export function sidesOf({ id, parents }: { id: string; parents: string[] }): [string, string] {
   return [parents[0] ?? EMPTY, id];

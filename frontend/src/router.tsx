@@ -9,7 +9,9 @@ import { parseSearch, readSearch, stringifySearch } from "./address";
 import type { Origin } from "./links";
 import { CrashPage, MissingPage } from "./pages/ErrorPages";
 import { HomePage } from "./pages/HomePage";
+import { HostsPage } from "./pages/HostsPage";
 import { ProjectPage } from "./pages/ProjectPage";
+import { PastedPullPage, PullPage } from "./pages/PullPage";
 
 const root = createRootRoute({ validateSearch: readSearch, component: Gate });
 const getParentRoute = () => root;
@@ -28,6 +30,17 @@ export const router = createRouter({
       path: "/p/$project/live/$id",
       component: lazyRouteComponent(() => import("./pages/LivePage"), "LivePage"),
     }),
+    createRoute({
+      getParentRoute,
+      path: "/p/$project/settings",
+      component: lazyRouteComponent(
+        () => import("./pages/ProjectSettingsPage"),
+        "ProjectSettingsPage",
+      ),
+    }),
+    createRoute({ getParentRoute, path: "/p/$project/pull/$number", component: PullPage }),
+    createRoute({ getParentRoute, path: "/pull", component: PastedPullPage }),
+    createRoute({ getParentRoute, path: "/admin/hosts", component: HostsPage }),
     // The range is the rest of the path, since a branch's name may hold slashes.
     createRoute({
       getParentRoute,

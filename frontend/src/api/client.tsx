@@ -22,7 +22,8 @@ const FRESH = { requestPolicy: "network-only" } as const;
 /** Whenever its value changes, the answers inside it are read again, in place. */
 export const Edition = createContext<unknown>(undefined);
 
-const Refresh = createContext(() => {});
+/** A page whose Refresh must do more than read again puts its own function here. */
+export const Refresh = createContext(() => {});
 
 /** Gives the function that drops every answer of the page, and asks again. */
 export const useRefresh = () => use(Refresh);
@@ -103,11 +104,21 @@ export function useMutate() {
   return async <Data, Variables extends AnyVariables>(
     mutation: DocumentInput<Data, Variables>,
     variables: Variables,
-  ): Promise<Data> => {
-    const { data, error } = await client.mutation(mutation, variables);
-    if (error || !data) throw error;
-    return data;
-  };
+  ): Promise<Data> => dataOf(await client.mutation(mutation, variables));
+}
+
+/** As `useMutate`, for a query that is asked when a button is pressed. */
+export function useAsk() {
+  const client = useClient();
+  return async <Data, Variables extends AnyVariables>(
+    query: DocumentInput<Data, Variables>,
+    variables: Variables,
+  ): Promise<Data> => dataOf(await client.query(query, variables, FRESH));
+}
+
+function dataOf<Data>({ data, error }: { data?: Data; error?: CombinedError }): Data {
+  if (error || !data) throw error;
+  return data;
 }
 
 /** The code of the server's refusal, such as `CONFLICT`. */

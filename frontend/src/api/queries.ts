@@ -1,12 +1,6 @@
 import type { ResultOf } from "gql.tada";
 import { graphql } from "./graphql";
 
-export const projectsQuery = graphql(`
-  query Projects {
-    projects { name commits(first: 1) { id title author date } }
-  }
-`);
-
 export const projectQuery = graphql(`
   query Project($name: String!) {
     project(name: $name) {

@@ -37,7 +37,9 @@ export function Palette({ project, onRun }: Props) {
   const offered: Entry[] = [...availableCommands(), ...entries];
   // Groups come in the order of their best matches.
   const groups = groupBy([...leading, ...search(offered, text), ...trailing], ({ group }) => group);
-  const elsewhere = IS_GUEST ? "A command, model or file" : "A command or project";
+  const elsewhere = IS_GUEST
+    ? "A command, model or file"
+    : "A command, project or pull request URL";
   const first = [...groups.values()][0]?.[0];
 
   return (
@@ -52,7 +54,7 @@ export function Palette({ project, onRun }: Props) {
         <Input
           role="combobox"
           aria-expanded
-          placeholder={project ? "A command, model, commit or BASE...HEAD" : elsewhere}
+          placeholder={project ? "A command, model, commit, #number or BASE...HEAD" : elsewhere}
         />
       </TextField>
       <ListBox className="options" aria-label="Results" shouldFocusWrap>

@@ -1,10 +1,21 @@
 /** The places that the palette can go to, besides those that the page itself offers. */
 
 import { type NavigateOptions, useNavigate, useParams } from "@tanstack/react-router";
+import { useSession } from "../account/session";
 import { useAnswer } from "../api/client";
 import { liveGraphsQuery } from "../api/live";
-import { commitQuery, projectQuery, projectsQuery } from "../api/queries";
-import { liveLink, modelLink, projectLink, reviewLink, sidesOf } from "../links";
+import { projectNamesQuery } from "../api/projects";
+import { commitQuery, projectQuery } from "../api/queries";
+import { hasPulls, parsePullNumber, parsePullUrl } from "../hosts/forges";
+import {
+  liveLink,
+  modelLink,
+  projectLink,
+  pullLink,
+  reviewLink,
+  settingsLink,
+  sidesOf,
+} from "../links";
 import { parseRange, revisionLabel, splitTarget, WORKTREE } from "../names";
 import { branchesOf } from "../project/Branches";
 import { useModels } from "../project/useModels";
@@ -15,17 +26,23 @@ export type Entry = Command & { group: string };
 
 export function useDestinations(name: string | undefined, text: string) {
   const navigate = useNavigate();
+  const { isAdmin } = useSession();
   const project = name ?? "";
-  const projects = useAnswer(projectsQuery, {});
-  const read = useAnswer(projectQuery, { name: project }, !name);
+  const projects = useAnswer(projectNamesQuery, {});
+  const here = projects.data?.projects.find((each) => each.name === name);
+  // Reading a project would wait for its first fetch.
+  const isReady = here?.isReady ?? false;
+  const read = useAnswer(projectQuery, { name: project }, !isReady);
   const found = read.data?.project;
   // The models are those of the revision on show, which in a review is its new side.
   const reviewed = parseRange(useParams({ strict: false })._splat ?? "");
   const rev = useView().search.rev ?? reviewed?.head ?? found?.defaultRevision;
-  const listed = useModels(project, rev, !name || !rev);
   const followed = useAnswer(liveGraphsQuery, { project }, !name);
-  const range = name ? parseRange(text) : null;
-  const mayBeCommit = Boolean(name) && !range && /^\S{2,}$/.test(text);
+  const listed = useModels(project, rev, !isReady || !rev);
+  const pasted = parsePullUrl(text);
+  const number = here && hasPulls(here.forge) ? parsePullNumber(text) : undefined;
+  const range = name && !pasted ? parseRange(text) : null;
+  const mayBeCommit = isReady && !range && !pasted && /^\S{2,}$/.test(text);
   const looked = useAnswer(commitQuery, { project, rev: text }, !mayBeCommit);
   const commit = looked.data?.project.commit;
 
@@ -37,11 +54,21 @@ export function useDestinations(name: string | undefined, text: string) {
   });
   const review = (title: string, detail: string, [base, head]: [string, string]) =>
     to("Compare", title, detail, reviewLink(project, base.trim(), head.trim()));
+  const pull = (which: number, detail: string, link: NavigateOptions) =>
+    to("Pull requests", `Review pull request #${which}`, detail, link);
   return {
-    /** A typed range can mean nothing else, so it comes first. */
-    leading: range ? [review(`Review ${text}`, "Base...head", [range.base, range.head])] : [],
+    /** A typed range or a pasted URL can mean nothing else, so it comes first. */
+    leading: [
+      ...(range ? [review(`Review ${text}`, "Base...head", [range.base, range.head])] : []),
+      ...(pasted
+        ? [pull(pasted.number, pasted.repository, { to: "/pull", search: { url: pasted.url } })]
+        : []),
+    ],
     /** Any word may name a commit, and the answer comes late, so it moves nothing by coming last. */
-    trailing: commit ? [review(`Review commit ${text}`, commit.title, sidesOf(commit))] : [],
+    trailing: [
+      ...(number ? [pull(number, "", pullLink(project, number))] : []),
+      ...(commit ? [review(`Review commit ${text}`, commit.title, sidesOf(commit))] : []),
+    ],
     entries: [
       ...(followed.data?.liveGraphs ?? []).map(({ id, model, branch }) =>
         to("Live graphs", splitTarget(model).name, `Live on ${branch}`, liveLink(project, id)),
@@ -62,11 +89,13 @@ export function useDestinations(name: string | undefined, text: string) {
         to("Projects", each.name, "", projectLink(each.name)),
       ),
       to("Projects", "All projects", "", { to: "/" }),
+      ...(here ? [to("Settings", "Project settings", "", settingsLink(project))] : []),
+      ...(isAdmin ? [to("Settings", "Forge hosts", "", { to: "/admin/hosts" })] : []),
     ],
     failed: projects.failed ?? read.failed ?? listed.failed,
     isLoading:
       !projects.data ||
-      (Boolean(name) && !found) ||
+      (isReady && !found) ||
       (Boolean(name) && !followed.data && !followed.failed) ||
       listed.isLoading ||
       (mayBeCommit && !looked.data && !looked.failed),

@@ -24,7 +24,9 @@ export function LiveGraphs({ project, mayEdit }: { project: string; mayEdit: boo
       </div>
       {failed && <Problem failed={failed} />}
       {!failed && every.length === 0 && (
-        <p className="muted">Open a model and choose Follow, to keep up with it on a branch.</p>
+        <p className="rows setting-block muted">
+          Open a model and choose Follow, to keep up with it on a branch.
+        </p>
       )}
       {every.length > 0 && (
         <ul className="rows">

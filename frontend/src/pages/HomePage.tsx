@@ -1,55 +1,63 @@
 import { Link } from "@tanstack/react-router";
-import { ChevronRight, FolderGit2 } from "lucide-react";
+import { FolderGit2, Globe } from "lucide-react";
+import { useSession } from "../account/session";
 import { Reading, useAnswer } from "../api/client";
-import { projectsQuery } from "../api/queries";
+import { projectsQuery } from "../api/projects";
+import { AddProject } from "../home/AddProject";
+import { ProjectList } from "../home/ProjectList";
+import { OpenPull } from "../pulls/OpenPull";
 import { Notice, Pending } from "../ui/Notice";
 import { Screen } from "../ui/Screen";
-import { When } from "../ui/When";
-import "./pages.css";
+import { useEvery } from "../watching";
+
+const [FETCHING_SECONDS, RESTING_SECONDS] = [2, 60];
 
 export function HomePage() {
   return (
     <Reading>
       <Screen title="Projects">
-        <div className="page narrow">
-          <h1>Projects</h1>
-          <p className="lead">
-            PyTorch models drawn from their source, with each change shown on the graph.
-          </p>
-          <Projects />
-        </div>
+        <Home />
       </Screen>
     </Reading>
   );
 }
 
-function Projects() {
-  const { data, failed } = useAnswer(projectsQuery, {});
-  if (!data) return <Pending activity="Reading projects" failed={failed} />;
-  if (data.projects.length === 0) {
-    return (
-      <Notice icon={FolderGit2} title="No projects yet">
-        <p>
-          Start the portal with <code>layerdiff serve REPO</code> to add one.
-        </p>
-      </Notice>
-    );
-  }
+function Home() {
+  const { isAdmin } = useSession();
+  const { data, failed, reread } = useAnswer(projectsQuery, {});
+  const projects = data?.projects;
+  const isFetching = projects?.some(({ isReady, problem }) => !isReady && !problem);
+  useEvery(isFetching ? FETCHING_SECONDS : RESTING_SECONDS, reread);
   return (
-    <ul className="rows">
-      {data.projects.map(({ name, commits: [latest] }) => (
-        <li key={name}>
-          <Link to="/p/$project" params={{ project: name }} className="row project-row">
-            <FolderGit2 size={18} strokeWidth={1.75} aria-hidden />
-            <span className="row-text">
-              <strong>{name}</strong>
-              <span className="muted">{latest?.title ?? "No commits yet"}</span>
-            </span>
-            <span className="muted">{latest && <When date={latest.date} />}</span>
-            <ChevronRight size={15} aria-hidden />
+    <div className="page narrow">
+      <div className="home-head">
+        <h1>Projects</h1>
+        {isAdmin && (
+          <Link to="/admin/hosts" className="quiet-button">
+            <Globe size={14} aria-hidden />
+            Forge hosts
           </Link>
-        </li>
-      ))}
-    </ul>
+        )}
+        <AddProject />
+      </div>
+      <p className="lead">
+        PyTorch models drawn from their source, with each change shown on the graph.
+      </p>
+      <div className="home-pull">
+        <OpenPull />
+      </div>
+      {!projects && <Pending activity="Reading projects" failed={failed} />}
+      {projects && projects.length > 0 && <ProjectList projects={projects} />}
+      {projects?.length === 0 && (
+        <div className="rows">
+          <Notice icon={FolderGit2} title="No projects yet">
+            <p>
+              Add a git repository to draw its models, follow them on a branch and review its pull
+              requests. {!isAdmin && "To join a project that is already here, ask its admin."}
+            </p>
+          </Notice>
+        </div>
+      )}
+    </div>
   );
 }

@@ -1,14 +1,22 @@
 import { getRouteApi } from "@tanstack/react-router";
-import { Reading, useAnswer } from "../api/client";
-import { commitQuery, projectQuery } from "../api/queries";
+import { Edition, Reading, useAnswer } from "../api/client";
+import type { Source } from "../api/projects";
+import { commitQuery, type Project, projectQuery } from "../api/queries";
+import { hasPulls } from "../hosts/forges";
 import { projectLink } from "../links";
-import { canMove, isUncommitted } from "../names";
+import { LiveGraphs } from "../live/LiveGraphs";
+import { canMove, isUncommitted, mayEditAs } from "../names";
 import { Branches } from "../project/Branches";
 import { CompareForm } from "../project/CompareForm";
+import { FirstFetch } from "../project/FirstFetch";
 import { History } from "../project/History";
 import { LocalReviews } from "../project/LocalReviews";
 import { Models } from "../project/Models";
+import { ProjectHead } from "../project/ProjectHead";
+import { RefreshProblem } from "../project/Refresh";
 import { RevisionChooser } from "../project/RevisionChooser";
+import { lastRefresh, useSource } from "../project/useSource";
+import { PullRequests } from "../pulls/PullRequests";
 import { CopyLink } from "../ui/CopyLink";
 import { Pending } from "../ui/Notice";
 import { Screen } from "../ui/Screen";
@@ -21,15 +29,25 @@ export function ProjectPage() {
   const { project } = route.useParams();
   return (
     <Reading key={project}>
-      <Overview name={project} />
+      <Followed name={project} />
     </Reading>
   );
 }
 
-function Overview({ name }: { name: string }) {
+/** The page is read again, in place, after each refresh of the project. */
+function Followed({ name }: { name: string }) {
+  const followed = useSource(name);
+  return (
+    <Edition value={lastRefresh(followed.jobs)?.id}>
+      <Overview name={name} {...followed} />
+    </Edition>
+  );
+}
+
+function Overview({ name, source, jobs, failed }: { name: string } & ReturnType<typeof useSource>) {
   const { search } = useView();
-  const { data, failed } = useAnswer(projectQuery, { name });
-  const project = data?.project;
+  const read = useAnswer(projectQuery, { name }, !source?.isReady);
+  const project = read.data?.project;
   const revision = search.rev ?? project?.defaultRevision ?? "HEAD";
   const needsPin = canMove(revision) && !isUncommitted(revision);
   const tip = useAnswer(commitQuery, { project: name, rev: revision }, !project || !needsPin);
@@ -46,26 +64,51 @@ function Overview({ name }: { name: string }) {
       }
     >
       <div className="page">
-        <div className="page-head">
-          <h1>{name}</h1>
-          {project && <RevisionChooser project={name} revision={revision} />}
-        </div>
-        {project ? (
-          <>
-            <CompareForm project={project} />
-            <LocalReviews project={project} />
-            <div className="columns">
-              <Models project={name} revision={revision} />
-              <div className="column">
-                <Branches project={project} />
-                <History key={revision} project={project} revision={revision} />
-              </div>
-            </div>
-          </>
+        {source ? (
+          <ProjectHead source={source} jobs={jobs}>
+            {project && <RevisionChooser project={name} revision={revision} />}
+          </ProjectHead>
         ) : (
-          <Pending activity="Reading the project" failed={failed} />
+          <h1>{name}</h1>
+        )}
+        {source?.isReady && <RefreshProblem source={source} />}
+        {source?.isReady === false ? (
+          <div className="rows">
+            <FirstFetch source={source} jobs={jobs} />
+          </div>
+        ) : source && project ? (
+          <Contents source={source} project={project} revision={revision} />
+        ) : (
+          <Pending activity="Reading the project" failed={failed ?? read.failed} />
         )}
       </div>
     </Screen>
+  );
+}
+
+function Contents(props: { source: Source; project: Project; revision: string }) {
+  const { source, project, revision } = props;
+  // Models take long to find, and most refreshes bring nothing new. Files on disk have no ref.
+  const commits = isUncommitted(revision) ? source.fetchedAt : JSON.stringify(project.refs);
+  return (
+    <>
+      <CompareForm project={project} />
+      <LocalReviews project={project} />
+      <div className="columns">
+        <div className="column">
+          <LiveGraphs project={project.name} mayEdit={mayEditAs(source.role)} />
+          <Edition value={commits}>
+            <Models project={project.name} revision={revision} />
+          </Edition>
+        </div>
+        <div className="column">
+          {hasPulls(source.forge) && <PullRequests source={source} />}
+          <Edition value={commits}>
+            <Branches project={project} />
+            <History key={revision} project={project} revision={revision} />
+          </Edition>
+        </div>
+      </div>
+    </>
   );
 }

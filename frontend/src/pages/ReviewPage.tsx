@@ -1,9 +1,11 @@
 import { getRouteApi, Link, useLocation } from "@tanstack/react-router";
 import { ArrowRight } from "lucide-react";
 import { useRef } from "react";
-import { Reading } from "../api/client";
-import { originLink, projectLink, reviewLink } from "../links";
+import { Reading, Refresh, useRefresh } from "../api/client";
+import { originLink, projectLink, pullLink, reviewLink } from "../links";
 import { parseRange, revisionLabel } from "../names";
+import { hasNews, PullMark, PullNotice } from "../pulls/PullChrome";
+import { usePinnedPull } from "../pulls/usePinnedPull";
 import { ModelLink } from "../review/ModelLink";
 import { ReviewBody } from "../review/ReviewBody";
 import { reviewedRevisions, useReview } from "../review/useReview";
@@ -13,6 +15,7 @@ import { CopyLink } from "../ui/CopyLink";
 import { Screen } from "../ui/Screen";
 import { useView } from "../useView";
 import { Actions } from "../workbench/Actions";
+import { StaleNotice } from "../workbench/StaleNotice";
 import { useStale } from "../workbench/useStale";
 import { MissingPage } from "./ErrorPages";
 
@@ -20,11 +23,12 @@ const route = getRouteApi("/p/$project/review/$");
 
 export function ReviewPage() {
   const { project, _splat: range = "" } = route.useParams();
+  const { pull } = useView().search;
   const bookmark: Bookmark = useRef(null);
   const revisions = parseRange(range);
   if (!revisions) return <MissingPage reason="A review's address ends in BASE...HEAD." />;
   return (
-    <Reading key={JSON.stringify([project, range])}>
+    <Reading key={JSON.stringify([project, range, pull])}>
       <Review project={project} bookmark={bookmark} {...revisions} />
     </Reading>
   );
@@ -43,9 +47,13 @@ function Review({ project, base, head, bookmark }: Props) {
   const state = useReview({ project, base, head }, search.model);
   const { review, target } = state;
   const isStale = useStale({ project, base, head }, review?.baseDigest, review?.headDigest);
+  const pinned = usePinnedPull({ project, base, head });
+  const { number, pull } = pinned;
+  const readAgain = useRefresh();
   // A commit's title describes the range only if the range is that one commit.
   const isOneCommit = (review?.headCommit?.parents[0] ?? "EMPTY") === review?.base;
-  const title = isOneCommit ? review.headCommit?.title : undefined;
+  const commitTitle = isOneCommit ? review.headCommit?.title : undefined;
+  const title = number ? (pull?.title ?? `Pull request #${number}`) : commitTitle;
   const name = title ?? `${revisionLabel(base)} → ${revisionLabel(head)}`;
 
   return (
@@ -58,6 +66,7 @@ function Review({ project, base, head, bookmark }: Props) {
             {title && <span title={title}>{title}</span>}
             <span>Graph diff</span>
           </h1>
+          {pull && <PullMark pull={pull} />}
           <span className="range">
             <code className="revision" title={describe(base, review?.baseCommit)}>
               {revisionLabel(base)}
@@ -83,14 +92,16 @@ function Review({ project, base, head, bookmark }: Props) {
               project={project}
               subject={{ ...reviewedRevisions(project, review), model: target, call: search.call }}
               title={title ?? `Changes in ${project}`}
-              view={search}
+              view={{ ...search, pull: undefined }}
             />
           )}
-          <Actions
-            subject="graph diff"
-            exit={origin ? originLink(project, origin) : projectLink(project)}
-            hasSidebar={Boolean(review && target)}
-          />
+          <Refresh value={number ? () => void pinned.refresh.run() : readAgain}>
+            <Actions
+              subject="graph diff"
+              exit={origin ? originLink(project, origin) : projectLink(project)}
+              hasSidebar={Boolean(review && target)}
+            />
+          </Refresh>
         </>
       }
       footer={
@@ -108,13 +119,19 @@ function Review({ project, base, head, bookmark }: Props) {
       <ReviewBody
         project={project}
         state={state}
-        isStale={isStale}
+        notice={hasNews(pinned) ? <PullNotice pinned={pinned} /> : isStale && <StaleNotice />}
         bookmark={bookmark}
         onChoose={(model) => open({ model, call: undefined })}
       >
-        <Link {...projectLink(project)} className="button">
-          Choose revisions
-        </Link>
+        {number ? (
+          <Link {...pullLink(project, number)} className="button">
+            Open the latest commits
+          </Link>
+        ) : (
+          <Link {...projectLink(project)} className="button">
+            Choose revisions
+          </Link>
+        )}
       </ReviewBody>
     </Screen>
   );

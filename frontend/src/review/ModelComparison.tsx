@@ -1,5 +1,5 @@
 import { EyeOff } from "lucide-react";
-import { useMemo } from "react";
+import { type ReactNode, useMemo } from "react";
 import { NO_TILES, type ViewSearch } from "../address";
 import { useAnswer } from "../api/client";
 import { modelDiffQuery, type Review } from "../api/queries";
@@ -28,9 +28,9 @@ export function ModelComparison({
   project,
   review,
   target,
-  isStale,
+  notice,
   bookmark,
-}: ReviewProps & { target: string; isStale: boolean; bookmark: Bookmark }) {
+}: ReviewProps & { target: string; notice: ReactNode; bookmark: Bookmark }) {
   const { search, update } = useView();
   const revisions = reviewedRevisions(project, review);
   const { call } = search;
@@ -81,7 +81,7 @@ export function ModelComparison({
         atlas={atlas}
         model={model}
         repositoryNotes={review.notes}
-        isStale={isStale}
+        notice={notice}
         modes={modes}
         mode={mode}
         focus={focus}

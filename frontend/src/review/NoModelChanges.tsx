@@ -1,5 +1,5 @@
 import { Equal, FileCode } from "lucide-react";
-import { useMemo } from "react";
+import { type ReactNode, useMemo } from "react";
 import type { Review } from "../api/queries";
 import { Code } from "../code/Code";
 import { plural } from "../names";
@@ -7,12 +7,11 @@ import { Notes } from "../ui/Notes";
 import { Notice } from "../ui/Notice";
 import { useView } from "../useView";
 import { Panes } from "../workbench/Panes";
-import { StaleNotice } from "../workbench/StaleNotice";
 import { useFocus } from "../workbench/useFocus";
 import type { ReviewProps } from "./ModelComparison";
 import { reviewedRevisions } from "./useReview";
 
-export function NoModelChanges({ project, review, isStale }: ReviewProps & { isStale: boolean }) {
+export function NoModelChanges({ project, review, notice }: ReviewProps & { notice: ReactNode }) {
   const { search, update } = useView();
   const focus = useFocus(search, update);
   const places = useMemo(() => (focus.excursion ? [focus.excursion] : []), [focus.excursion]);
@@ -20,9 +19,9 @@ export function NoModelChanges({ project, review, isStale }: ReviewProps & { isS
   const path = focus.file ?? paths[0];
   return (
     <>
-      {isStale && (
+      {notice && (
         <section className="bar toolbar" aria-label="Review tools">
-          <StaleNotice />
+          {notice}
         </section>
       )}
       <Panes

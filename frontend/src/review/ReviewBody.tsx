@@ -12,7 +12,8 @@ import "./review.css";
 interface Props {
   project: string;
   state: ReturnType<typeof useReview>;
-  isStale: boolean;
+  /** In the toolbar, if what is on show is no longer the latest. */
+  notice?: ReactNode;
   bookmark: Bookmark;
   onChoose: (target: string) => void;
   /** A way out, if the review fails. */
@@ -20,7 +21,7 @@ interface Props {
 }
 
 /** All of a review under the page's header. */
-export function ReviewBody({ project, state, isStale, bookmark, onChoose, children }: Props) {
+export function ReviewBody({ project, state, notice, bookmark, onChoose, children }: Props) {
   const { search, update } = useView();
   const { review, target, failed, othersFailed } = state;
   useCommands(
@@ -55,10 +56,10 @@ export function ReviewBody({ project, state, isStale, bookmark, onChoose, childr
           project={project}
           review={review}
           target={target}
-          isStale={isStale}
+          notice={notice}
         />
       ) : (
-        <NoModelChanges project={project} review={review} isStale={isStale} />
+        <NoModelChanges project={project} review={review} notice={notice} />
       )}
     </>
   );

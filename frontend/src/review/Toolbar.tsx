@@ -1,4 +1,5 @@
 import { ChevronLeft, ChevronRight } from "lucide-react";
+import type { ReactNode } from "react";
 import { ToggleButton, ToggleButtonGroup } from "react-aria-components";
 import type { ModelReview, Note } from "../api/records";
 import { useCommands } from "../commands/registry";
@@ -8,7 +9,6 @@ import type { Mode } from "../diagram/sides";
 import { IconButton } from "../ui/IconButton";
 import { Notes } from "../ui/Notes";
 import { StatusIcon } from "../ui/Status";
-import { StaleNotice } from "../workbench/StaleNotice";
 import type { Focus } from "../workbench/useFocus";
 import { describeChange, describeModel } from "./wording";
 
@@ -18,7 +18,7 @@ interface Props {
   atlas: Atlas | null;
   model: ModelReview;
   repositoryNotes: Note[];
-  isStale: boolean;
+  notice: ReactNode;
   /** The modes that have something to show. */
   modes: Mode[];
   mode: Mode;
@@ -30,7 +30,7 @@ export function Toolbar({
   atlas,
   model,
   repositoryNotes,
-  isStale,
+  notice,
   modes,
   mode,
   focus,
@@ -91,7 +91,7 @@ export function Toolbar({
         {change && <span className="dot" data-status={change.status} />}
         <span>{text}</span>
       </p>
-      {isStale && <StaleNotice />}
+      {notice}
       <div className="toolbar-end">
         {change && (
           <ul className="counts" aria-label="Counts">

@@ -12,7 +12,6 @@ export function SharedReview({ project, base, head, model, call }: Shared & { ba
     <ReviewBody
       project={project}
       state={useReview({ project, base, head }, search.model)}
-      isStale={false}
       bookmark={bookmark}
       onChoose={(next) => open({ model: next, call: (next === model && call) || undefined })}
     />

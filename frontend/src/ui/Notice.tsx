@@ -31,6 +31,15 @@ const TITLES = new Map<unknown, string>([
   ["FORBIDDEN", "This is not open to you"],
   ["LIMIT_EXCEEDED", "This is too large"],
   ["DEADLINE_EXCEEDED", "This took too long"],
+  ["BAD_ADDRESS", "This address cannot be used"],
+  ["NO_MATCHING_PROJECT", "No project has this repository"],
+  ["NO_PULL_REQUESTS", "This project has no pull requests"],
+  ["HOST_NOT_ALLOWED", "The host is not allowed"],
+  ["FORGE_UNREACHABLE", "The forge did not answer"],
+  ["FORGE_DENIED", "The forge refused access"],
+  ["FORGE_NOT_FOUND", "Not found on the forge"],
+  ["FORGE_RATE_LIMITED", "The forge asks to wait"],
+  ["MISSING_REF", "The forge no longer has these commits"],
 ]);
 
 interface PendingProps {
@@ -68,7 +77,7 @@ export function Pending({ activity, failed, children }: PendingProps) {
     : "The server did not answer";
   return (
     <Notice icon={CircleAlert} title={title} role="alert">
-      <p>{refusal?.message ?? "Check that Layerdiff is still running."}</p>
+      <p className="sentence">{refusal?.message ?? "Check that Layerdiff is still running."}</p>
       <div className="notice-actions">
         <button type="button" className="button" onClick={failed.retry}>
           Try again

@@ -1,0 +1,77 @@
+import { Link } from "@tanstack/react-router";
+import { ChevronRight, CircleAlert, FolderGit2, GitFork, SearchX } from "lucide-react";
+import { useState } from "react";
+import type { ListedProject } from "../api/projects";
+import { withoutScheme } from "../hosts/forges";
+import { projectLink } from "../links";
+import { matchesWords } from "../names";
+import { Notice } from "../ui/Notice";
+import { Search } from "../ui/Search";
+import { Ago } from "../ui/When";
+import "./home.css";
+
+/** Up to so many are taken in at a glance, and need no search. */
+const FEW = 6;
+
+const placeOf = ({ url, folder }: ListedProject) =>
+  url ? withoutScheme(url) : (folder ?? "A folder on the server");
+
+export function ProjectList({ projects }: { projects: ListedProject[] }) {
+  const [query, setQuery] = useState("");
+  const matching = projects
+    .filter((project) => matchesWords(`${project.name} ${placeOf(project)}`, query))
+    .sort((one, other) => one.name.localeCompare(other.name, "en", { numeric: true }));
+  return (
+    <div className="project-list">
+      {(projects.length > FEW || query) && (
+        <Search label="Search projects" value={query} onChange={setQuery} />
+      )}
+      <ul className="rows" aria-label="Projects">
+        {matching.map((project) => (
+          <Row key={project.name} project={project} />
+        ))}
+        {matching.length === 0 && (
+          <li>
+            <Notice icon={SearchX} title="No project matches" />
+          </li>
+        )}
+      </ul>
+    </div>
+  );
+}
+
+function Row({ project }: { project: ListedProject }) {
+  const { name, url, isReady, problem, latestCommit } = project;
+  const Icon = url ? GitFork : FolderGit2;
+  const summary = latestCommit?.title ?? problem ?? (isReady ? "No commit to show" : "Just added");
+  return (
+    <li>
+      <Link {...projectLink(name)} className="row project-row">
+        <Icon size={18} strokeWidth={1.75} aria-hidden />
+        <span className="row-text">
+          <span className="project-name">
+            <strong className="clipped">{name}</strong>{" "}
+            <span className="muted clipped">{placeOf(project)}</span>
+          </span>
+          <span className={latestCommit ? "muted" : "muted sentence"} title={summary}>
+            {summary}
+          </span>
+        </span>
+        {problem && (
+          <span className="badge" data-status={isReady ? "modified" : "error"} title={problem}>
+            <CircleAlert size={11} strokeWidth={2.5} aria-hidden />
+            {isReady ? "Refresh failed" : "Fetch failed"}
+          </span>
+        )}
+        {!problem && !isReady && (
+          <span className="busy">
+            <span className="spinner" />
+            Fetching
+          </span>
+        )}
+        <span className="muted">{latestCommit && <Ago date={latestCommit.date} />}</span>
+        <ChevronRight size={15} aria-hidden />
+      </Link>
+    </li>
+  );
+}

@@ -1,0 +1,40 @@
+import { CloudDownload, CloudOff } from "lucide-react";
+import { withoutScheme } from "../hosts/forges";
+import { RemoveProject } from "../settings/RemoveProject";
+import { ChangeToken } from "../settings/Token";
+import { Notice } from "../ui/Notice";
+import { Progress } from "./Progress";
+import { type Fetched, RefreshButton } from "./Refresh";
+import { currentRefresh } from "./useSource";
+
+/** Stands in for a project that has never been fetched. */
+export function FirstFetch({ source, jobs }: Fetched) {
+  const { url, role, problem } = source;
+  const job = currentRefresh(jobs);
+  // A poll that tries again must not take the reason, or a half-typed token, off the screen.
+  const hasFailed = problem !== null && (!job || job.isRoutine);
+  if (!hasFailed) {
+    return (
+      <Notice icon={CloudDownload} title="Fetching the repository">
+        <p>{withoutScheme(url ?? "")}</p>
+        <Progress job={job} />
+        <p>You can leave this page: the fetch goes on.</p>
+      </Notice>
+    );
+  }
+  return (
+    <Notice icon={CloudOff} title="The repository could not be fetched" role="alert">
+      <p className="sentence">{problem}</p>
+      {role !== "ADMIN" && <p>An admin of the project can change its token, or remove it.</p>}
+      <div className="notice-actions">
+        <RefreshButton source={source} jobs={jobs} label="Try again" />
+        {role === "ADMIN" && (
+          <>
+            <ChangeToken source={source} />
+            <RemoveProject source={source} />
+          </>
+        )}
+      </div>
+    </Notice>
+  );
+}
