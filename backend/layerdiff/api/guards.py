@@ -55,8 +55,8 @@ class _Guard(FieldExtension):
         require(self._rule, info.context.caller, project)
         if self._writes and info.context.caller.is_read_only:
             raise Forbidden("this token is read-only")
-        answer = await next_(source, info, **arguments)
-        return self._while_allowed(answer, info, project) if self._is_subscription else answer
+        answer = next_(source, info, **arguments)
+        return self._while_allowed(answer, info, project) if self._is_subscription else await answer
 
     async def _while_allowed(
         self, events: AsyncGenerator[object], info: Info, project: str | None
