@@ -175,3 +175,14 @@ def test_a_commit_comes_by_a_ref_from_a_server_that_gives_none_by_id(forge, remo
     assert mirror.has(inner) and mirror.has(head)
     with pytest.raises(refusals.MissingRef):
         mirror.fetch_commit(remote, "1" * 40)
+
+
+def test_a_proxy_in_the_environment_does_not_break_plain_http(forge, elsewhere, remote, mirror, monkeypatch):
+    def relay(request):
+        return forge.answer(replace(request, target=request.target.removeprefix(forge.origin)))
+
+    elsewhere.intercept = relay
+    monkeypatch.setenv("no_proxy", "")
+    monkeypatch.setenv("http_proxy", elsewhere.origin)
+    mirror.fetch(remote)
+    assert list(refs(mirror)) == ["trunk"]

@@ -18,9 +18,12 @@ class _Account(msgspec.Struct):
 
 
 class Client(ABC):
+    _EDIT_METHOD: str
+
     def __init__(self, remote: Remote, rest: Rest) -> None:
         self.remote = remote
         self._rest = rest
+        self._comments = f"the comments of {remote.name}"
 
     def account_id(self) -> int:
         """Of the token's owner, who is the author of its comments."""
@@ -37,15 +40,20 @@ class Client(ABC):
     def comments(self, number: int) -> Iterator[Comment]:
         """The oldest first."""
 
-    @abstractmethod
-    def add_comment(self, number: int, body: str) -> None: ...
+    def add_comment(self, number: int, body: str) -> None:
+        self._rest.write("POST", self._comment_path(number), self._comments, {"body": body})
 
-    @abstractmethod
-    def edit_comment(self, number: int, comment: int, body: str) -> None: ...
+    def edit_comment(self, number: int, comment: int, body: str) -> None:
+        path = self._comment_path(number, comment)
+        self._rest.write(self._EDIT_METHOD, path, self._comments, {"body": body})
 
-    @abstractmethod
-    def delete_comment(self, number: int, comment: int) -> None: ...
+    def delete_comment(self, number: int, comment: int) -> None:
+        self._rest.write("DELETE", self._comment_path(number, comment), self._comments)
 
     @abstractmethod
     def set_status(self, pull: Pull, status: Status) -> None:
         """On its head commit."""
+
+    @abstractmethod
+    def _comment_path(self, number: int, comment: int | None = None) -> str:
+        """Of one comment, or else of them all."""

@@ -60,11 +60,12 @@ def api_root(origin: str) -> str:
 
 
 class GitHub(Client):
+    _EDIT_METHOD = "PATCH"
+
     def __init__(self, remote: Remote, memory: Memory) -> None:
         headers = {"Accept": "application/vnd.github+json"}
         super().__init__(remote, Rest(remote, api_root(remote.origin), memory, headers))
         self._path = f"/repos/{remote.name}"
-        self._comments = f"the comments of {remote.name}"
 
     def pulls(self, state: PullRequestState | None, by_update: bool = False) -> Iterator[Pull]:
         query = {
@@ -82,20 +83,9 @@ class GitHub(Client):
         return self._read(self._rest.get(_Pull, f"{self._path}/pulls/{number}", subject, max_age))
 
     def comments(self, number: int) -> Iterator[Comment]:
-        path = f"{self._path}/issues/{number}/comments"
+        path = self._comment_path(number)
         for each in self._rest.pages(_Comment, path, self._comments, {}, by_tag=False):
             yield Comment(each.id, each.user.id if each.user else None, each.body)
-
-    def add_comment(self, number: int, body: str) -> None:
-        path = f"{self._path}/issues/{number}/comments"
-        self._rest.write("POST", path, self._comments, {"body": body})
-
-    def edit_comment(self, number: int, comment: int, body: str) -> None:
-        path = f"{self._path}/issues/comments/{comment}"
-        self._rest.write("PATCH", path, self._comments, {"body": body})
-
-    def delete_comment(self, number: int, comment: int) -> None:
-        self._rest.write("DELETE", f"{self._path}/issues/comments/{comment}", self._comments)
 
     def set_status(self, pull: Pull, status: Status) -> None:
         body = {
@@ -106,6 +96,10 @@ class GitHub(Client):
         }
         subject = f"the commit statuses of {self.remote.name}"
         self._rest.write("POST", f"{self._path}/statuses/{pull.head}", subject, body)
+
+    def _comment_path(self, number: int, comment: int | None = None) -> str:
+        tail = f"{number}/comments" if comment is None else f"comments/{comment}"
+        return f"{self._path}/issues/{tail}"
 
     def _read(self, pull: _Pull) -> Pull:
         ended = PullRequestState.MERGED if pull.merged_at else PullRequestState.CLOSED

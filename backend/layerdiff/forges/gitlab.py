@@ -61,11 +61,12 @@ class _Note(msgspec.Struct):
 
 
 class GitLab(Client):
+    _EDIT_METHOD = "PUT"
+
     def __init__(self, remote: Remote, memory: Memory) -> None:
         super().__init__(remote, Rest(remote, f"{remote.origin}/api/v4", memory, {}))
         self._project = f"/projects/{quote(remote.name, safe='')}"
         self._path = f"{self._project}/merge_requests"
-        self._comments = f"the comments of {remote.name}"
 
     def pulls(self, state: PullRequestState | None, by_update: bool = False) -> Iterator[Pull]:
         query = {
@@ -81,19 +82,9 @@ class GitLab(Client):
         return self._read(self._rest.get(_MergeRequest, f"{self._path}/{number}", subject, max_age))
 
     def comments(self, number: int) -> Iterator[Comment]:
-        path, query = f"{self._path}/{number}/notes", {"order_by": "created_at", "sort": "asc"}
+        path, query = self._comment_path(number), {"order_by": "created_at", "sort": "asc"}
         for each in self._rest.pages(_Note, path, self._comments, query, by_tag=False):
             yield Comment(each.id, each.author.id if each.author else None, each.body)
-
-    def add_comment(self, number: int, body: str) -> None:
-        self._rest.write("POST", f"{self._path}/{number}/notes", self._comments, {"body": body})
-
-    def edit_comment(self, number: int, comment: int, body: str) -> None:
-        path = f"{self._path}/{number}/notes/{comment}"
-        self._rest.write("PUT", path, self._comments, {"body": body})
-
-    def delete_comment(self, number: int, comment: int) -> None:
-        self._rest.write("DELETE", f"{self._path}/{number}/notes/{comment}", self._comments)
 
     def set_status(self, pull: Pull, status: Status) -> None:
         body = {
@@ -107,6 +98,9 @@ class GitLab(Client):
             body["target_url"] = status.link
         subject = f"the commit statuses of {self.remote.name}"
         self._rest.write("POST", f"{self._project}/statuses/{pull.head}", subject, body)
+
+    def _comment_path(self, number: int, comment: int | None = None) -> str:
+        return f"{self._path}/{number}/notes" + ("" if comment is None else f"/{comment}")
 
     def _read(self, request: _MergeRequest) -> Pull:
         refs = request.diff_refs or _DiffRefs()

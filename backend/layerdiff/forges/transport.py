@@ -105,6 +105,7 @@ def _login(remote: Remote) -> tuple[str, str]:
 
 def _proxy(url: httpx.URL) -> str | None:
     """From the environment, as for the API. libgit2's own choice would read the git config."""
-    is_exempt = urllib.request.proxy_bypass(url.netloc.decode())
+    # For plain HTTP, libgit2 connects to the host itself, yet speaks to it as to a proxy.
+    is_exempt = url.scheme == "http" or urllib.request.proxy_bypass(url.netloc.decode())
     proxies = {} if is_exempt else urllib.request.getproxies()
     return proxies.get(url.scheme) or proxies.get("all")
