@@ -1,0 +1,12 @@
+import re
+from pathlib import Path
+
+from tests.conftest import WIDER_NET
+
+PAGE = Path(__file__).parents[2] / "docs/pull-requests.md"
+
+
+def test_the_documented_operations_run(forge, project, client):
+    forge.open_pull("team/models", {"model.py": WIDER_NET})
+    operations = re.findall(r"```graphql\n(.*?)```", PAGE.read_text(), re.DOTALL)
+    assert [client.query(each).get("errors") for each in operations] == [None] * 3
