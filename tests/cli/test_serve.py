@@ -1,9 +1,11 @@
 """`layerdiff serve` as a process."""
 
 import os
+import re
 import signal
 import socket
 import subprocess
+from pathlib import Path
 from typing import Any
 
 import httpx
@@ -76,3 +78,31 @@ def test_a_port_in_use_is_a_refusal(layerdiff, nets):
     assert outcome.status == 2
     (line,) = outcome.err.splitlines()
     assert "in use" in line
+
+
+def test_the_documented_script_sets_a_team_up_and_a_command_lets_its_admin_back_in(
+    serve, layerdiff, tmp_path
+):
+    server, address = serve("--team", "--no-worker", "--public-url", "http://localhost:1234")
+    link = server.stdout.readline().split()[-1]
+    assert link.startswith("http://localhost:1234/set-up#")
+    page = (Path(__file__).parents[2] / "docs/access.md").read_text()
+    (script,) = re.findall(r"```bash\n(.*?)```", page, re.DOTALL)
+    variables = os.environ | {"PORTAL": address, "LINK": link, "no_proxy": "*"}
+    output = subprocess.check_output(
+        ["bash", "-ec", script], cwd=tmp_path, env=variables, text=True
+    )
+    assert output.endswith('{"data":{"session":{"isAdmin":true,"account":{"name":"Ada"}}}}')
+
+    data = ("--data", tmp_path / "data")
+    assert "the admins are ada@example.com" in layerdiff("reset-password", "a@b", *data).err
+    secret = layerdiff("reset-password", "Ada@example.com", *data).out.strip().partition("#")[2]
+    query = f'mutation {{ resetPassword(secret: "{secret}", password: "{"x" * 12}") {{ name }} }}'
+    response = httpx.post(f"{address}/graphql", json={"query": query}, timeout=60, trust_env=False)
+    assert response.json() == {"data": {"resetPassword": {"name": "Ada"}}}
+
+
+def test_a_reset_link_creates_no_store(layerdiff, tmp_path):
+    outcome = layerdiff("reset-password", "a@b", "--data", tmp_path / "typo")
+    assert (outcome.status, "holds no store" in outcome.err) == (2, True)
+    assert not (tmp_path / "typo").exists()
