@@ -12,10 +12,14 @@ import "./ui/sheet.css";
 import { RouterProvider } from "@tanstack/react-router";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
+import { readSession } from "./account/session";
+import { IS_GUEST } from "./api/guest";
 import { runShortcut } from "./commands/registry";
 import { router } from "./router";
 import { installPalette } from "./theme/theme";
 
+// Asked at once, so that it overlaps the loading of the page's code.
+if (!IS_GUEST) void readSession();
 installPalette(document.documentElement);
 document.addEventListener("keydown", runShortcut);
 const container = document.getElementById("root");

@@ -18,7 +18,6 @@ function MembersGate() {
   const isBarred = requiresSignIn && !account && !isOpen;
   const wasSignedIn = useRef(false);
 
-  useEffect(() => void readSession(), []);
   useEvery(60, () => requiresSignIn && readSession());
   useEffect(() => {
     wasSignedIn.current ||= Boolean(account);

@@ -29,6 +29,8 @@ export function Members({ project }: { project: string }) {
   if (!account) return null;
 
   async function add(email: string, role: Member["role"]) {
+    const known = data?.members.find((member) => member.email === email.trim().toLowerCase());
+    if (known) throw new Error(`${known.name} is a member already. Change their role in the list.`);
     try {
       await mutate(setMemberMutation, { project, email, role });
       reread();

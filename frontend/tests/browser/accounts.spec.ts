@@ -65,7 +65,8 @@ test("the first admin sets the portal up, and makes a token that works", async (
   const line = await field(page, "Try it").inputValue();
   const ask = () => execSync(`${line} --silent --noproxy '*'`, { encoding: "utf8" });
   expect(ask()).toContain('"name":"sample"');
-  await button(page, "Done").click();
+  await page.reload();
+  await expect(page.getByRole("group", { name: "Nightly" })).toContainText("Last used");
   expect(await violationsOn(page)).toEqual([]);
   await button(page, "Revoke Nightly").click();
   await button(page, /^Revoke$/).click();
