@@ -26,7 +26,8 @@ class RateLimited(Refusal):
     code = "RATE_LIMITED"
 
     def __init__(self, limit: RateLimitItem, what: str, seconds: int) -> None:
-        super().__init__(f"the limit of {what} is {limit}; try again in {seconds} seconds")
+        rate = f"{limit.amount:,} in {limit.get_expiry()} seconds"
+        super().__init__(f"the limit of {what} is {rate}; try again in {seconds} seconds")
         self.seconds = seconds
 
 
