@@ -79,7 +79,11 @@ function Overview({ name, source, jobs, failed }: { name: string } & ReturnType<
         ) : source && project ? (
           <Contents source={source} project={project} revision={revision} />
         ) : (
-          <Pending activity="Reading the project" failed={failed ?? read.failed} />
+          <>
+            <Pending activity="Reading the project" failed={failed ?? read.failed} />
+            {/* They are kept in the store, so they outlast the repository. */}
+            {read.failed && <LiveGraphs project={name} mayEdit={false} />}
+          </>
         )}
       </div>
     </Screen>
