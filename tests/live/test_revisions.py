@@ -93,7 +93,7 @@ def test_an_unresolved_edit_is_listed_and_begins_no_revision(nets, follow):
     nets.commit(edited("model.py", "small", "large"))
     state = live.refreshed()
     entry = state["history"][0]
-    assert (entry["kind"], entry["summary"]) == ("UNRESOLVED", "1 unresolved edit")
+    assert (entry["kind"], entry["summary"]) == ("UNRESOLVED", "1 unresolved edit: Net.describe")
     assert (state["revision"], entry["revision"]) == (1, None)
 
 

@@ -8,6 +8,7 @@ from sqlalchemy import select
 from layerdiff.jobs.queue import IS_UNFINISHED
 from layerdiff.jobs.running import run_job
 from layerdiff.store.tables.jobs import JobRow
+from tests.conftest import NET
 
 
 @pytest.fixture
@@ -29,3 +30,16 @@ def run_jobs(portal) -> Callable[..., list[JobRow]]:
         return finished
 
     return run
+
+
+@pytest.fixture
+def add_remote(forge, client) -> Callable[[str], None]:
+    """Adds `team/NAME` of the forge, with `model.py:Net`, and leaves its first fetch queued."""
+    allow = "mutation($url: String!) { allowForgeHost(url: $url, kind: GITHUB) { kind } }"
+    client.answer(allow, url=forge.origin)
+
+    def add(name: str) -> None:
+        url = forge.create(f"team/{name}", {"model.py": NET})
+        client.answer("mutation($url: String!) { addProject(url: $url) { name } }", url=url)
+
+    return add

@@ -46,9 +46,11 @@ def _work(portal: Portal, stopping: threading.Event) -> None:
         with portal.store.begin() as session:
             poll_remotes(session, portal.settings.poll_seconds)
 
-    # In a thread of its own, so that a slow disk does not make the worker seem dead.
-    look = FolderWatch(portal.store, portal.settings.poll_seconds).look
-    threading.Thread(target=_repeat, args=[look, _FOLDER_SECONDS, stopping], daemon=True).start()
+    # In threads of their own, so that a slow disk does not make the worker seem dead.
+    poll_seconds = portal.settings.poll_seconds
+    folders = FolderWatch(portal.store, poll_seconds)
+    for chore in (folders.look, _FOLDER_SECONDS), (portal.mirrors.sweep, poll_seconds):
+        threading.Thread(target=_repeat, args=[*chore, stopping], daemon=True).start()
     if not stopping.is_set():
         with closing(Dispatcher(portal)) as dispatcher:
             _repeat(attend, _ROUND_SECONDS, stopping)
@@ -62,7 +64,7 @@ def _repeat(work: Callable[[], None], seconds: float, stopping: threading.Event)
             work()
         except Exception:
             if not is_failing:
-                _log.exception("the worker cannot look for jobs, and keeps trying")
+                _log.exception("the worker cannot do its rounds, and keeps trying")
             is_failing = True
         else:
             is_failing = False

@@ -3,7 +3,7 @@
 from msgspec import field
 from msgspec.structs import replace
 
-from layerdiff.export.change_rows import change_rows, fits_a_line
+from layerdiff.export.change_rows import Row, change_rows, fits_a_line
 from layerdiff.export.phrases import clip, count
 from layerdiff.graph.changes import Change, ModelReview, Status
 from layerdiff.graph.records import Record
@@ -66,17 +66,21 @@ def summary_of(changes: list[Change]) -> str:
     proven = [change for change in changes if change.status is not Status.UNRESOLVED]
     # An edit also changes the inputs of what follows it, which is no news.
     telling = [change for change in proven if change.status is not Status.INPUTS] or proven
-    phrases = list(dict.fromkeys(_phrase(row.name, row.change) for row in change_rows(telling)))
+    phrases = list(dict.fromkeys(map(_phrase, change_rows(telling))))
     parts = phrases[:_NAMED_ROWS]
     if more := len(phrases[_NAMED_ROWS:]):
         parts.append(f"{more} more")
-    if unresolved := len(changes) - len(proven):
-        parts.append(count(unresolved, "unresolved edit"))
+    if unresolved := [change for change in changes if change.status is Status.UNRESOLVED]:
+        parts.append(count(len(unresolved), "unresolved edit"))
+        if not proven:
+            names = ", ".join(dict.fromkeys(change.path or change.title for change in unresolved))
+            parts[-1] += f": {clip(names, _LONGEST_NAME)}"
     return "; ".join(parts)
 
 
-def _phrase(name: str, change: Change) -> str:
-    name = clip(name, _LONGEST_NAME)
+def _phrase(row: Row) -> str:
+    change = row.change
+    name = clip(row.name, _LONGEST_NAME) if row.size <= _NAMED_ROWS else count(row.size, "block")
     if change.status in (Status.ADDED, Status.REMOVED):
         return f"{name} {change.status}"
     match change.fields:

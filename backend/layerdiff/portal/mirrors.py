@@ -1,6 +1,7 @@
 """Each process's own copies of remote projects. They may vanish, and are fetched again."""
 
 import hashlib
+import shutil
 import threading
 import time
 from concurrent.futures import Future, wait
@@ -8,6 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from cachetools import TTLCache
+from sqlalchemy import select
 
 from layerdiff.errors import Refusal
 from layerdiff.forges.addresses import Remote
@@ -55,6 +57,14 @@ class Mirrors:
 
     def of(self, project: ProjectRow) -> Mirror:
         return Mirror(self._folder / f"{project.id}.git")
+
+    def sweep(self) -> None:
+        """Deletes the mirrors of projects that were removed, perhaps by another process."""
+        mirrors = list(self._folder.glob("*.git"))
+        with self._store.begin() as session:
+            kept = set(session.scalars(select(ProjectRow.id)))
+        for mirror in (each for each in mirrors if each.stem not in kept):
+            shutil.rmtree(mirror, ignore_errors=True)
 
     def remote(self, project: ProjectRow) -> Remote:
         with self._store.begin() as session:
