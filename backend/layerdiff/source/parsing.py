@@ -6,6 +6,7 @@ import subprocess
 import sys
 import traceback
 import warnings
+from functools import lru_cache
 from pathlib import Path
 
 import msgspec
@@ -84,6 +85,7 @@ def _parse_newer(path: str, text: str, rejection: SyntaxError) -> ast.Module:
     raise _invalid(path, rejection.msg, rejection.lineno) from rejection
 
 
+@lru_cache(8)  # Each side and index of a review would ask again about a file that does not parse.
 def _rewrite(text: str) -> _Rewrite:
     # libcst's parser is native code that can overflow its stack, so it gets a process of its own.
     # -P keeps the script's folder, whose modules could shadow others, off the import path.

@@ -1,5 +1,7 @@
 import { Link, useNavigate } from "@tanstack/react-router";
 import { Check, GitBranch, type LucideIcon, TriangleAlert } from "lucide-react";
+import { useState } from "react";
+import { Switch } from "../ui/Fields";
 import { useAnswer } from "../api/client";
 import { type HistoryEntry, type LiveGraph, liveHistoryQuery } from "../api/live";
 import { useCommands } from "../commands/registry";
@@ -33,7 +35,11 @@ export function History({ project, live, reviewOf }: Props) {
   const { data, failed, reread } = useAnswer(liveHistoryQuery, variables);
   const progress = Math.ceil(live.unreadCommits / COMMITS_PER_READING);
   useOnChange(`${live.tip} ${live.revision} ${progress}`, reread);
-  const entries = data?.liveGraph.history ?? [];
+  const every = data?.liveGraph.history ?? [];
+  // In a large library, most of what a model may depend on is edited without changing it.
+  const [showsUnresolved, setShowsUnresolved] = useState(true);
+  const proven = every.filter(({ kind, revision }) => kind !== "UNRESOLVED" || revision !== null);
+  const entries = showsUnresolved ? every : proven;
   useCommands(
     "Changes",
     entries.map((entry) => ({
@@ -47,10 +53,17 @@ export function History({ project, live, reviewOf }: Props) {
     <section className="live-history" aria-labelledby="live-history">
       <div className="pane-head">
         <h2 id="live-history">History</h2>
-        {data && <span className="count">{entries.length.toLocaleString("en")}</span>}
+        {data && <span className="count">{every.length.toLocaleString("en")}</span>}
       </div>
       <div className="live-entries">
-        <Plot entries={entries} call={live.call} reviewOf={reviewOf} />
+        <Plot entries={every} call={live.call} reviewOf={reviewOf} />
+        {proven.length < every.length && (
+          <Switch
+            label={`Unresolved edits (${every.length - proven.length})`}
+            isSelected={showsUnresolved}
+            onChange={setShowsUnresolved}
+          />
+        )}
         <ol>
           {entries.map((entry) => (
             <Entry key={entry.id} entry={entry} reviewOf={reviewOf} />
@@ -64,10 +77,10 @@ export function History({ project, live, reviewOf }: Props) {
             {plural(live.unreadCommits, "older commit")} to read
           </p>
         )}
-        {isWhole && entries.length === 0 && (
+        {isWhole && every.length === 0 && (
           <p className="muted">None of the commits that were read changed this model.</p>
         )}
-        {isWhole && (live.isHistoryCut || entries.length === MOST_ENTRIES) && (
+        {isWhole && (live.isHistoryCut || every.length === MOST_ENTRIES) && (
           <p className="muted">Older commits are beyond the history's limit.</p>
         )}
       </div>
