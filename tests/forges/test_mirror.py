@@ -177,7 +177,9 @@ def test_a_commit_comes_by_a_ref_from_a_server_that_gives_none_by_id(forge, remo
         mirror.fetch_commit(remote, "1" * 40)
 
 
-def test_a_proxy_in_the_environment_does_not_break_plain_http(forge, elsewhere, remote, mirror, monkeypatch):
+def test_a_proxy_in_the_environment_does_not_break_plain_http(
+    forge, elsewhere, remote, mirror, monkeypatch
+):
     def relay(request):
         return forge.answer(replace(request, target=request.target.removeprefix(forge.origin)))
 

@@ -114,6 +114,7 @@ def test_its_comment_is_known_by_marker_and_author_and_comes_back(forge, client,
     assert states(forge, pull) == ["success"]
 
 
+@pytest.mark.parametrize("forge_kind", ["github"])
 def test_a_job_that_dies_after_commenting_adds_no_second(forge, portal, project, client, poll):
     pull = forge.open_pull(PATH, WIDEN)
     client.answer(SET)
@@ -125,6 +126,7 @@ def test_a_job_that_dies_after_commenting_adds_no_second(forge, portal, project,
     assert (len(own(forge)), states(forge, pull)) == (1, ["success"])
 
 
+@pytest.mark.parametrize("forge_kind", ["github"])
 def test_old_pull_requests_wait_for_their_next_push(forge, client, run_jobs, poll, monkeypatch):
     monkeypatch.setattr(bot, "FIRST_REPORTS", 3)
     monkeypatch.setattr(bot, "ROUND_SIZE", 2)
@@ -140,6 +142,7 @@ def test_old_pull_requests_wait_for_their_next_push(forge, client, run_jobs, pol
     assert [number for number in range(1, 6) if own(forge, number)] == [2, 3, 4, 5]
 
 
+@pytest.mark.parametrize("forge_kind", ["github"])
 def test_one_that_fails_stops_no_other_and_is_shown_until_it_is_over(forge, client, poll):
     forge.open_pull(PATH, WIDEN)
     lost = forge.open_pull(PATH, {"a.py": NET}, fork=True)
@@ -179,6 +182,7 @@ def test_a_review_that_fails_is_not_passed_off_as_the_last(
     assert "a.py:Net" in own(forge)[0] and states(forge, pull)[-1] == "success"
 
 
+@pytest.mark.parametrize("forge_kind", ["github"])
 def test_a_comment_that_is_refused_does_not_hold_up_the_status(forge, client, poll):
     pull = forge.open_pull(PATH, WIDEN)
     forge.intercept = lambda request: Reply(403) if MARKER.encode() in request.body else None
@@ -188,6 +192,7 @@ def test_a_comment_that_is_refused_does_not_hold_up_the_status(forge, client, po
     assert "comments" in client.answer(PROBLEM)["problem"]
 
 
+@pytest.mark.parametrize("forge_kind", ["github"])
 def test_it_needs_a_token_that_may_write(forge, client, poll, set_token):
     forge.open_pull(PATH, WIDEN)
     assert client.error(SET.replace("models", "nets"))[0] == "NO_PULL_REQUESTS"

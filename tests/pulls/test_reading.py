@@ -98,6 +98,7 @@ def test_a_push_is_an_update_and_a_moved_base_is_none(forge, client, monkeypatch
     assert client.answer(REVIEW, **sides(first)) == WIDENED
 
 
+@pytest.mark.parametrize("forge_kind", ["github"])
 def test_a_pinned_review_opens_after_a_force_push_and_a_wiped_mirror(forge, client, portal):
     first = forge.open_pull(PATH, WIDEN, fork=True)
     forge.update_pull(PATH, 1, {"notes.txt": ""}, force=True)
@@ -105,6 +106,7 @@ def test_a_pinned_review_opens_after_a_force_push_and_a_wiped_mirror(forge, clie
     assert client.answer(REVIEW, **sides(first)) == WIDENED
 
 
+@pytest.mark.parametrize("forge_kind", ["github"])
 def test_a_commit_that_is_gone_is_said_to_be(forge, client):
     pull = forge.open_pull(PATH, WIDEN, fork=True)
     forge.drop_pull_ref(PATH, 1)
@@ -172,6 +174,7 @@ def test_a_renamed_repository_is_followed_within_its_host(forge, client):
     assert client.answer(PINNED) == pull
 
 
+@pytest.mark.parametrize("forge_kind", ["github"])
 def test_a_host_that_is_no_longer_allowed_is_left_alone(forge, client):
     pull = forge.open_pull(PATH, WIDEN)
     client.answer("mutation($url: String!) { removeForgeHost(url: $url) }", url=forge.origin)

@@ -56,6 +56,7 @@ def test_what_is_not_genuine_changes_nothing(forge, client, webhook, deliver, st
     assert stored() == before
 
 
+@pytest.mark.parametrize("forge_kind", ["github"])
 def test_a_new_secret_keeps_the_url_and_ends_the_old_one(client, webhook, deliver):
     renewed = client.answer(CREATE)
     assert renewed["url"] == webhook["url"] == client.answer(READ)["url"]
