@@ -1,5 +1,5 @@
 import { Link } from "@tanstack/react-router";
-import { ChevronRight, CircleAlert, FolderGit2, GitFork, SearchX } from "lucide-react";
+import { BookMarked, ChevronRight, CircleAlert, FolderGit2, SearchX } from "lucide-react";
 import { useState } from "react";
 import type { ListedProject } from "../api/projects";
 import { withoutScheme } from "../hosts/forges";
@@ -7,6 +7,7 @@ import { projectLink } from "../links";
 import { matchesWords } from "../names";
 import { Notice } from "../ui/Notice";
 import { Search } from "../ui/Search";
+import { Sentence } from "../ui/Sentence";
 import { Ago } from "../ui/When";
 import "./home.css";
 
@@ -42,7 +43,7 @@ export function ProjectList({ projects }: { projects: ListedProject[] }) {
 
 function Row({ project }: { project: ListedProject }) {
   const { name, url, isReady, problem, latestCommit } = project;
-  const Icon = url ? GitFork : FolderGit2;
+  const Icon = url ? BookMarked : FolderGit2;
   const summary = latestCommit?.title ?? problem ?? (isReady ? "No commit to show" : "Just added");
   return (
     <li>
@@ -53,8 +54,8 @@ function Row({ project }: { project: ListedProject }) {
             <strong className="clipped">{name}</strong>{" "}
             <span className="muted clipped">{placeOf(project)}</span>
           </span>
-          <span className={latestCommit ? "muted" : "muted sentence"} title={summary}>
-            {summary}
+          <span className="muted" title={summary}>
+            {summary === problem ? <Sentence>{summary}</Sentence> : summary}
           </span>
         </span>
         {problem && (

@@ -44,7 +44,7 @@ function Ask() {
   const hosts = useAnswer(hostsQuery, {}).data?.forgeHosts ?? [];
   return (
     <p className="hint">
-      Ask an admin of this portal to allow it, under Forge hosts.{" "}
+      Ask an admin of this portal to allow it on the Forge hosts page.{" "}
       {hosts.length > 0 &&
         `Allowed now: ${hosts.map(({ origin }) => withoutScheme(origin)).join(", ")}.`}
     </p>

@@ -1,5 +1,4 @@
-import { Link } from "@tanstack/react-router";
-import { FolderGit2, Globe } from "lucide-react";
+import { FolderGit2 } from "lucide-react";
 import { useSession } from "../account/session";
 import { Reading, useAnswer } from "../api/client";
 import { projectsQuery } from "../api/projects";
@@ -32,12 +31,6 @@ function Home() {
     <div className="page narrow">
       <div className="home-head">
         <h1>Projects</h1>
-        {isAdmin && (
-          <Link to="/admin/hosts" className="quiet-button">
-            <Globe size={14} aria-hidden />
-            Forge hosts
-          </Link>
-        )}
         <AddProject />
       </div>
       <p className="lead">

@@ -1,6 +1,6 @@
 import { getRouteApi } from "@tanstack/react-router";
 import { Edition, Reading, useAnswer } from "../api/client";
-import type { Source } from "../api/projects";
+import type { Job } from "../api/projects";
 import { commitQuery, type Project, projectQuery } from "../api/queries";
 import { hasPulls } from "../hosts/forges";
 import { projectLink } from "../links";
@@ -13,9 +13,9 @@ import { History } from "../project/History";
 import { LocalReviews } from "../project/LocalReviews";
 import { Models } from "../project/Models";
 import { ProjectHead } from "../project/ProjectHead";
-import { RefreshProblem } from "../project/Refresh";
+import { type Fetched, RefreshProblem } from "../project/Refresh";
 import { RevisionChooser } from "../project/RevisionChooser";
-import { lastRefresh, useSource } from "../project/useSource";
+import { askedFor, lastRefresh, useSource } from "../project/useSource";
 import { PullRequests } from "../pulls/PullRequests";
 import { CopyLink } from "../ui/CopyLink";
 import { Pending } from "../ui/Notice";
@@ -34,11 +34,14 @@ export function ProjectPage() {
   );
 }
 
+/** Changes when a refresh ends, the project's first too, but not when the jobs are first heard of. */
+const editionOf = (jobs: Job[] | undefined) => jobs && (lastRefresh(jobs)?.id ?? null);
+
 /** The page is read again, in place, after each refresh of the project. */
 function Followed({ name }: { name: string }) {
   const followed = useSource(name);
   return (
-    <Edition value={lastRefresh(followed.jobs)?.id}>
+    <Edition value={editionOf(followed.jobs)}>
       <Overview name={name} {...followed} />
     </Edition>
   );
@@ -77,7 +80,7 @@ function Overview({ name, source, jobs, failed }: { name: string } & ReturnType<
             <FirstFetch source={source} jobs={jobs} />
           </div>
         ) : source && project ? (
-          <Contents source={source} project={project} revision={revision} />
+          <Contents source={source} jobs={jobs} project={project} revision={revision} />
         ) : (
           <>
             <Pending activity="Reading the project" failed={failed ?? read.failed} />
@@ -90,29 +93,41 @@ function Overview({ name, source, jobs, failed }: { name: string } & ReturnType<
   );
 }
 
-function Contents(props: { source: Source; project: Project; revision: string }) {
-  const { source, project, revision } = props;
+function Contents(props: Fetched & { project: Project; revision: string }) {
+  const { source, jobs, project, revision } = props;
   // Models take long to find, and most refreshes bring nothing new. Files on disk have no ref.
   const commits = isUncommitted(revision) ? source.fetchedAt : JSON.stringify(project.refs);
-  return (
+  // Without a token a forge answers so few requests that the polls would use them all up.
+  const pullsEdition = editionOf(source.hasToken ? jobs : jobs && askedFor(jobs));
+  const models = (
+    <div className="column">
+      <LiveGraphs project={project.name} mayEdit={mayEditAs(source.role)} />
+      <Models project={project.name} revision={revision} />
+    </div>
+  );
+  const history = (
     <>
+      <Branches project={project} />
+      <History key={revision} project={project} revision={revision} />
+    </>
+  );
+  return (
+    <Edition value={commits}>
       <CompareForm project={project} />
       <LocalReviews project={project} />
       <div className="columns">
-        <div className="column">
-          <LiveGraphs project={project.name} mayEdit={mayEditAs(source.role)} />
-          <Edition value={commits}>
-            <Models project={project.name} revision={revision} />
-          </Edition>
-        </div>
-        <div className="column">
-          {hasPulls(source.forge) && <PullRequests source={source} />}
-          <Edition value={commits}>
-            <Branches project={project} />
-            <History key={revision} project={project} revision={revision} />
-          </Edition>
-        </div>
+        {models}
+        {hasPulls(source.forge) ? (
+          <>
+            <Edition value={pullsEdition}>
+              <PullRequests source={source} />
+            </Edition>
+            {history}
+          </>
+        ) : (
+          <div className="column">{history}</div>
+        )}
       </div>
-    </>
+    </Edition>
   );
 }

@@ -11,6 +11,7 @@ import { SharedGraph } from "../share/SharedGraph";
 import { SharedReview } from "../share/SharedReview";
 import { Notice, Pending } from "../ui/Notice";
 import { Screen } from "../ui/Screen";
+import { Sentence } from "../ui/Sentence";
 import { Ago } from "../ui/When";
 import { PaneToggles } from "../workbench/Actions";
 
@@ -50,7 +51,9 @@ function Opening() {
     <Screen title="Shared link">
       {codeOf(failed?.error) === "UNAUTHENTICATED" ? (
         <Notice icon={Link2Off} title="This link does not open" role="alert">
-          <p className="sentence">{messageOf(failed?.error)}. Ask its sender for a new one.</p>
+          <p>
+            <Sentence>{`${messageOf(failed?.error)}. Ask its sender for a new one.`}</Sentence>
+          </p>
         </Notice>
       ) : (
         <Pending activity="Opening the link" failed={failed} />

@@ -2,16 +2,18 @@
 
 import { Link } from "@tanstack/react-router";
 import { CloudOff, RefreshCw } from "lucide-react";
+import { useState } from "react";
 import { useMutate } from "../api/client";
 import { type Job, refreshProjectMutation, type Source } from "../api/projects";
 import { settingsLink } from "../links";
 import { mayEditAs } from "../names";
 import { Banner } from "../ui/Banner";
 import { BusyButton, Refused } from "../ui/Form";
+import { Sentence } from "../ui/Sentence";
 import { useAction } from "../ui/useAction";
 import { Ago } from "../ui/When";
 import { Progress } from "./Progress";
-import { currentRefresh } from "./useSource";
+import { askedFor, currentRefresh } from "./useSource";
 
 export interface Fetched {
   source: Source;
@@ -20,15 +22,19 @@ export interface Fetched {
 }
 
 /** The polls are left out, or the page would stir every minute. */
-const askedFor = (jobs: Job[] = []) => currentRefresh(jobs.filter(({ isRoutine }) => !isRoutine));
+const shownRefresh = (jobs: Job[] | undefined) => currentRefresh(askedFor(jobs));
 
 export function RefreshButton({ source, jobs, label = "Refresh" }: Fetched & { label?: string }) {
   const mutate = useMutate();
-  const { run, isPending, error } = useAction(() =>
-    mutate(refreshProjectMutation, { project: source.name }),
-  );
+  const [before, setBefore] = useState<Job[]>();
+  const { run, isPending, error } = useAction(async () => {
+    await mutate(refreshProjectMutation, { project: source.name });
+    setBefore(jobs);
+  });
+  // The subscription tells of the new job a moment after the mutation has made it.
+  const isUnheard = jobs !== undefined && jobs === before;
   if (!mayEditAs(source.role)) return null;
-  const isBusy = isPending || Boolean(askedFor(jobs));
+  const isBusy = isPending || isUnheard || Boolean(shownRefresh(jobs));
   return (
     <>
       <Refused error={error} />
@@ -41,7 +47,7 @@ export function RefreshButton({ source, jobs, label = "Refresh" }: Fetched & { l
 }
 
 export function Freshness({ source, jobs }: Fetched) {
-  const job = askedFor(jobs);
+  const job = shownRefresh(jobs);
   if (job) return <Progress job={job} />;
   if (!source.url) return null;
   return (
@@ -72,10 +78,12 @@ export function RefreshProblem({ source }: { source: Source }) {
         )
       }
     >
-      <p className="sentence">{problem}</p>
+      <p>
+        <Sentence>{problem}</Sentence>
+      </p>
       {url && fetchedAt && (
         <p>
-          This is the project as it was fetched <Ago date={fetchedAt} />. Layerdiff keeps trying.
+          What you see was fetched <Ago date={fetchedAt} />. Layerdiff keeps trying.
         </p>
       )}
     </Banner>

@@ -12,6 +12,11 @@ export function currentRefresh(jobs: Job[] = []): Job | undefined {
   return jobs.findLast((job) => job.kind === "REFRESH" && isUnderWay(job));
 }
 
+/** Leaves out the polls. */
+export function askedFor(jobs: Job[] = []): Job[] {
+  return jobs.filter(({ isRoutine }) => !isRoutine);
+}
+
 export function lastRefresh(jobs: Job[] = []): Job | undefined {
   return jobs.find((job) => job.kind === "REFRESH" && !isUnderWay(job));
 }

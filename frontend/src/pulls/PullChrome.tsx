@@ -6,6 +6,7 @@ import { messageOf } from "../api/client";
 import type { Pull } from "../api/pulls";
 import { parseWebAddress } from "../hosts/forges";
 import { Disclosure } from "../ui/Disclosure";
+import { Sentence } from "../ui/Sentence";
 import { stateOf } from "./states";
 import type { PinnedPull } from "./usePinnedPull";
 import "./pulls.css";
@@ -59,7 +60,9 @@ export function PullNotice({ pinned: { isUpdated, refresh, error } }: { pinned: 
         >
           {() => (
             <section>
-              <p className="sentence">{messageOf(failure)}</p>
+              <p>
+                <Sentence>{messageOf(failure)}</Sentence>
+              </p>
               <p className="muted">This review stays on the commits that it was opened with.</p>
             </section>
           )}

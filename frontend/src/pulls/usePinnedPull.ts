@@ -9,7 +9,7 @@ import { useAction } from "../ui/useAction";
 import { useView } from "../useView";
 import { useEvery } from "../watching";
 
-const [CHECK_SECONDS, DESCRIPTION_SECONDS] = [15, 300];
+const CHECK_SECONDS = 15;
 
 export type PinnedPull = ReturnType<typeof usePinnedPull>;
 
@@ -29,12 +29,11 @@ export function usePinnedPull({ project, base, head }: Revisions) {
   const [isUpdated, setUpdated] = useState(false);
   if (check.data && check.data.pullRequestUpdated !== isUpdated) setUpdated(!isUpdated);
 
-  // The server shares one answer to the check among all open pages, but not the description.
+  // The server shares one answer to the check among all open pages, but asks for each description.
   useEvery(CHECK_SECONDS, () => {
     check.reread();
     if (about.failed) about.reread();
   });
-  useEvery(DESCRIPTION_SECONDS, about.reread);
 
   const refresh = useAction(async () => {
     const latest = (await ask(pullRangeQuery, named)).pullRequest;

@@ -4,6 +4,7 @@ import { plural } from "../names";
 import { Progress } from "../project/Progress";
 import { isUnderWay } from "../project/useSource";
 import { Pending } from "../ui/Notice";
+import { Sentence } from "../ui/Sentence";
 import { Section, Setting, SettingBlock } from "../ui/Settings";
 import { useFirst } from "../ui/useFirst";
 import { Ago } from "../ui/When";
@@ -45,12 +46,16 @@ function Row({ job }: { job: Job }) {
       title={TITLES[kind]}
       detail={
         <>
-          <p className="sentence">
-            <Ago date={finishedAt ?? createdAt} />
+          <p>
+            {isUnderWay(job) ? "Asked for" : "Ended"} <Ago date={finishedAt ?? createdAt} />
             {isRoutine && " · automatic"}
             {attempts > 1 && ` · ${plural(attempts, "attempt")}`}
           </p>
-          {error && <p className="sentence">{error}</p>}
+          {error && (
+            <p>
+              <Sentence>{error}</Sentence>
+            </p>
+          )}
         </>
       }
     >

@@ -2,6 +2,7 @@ import { CircleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { Form as AriaForm, Button, type ButtonProps } from "react-aria-components";
 import { messageOf } from "../api/client";
+import { Sentence } from "./Sentence";
 import { useAction } from "./useAction";
 
 interface Props {
@@ -73,7 +74,7 @@ export function Refused({ error }: { error: unknown }) {
   return (
     <p className="problem" role="alert">
       <CircleAlert size={13} aria-hidden />
-      <span className="sentence">{messageOf(error)}</span>
+      <Sentence>{messageOf(error)}</Sentence>
     </p>
   );
 }

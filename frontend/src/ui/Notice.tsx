@@ -4,6 +4,7 @@ import { Link } from "@tanstack/react-router";
 import { CircleAlert, History, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import { type Failed, useRefresh } from "../api/client";
+import { Sentence } from "./Sentence";
 
 interface NoticeProps {
   icon: LucideIcon;
@@ -77,7 +78,9 @@ export function Pending({ activity, failed, children }: PendingProps) {
     : "The server did not answer";
   return (
     <Notice icon={CircleAlert} title={title} role="alert">
-      <p className="sentence">{refusal?.message ?? "Check that Layerdiff is still running."}</p>
+      <p>
+        <Sentence>{refusal?.message ?? "Check that Layerdiff is still running."}</Sentence>
+      </p>
       <div className="notice-actions">
         <button type="button" className="button" onClick={failed.retry}>
           Try again

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { expect, type Page } from "@playwright/test";
 import { net, type OpenedPull, STEM, startForge, TOKEN, test } from "./forge";
 import { button, card, violationsOn } from "./portal";
@@ -127,4 +128,25 @@ test("the bot is switched on, and the webhook's secret is shown once", async ({
   await expect(page.getByRole("group", { name: "Webhook" })).toContainText("Last delivery");
   await expect(button(page, /Fail the commit status/)).toHaveText("When a model changes");
   expect(await page.content()).not.toContain(secret);
+});
+
+test("a folder on the server is added, and shows a new commit at its first Refresh", async ({
+  page,
+  portal,
+}) => {
+  const folder = join(portal.sample, "../copy");
+  portal.git("clone", "--quiet", portal.sample, folder);
+  await page.goto("/");
+  await button(page, "Add project").click();
+  await page.getByRole("radio", { name: "Folder on the server" }).click();
+  await page.getByLabel("Path").fill(folder);
+  await page.getByLabel("Name").fill("on-disk");
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("link", { name: /^Gate the MLP/ })).toBeVisible();
+  await expect(page).toHaveURL("/p/on-disk");
+  await expect(page.getByRole("region", { name: "Pull requests" })).toHaveCount(0);
+
+  portal.git("-C", folder, "commit", "--quiet", "--allow-empty", "--message", "Made on disk");
+  await button(page, "Refresh").click();
+  await expect(page.getByRole("link", { name: /^Made on disk/ })).toBeVisible();
 });
