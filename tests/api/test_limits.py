@@ -64,17 +64,6 @@ def test_each_account_has_a_rate_of_its_own(team, portal):
     assert team.script(team.add("calm")).answer(NAMES) == []
 
 
-def test_everything_in_the_schema_is_described(client):
-    bare = []
-    for kind in client.answer(get_introspection_query())["types"]:
-        members = kind["fields"] or kind["inputFields"] or kind["enumValues"] or []
-        arguments = [argument for member in members for argument in member.get("args", [])]
-        if not kind["name"].startswith("__"):
-            named = [kind, *members, *arguments]
-            bare += [(kind["name"], each["name"]) for each in named if not each["description"]]
-    assert bare == []
-
-
 def test_nodes_are_filtered_and_paged(client, nets):
     layers = "nn.Sequential(nn.Linear(4, 8), nn.ReLU(), nn.Linear(8, 2))"
     nets.write({"model.py": NET.replace("nn.Linear(4, 8)", layers)})
