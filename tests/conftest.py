@@ -7,7 +7,12 @@ from pathlib import Path
 
 import pytest
 
-pytest_plugins = ["tests.support.forge.fixtures", "tests.support.jobs", "tests.support.portal"]
+pytest_plugins = [
+    "tests.support.forge.fixtures",
+    "tests.support.jobs",
+    "tests.support.portal",
+    "tests.support.processes",
+]
 
 NET = """\
 from torch import nn

@@ -9,18 +9,17 @@ from types import SimpleNamespace
 
 import pytest
 import strawberry
+from argon2 import PasswordHasher
 from graphql import GraphQLField, build_schema, get_named_type, is_leaf_type, is_required_argument
 from litestar import get
 from litestar.exceptions import WebSocketDisconnect
-from sqlalchemy import select
 
 from layerdiff.api import rules
 from layerdiff.api.guards import guarded
 from layerdiff.api.schema import schema
 from layerdiff.portal.callers import OWNER
 from layerdiff.portal.registry import add_folder
-from layerdiff.store.tables import all_tables
-from layerdiff.store.tables.accounts import Role
+from layerdiff.store.tables.accounts import Role, UserRow
 from tests.support.sockets import subscribed
 
 SCHEMA = build_schema(schema.as_str())
@@ -29,6 +28,8 @@ FIELDS = {
     for root in (SCHEMA.query_type, SCHEMA.mutation_type, SCHEMA.subscription_type)
     for name, field in root.fields.items()
 }
+
+PASSWORD_HASH = PasswordHasher(1, 8, 1).hash("a password")
 
 PORTAL_ADMINS = {"portal admin", "portal admin's script"}
 PROJECT_ADMINS = PORTAL_ADMINS | {"project admin"}
@@ -138,6 +139,8 @@ def become(team, caller, nets):
         "project admin": {"nets": Role.ADMIN},
     }
     user = team.add("caller", caller in PORTAL_ADMINS, **roles.get(caller, {}))
+    with team.portal.store.begin() as session:
+        session.get_one(UserRow, user.id).password_hash = PASSWORD_HASH
     return lambda: (team.script if caller in SCRIPTS else team.browser)(user)
 
 

@@ -1,8 +1,5 @@
 """Every query, through HTTP and the real pool."""
 
-import re
-from pathlib import Path
-
 import pytest
 from graphql import build_schema
 
@@ -14,9 +11,6 @@ from layerdiff.snapshots.repository import Repository
 from tests.conftest import NET, WIDER_NET, Checkout
 
 LAST_COMMIT = 'project: "nets", base: "HEAD~1", head: "HEAD"'
-DOCUMENTED = re.findall(
-    r"```graphql\n(.*?)```", (Path(__file__).parents[2] / "docs/graphql.md").read_text(), re.DOTALL
-)
 
 
 def test_everything_in_the_schema_is_described():
@@ -31,11 +25,6 @@ def test_everything_in_the_schema_is_described():
                 for argument_name, argument in getattr(member, "args", {}).items():
                     described[f"{name}.{member_name}({argument_name})"] = argument.description
     assert [name for name, description in described.items() if not description] == []
-
-
-@pytest.mark.parametrize("query", DOCUMENTED, ids=range(len(DOCUMENTED)))
-def test_documented_query(client, query):
-    assert client.answer(query)
 
 
 def test_project(client, nets):

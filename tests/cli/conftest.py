@@ -1,5 +1,4 @@
 import json
-import sys
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -27,9 +26,3 @@ def layerdiff(capsys, monkeypatch):
         return Outcome(run([str(argument) for argument in arguments]), *capsys.readouterr())
 
     return invoke
-
-
-@pytest.fixture
-def executable() -> Path:
-    """The installed command, for what only a process of its own can show."""
-    return Path(sys.executable).with_name("layerdiff")

@@ -12,32 +12,6 @@ import httpx
 import pytest
 
 
-@pytest.fixture
-def serve(executable, tmp_path, database_url):
-    servers: list[subprocess.Popen[str]] = []
-
-    def start(*arguments, cwd=None) -> tuple[subprocess.Popen[str], str]:
-        server = subprocess.Popen(
-            [executable, "serve", "--port", "0", *arguments],
-            cwd=cwd,
-            env=os.environ | {"PYTHONSAFEPATH": "", "LAYERDIFF_DATA": str(tmp_path / "data")},
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            text=True,
-            # A test run in the background ignores SIGINT, and its children would inherit that.
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-        )
-        servers.append(server)
-        greeting = server.stdout.readline()
-        assert greeting, server.stderr.read()
-        return server, greeting.split()[-1]
-
-    yield start
-    for server in servers:
-        server.kill()
-        server.communicate()
-
-
 def models_of(project: str, address: str) -> Any:
     query = f'{{ models(project: "{project}") {{ models {{ target }} }} }}'
     response = httpx.post(f"{address}/graphql", json={"query": query}, timeout=60, trust_env=False)

@@ -1,11 +1,8 @@
 from collections.abc import Callable
-from typing import Any
 
 import pytest
-from sqlalchemy import select
 
 from layerdiff.portal.registry import find_project
-from layerdiff.store.tables import all_tables
 from layerdiff.store.tables.projects import ProjectRow
 from tests.conftest import NET
 from tests.support.forge import TOKEN
@@ -38,15 +35,3 @@ def project(forge, portal, client, run_jobs) -> ProjectRow:
 def set_token(client) -> Callable[[str | None], None]:
     change = 'mutation($token: String) { setProjectToken(project: "models", token: $token) {name} }'
     return lambda token: client.answer(change, token=token)
-
-
-@pytest.fixture
-def stored(portal) -> Callable[[], dict[str, Any]]:
-    """Gives every row of every table."""
-
-    def read() -> dict[str, Any]:
-        with portal.store.begin() as session:
-            tables = all_tables().tables
-            return {name: session.execute(select(tables[name])).all() for name in tables}
-
-    return read

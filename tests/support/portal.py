@@ -3,7 +3,7 @@
 import json
 import os
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from typing import Any
 
@@ -11,7 +11,7 @@ import psycopg
 import pytest
 from litestar.testing import TestClient
 from msgspec.structs import replace
-from sqlalchemy import make_url
+from sqlalchemy import make_url, select
 
 from layerdiff.accounts.credentials import SESSION_COOKIE, issue
 from layerdiff.api.app import create_app
@@ -19,6 +19,7 @@ from layerdiff.portal.pool import Pool
 from layerdiff.portal.portal import Portal
 from layerdiff.portal.registry import add_folder, find_project
 from layerdiff.portal.settings import Settings
+from layerdiff.store.tables import all_tables
 from layerdiff.store.tables.accounts import CredentialKind, MembershipRow, Role, UserRow
 
 ADDRESS = "http://127.0.0.1:8765"
@@ -94,6 +95,18 @@ def portal(nets, pool, settings) -> Iterator[Portal]:
 def client(portal, tmp_path) -> Iterator[Client]:
     with Client(create_app(portal, tmp_path / "canvas"), ADDRESS) as client:
         yield client
+
+
+@pytest.fixture
+def stored(portal) -> Callable[[], dict[str, Any]]:
+    """Gives every row of every table."""
+
+    def read() -> dict[str, Any]:
+        with portal.store.begin() as session:
+            tables = all_tables().tables
+            return {name: session.execute(select(tables[name])).all() for name in tables}
+
+    return read
 
 
 class Team:

@@ -10,6 +10,7 @@ from layerdiff.portal.computations import prepare_worker
 from layerdiff.portal.pool import Pool
 from layerdiff.portal.portal import Portal
 from layerdiff.portal.settings import Settings
+from layerdiff.shares.catalogue import discard_ended
 
 _ROUND_SECONDS = 0.3
 _FOLDER_SECONDS = 1
@@ -46,10 +47,15 @@ def _work(portal: Portal, stopping: threading.Event) -> None:
         with portal.store.begin() as session:
             poll_remotes(session, portal.settings.poll_seconds)
 
+    def tidy() -> None:
+        portal.mirrors.sweep()
+        with portal.store.begin() as session:
+            discard_ended(session)
+
     # In threads of their own, so that a slow disk does not make the worker seem dead.
     poll_seconds = portal.settings.poll_seconds
     folders = FolderWatch(portal.store, poll_seconds)
-    for chore in (folders.look, _FOLDER_SECONDS), (portal.mirrors.sweep, poll_seconds):
+    for chore in (folders.look, _FOLDER_SECONDS), (tidy, poll_seconds):
         threading.Thread(target=_repeat, args=[*chore, stopping], daemon=True).start()
     if not stopping.is_set():
         with closing(Dispatcher(portal)) as dispatcher:

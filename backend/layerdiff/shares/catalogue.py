@@ -75,7 +75,6 @@ def _save(session: Session, name: str, share: ShareRow, frozen: Frozen, terms: T
         SharePartRow(share_id=share.id, question=question, answer=answer)
         for question, answer in frozen.answers.items()
     )
-    discard_ended(session)
     return share
 
 

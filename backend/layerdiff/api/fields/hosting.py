@@ -89,7 +89,9 @@ class HostingMutations:
         return Project(row=row, granted=Role.ADMIN)
 
     @strawberry.field(description="Replace or remove a project's forge token, and fetch it again.")
-    async def set_project_token(self, info: Info, project: ProjectName, token: Token) -> Project:
+    async def set_project_token(
+        self, info: Info, project: ProjectName, token: Token = None
+    ) -> Project:
         def update(session: Session) -> ProjectRow:
             row = registry.find_project(session, project)
             if row.origin is None:

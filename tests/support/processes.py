@@ -1,0 +1,41 @@
+"""The installed command, in processes of its own."""
+
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture
+def executable() -> Path:
+    """The installed command, for what only a process of its own can show."""
+    return Path(sys.executable).with_name("layerdiff")
+
+
+@pytest.fixture
+def serve(executable, tmp_path, database_url):
+    servers: list[subprocess.Popen[str]] = []
+
+    def start(*arguments, cwd=None) -> tuple[subprocess.Popen[str], str]:
+        server = subprocess.Popen(
+            [executable, "serve", "--port", "0", *arguments],
+            cwd=cwd,
+            env=os.environ | {"PYTHONSAFEPATH": "", "LAYERDIFF_DATA": str(tmp_path / "data")},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+            # A test run in the background ignores SIGINT, and its children would inherit that.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        )
+        servers.append(server)
+        greeting = server.stdout.readline()
+        assert greeting, server.stderr.read()
+        return server, greeting.split()[-1]
+
+    yield start
+    for server in servers:
+        server.kill()
+        server.communicate()
