@@ -3,9 +3,8 @@
 import shutil
 
 import pytest
-from sqlalchemy import delete, select
+from sqlalchemy import delete
 
-from layerdiff.store.tables import all_tables
 from layerdiff.store.tables.accounts import MembershipRow, Role
 from tests.conftest import NET, WIDER_NET
 from tests.support.sockets import subscribed
@@ -106,12 +105,7 @@ def test_a_subscription_ends_when_its_role_is_withdrawn(team, portal, follow):
         assert (receive(), receive()) == ("UNKNOWN_PROJECT", None)
 
 
-def test_reviewing_leaves_the_store_untouched(client, portal, follow, nets):
-    def stored() -> dict[str, list]:
-        with portal.store.begin() as session:
-            tables = all_tables().tables.items()
-            return {name: session.execute(select(table)).all() for name, table in tables}
-
+def test_reviewing_leaves_the_store_untouched(client, stored, follow, nets):
     follow().refreshed()
     nets.commit({"model.py": NET})
     nets.write({"model.py": NET.replace("4, 8", "4, 3")})
