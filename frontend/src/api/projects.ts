@@ -48,7 +48,7 @@ export const refreshProjectMutation = graphql(`
 export const jobsSubscription = graphql(`
   subscription ProjectJobs($project: String!) {
     jobs(project: $project) {
-      id kind argument isRoutine state step done total error errorCode attempts createdAt finishedAt
+      id kind isRoutine state step done total error attempts createdAt finishedAt
     }
   }
 `);

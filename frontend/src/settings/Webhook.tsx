@@ -62,8 +62,10 @@ function Deliveries({ webhook }: Pick<Props, "webhook">) {
         </>
       ) : (
         "No delivery yet"
-      )}{" "}
-      · {webhook.url}
+      )}
+      <p className="clipped" title={webhook.url}>
+        {webhook.url}
+      </p>
     </>
   );
 }
