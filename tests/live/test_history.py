@@ -94,8 +94,12 @@ def test_the_start_of_a_shallow_clone_is_not_taken_for_the_models(nets, portal, 
 
 def test_a_count_that_is_not_proven_is_null(nets, follow):
     nets.commit({"model.py": "from outside import WIDTH\n" + NET.replace("8", "WIDTH")})
-    state = follow().refreshed()
+    live = follow()
+    state = live.refreshed()
     assert (state["parameters"], state["history"][0]["parameters"]) == (None, None)
+    nets.commit({"model.py": NET})
+    latest = live.refreshed()["history"][0]
+    assert (latest["parametersBefore"], latest["parameters"]) == (None, 40)
 
 
 def test_one_call_is_counted_though_a_review_would_choose_another(nets, follow):

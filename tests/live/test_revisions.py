@@ -203,7 +203,7 @@ def test_a_broken_helper_keeps_the_last_good_graph_through_later_edits(nets, fol
 
 def test_a_call_that_stops_constructing_keeps_its_last_good_graph(nets, follow):
     live = follow("model.py:Net()")
-    nets.commit({"model.py": WIDER_NET.replace("(self):", "(self, width):")})
+    nets.commit({"model.py": WIDER_NET.replace("super().__init__()", r"raise KeyError('\0')")})
     state = live.refreshed()
     assert state["problem"].startswith("Net() does not construct: model.py:")
     assert (state["revision"], state["parameters"]) == (1, 80)

@@ -5,6 +5,7 @@ import logging
 from sqlalchemy import update
 
 from layerdiff.errors import Refusal
+from layerdiff.export.phrases import inert
 from layerdiff.jobs.attempt import Attempt, Superseded
 from layerdiff.jobs.kinds import KINDS
 from layerdiff.jobs.queue import IS_UNFINISHED, prune
@@ -61,7 +62,7 @@ def _finish(attempt: Attempt, refusal: Refusal | None) -> bool:
     """False if the attempt is superseded."""
     ending = attempt.update(
         state=JobState.FAILED if refusal else JobState.SUCCEEDED,
-        error=refusal and str(refusal),
+        error=refusal and inert(str(refusal)),
         error_code=refusal and refusal.code,
         finished_at=now(),
     )

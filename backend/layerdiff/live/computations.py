@@ -45,6 +45,11 @@ def examine(subject: Subject, line: Sequence[str], steps: Sequence[tuple[str, st
     finding = judgement.finding()
     if judgement is not nearest and not (finding.kind or finding.problem):
         finding = replace(finding, kind=EntryKind.RESTORED, summary="Readable again, and unchanged")
+    if finding.kind and finding.parameters is None and not finding.problem:
+        # A review proves no count unless it proves both.
+        alone = _judge(repository, subject, repository.snapshot(commit), commit).finding()
+        if alone.parameters is not None:
+            finding = replace(finding, call=alone.call, parameters=alone.parameters)
     consulted, skipped = nearest.consulted | judgement.consulted, 0
     for step in steps:
         if _may_concern(consulted, *map(repository.snapshot, step)):

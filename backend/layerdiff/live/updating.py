@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from sqlalchemy import Update, select, update
 from sqlalchemy.orm import Session
 
+from layerdiff.export.phrases import inert
 from layerdiff.live import computations
 from layerdiff.live.branches import tip_of
 from layerdiff.live.drawings import ENGINE, drawn_columns, read_drawing, write_drawing
@@ -146,7 +147,8 @@ class _Move:
 
     def save(self, session: Session) -> None:
         live, redrawn = self._live, self._redrawn
-        values = {"tip": self.line[-1], "has_branch": True, "problem": self._problem}
+        problem = self._problem and inert(self._problem)  # It may quote the repository's text.
+        values = {"tip": self.line[-1], "has_branch": True, "problem": problem}
         saving = _unchanged(live).values(**values, **self._history)
         if redrawn and redrawn.drawing:
             saving = saving.values(**drawn_columns(redrawn))

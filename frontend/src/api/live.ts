@@ -29,7 +29,7 @@ export const liveGraphSubscription = graphql(
   subscription LiveGraph($project: String!, $id: String!) {
     liveGraph(project: $project, id: $id) {
       id model branch revision commit tip drawnAt problem fetchProblem call parameters
-      followedBy createdAt unreadCommits isHistoryCut
+      unreadCommits isHistoryCut
       arrangement { version savedBy savedAt open unfold move }
       latestChange { ...Entry }
     }

@@ -53,7 +53,8 @@ export function useCamera(
     if (!isSet || !drawing) return;
     const viewport = flow.getViewport();
     const nearest = fromMiddle(drawing, viewport, { width, height }).slice(0, LANDMARKS);
-    remembered.set(place, { viewport, landmarks: nearest.map((id) => [id, homeOf(drawing, id)]) });
+    const ids = selected && nearest.includes(selected.id) ? [selected.id, ...nearest] : nearest;
+    remembered.set(place, { viewport, landmarks: ids.map((id) => [id, homeOf(drawing, id)]) });
   });
   useLayoutEffect(() => () => remember(), []);
 

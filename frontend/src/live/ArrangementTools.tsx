@@ -7,8 +7,8 @@ import { Dialog } from "../ui/Dialog";
 import { Disclosure } from "../ui/Disclosure";
 import { BusyButton, Form, Refused } from "../ui/Form";
 import { useAction } from "../ui/useAction";
-import { Ago } from "../ui/When";
 import { type Arrangement, PLAIN } from "./arrangement";
+import { Conflict, Saved } from "./Conflict";
 import type { TeamView } from "./useTeamView";
 
 interface Props {
@@ -26,12 +26,14 @@ export function ArrangementTools({ project, live, team, mayEdit }: Props) {
   const store = async (version: number, arrangement: Arrangement) =>
     (await mutate(saveArrangementMutation, { project, id: live.id, version, ...arrangement }))
       .saveArrangement.arrangement;
-  const saving = useAction(async (expected: number) => {
+  const [expected, setExpected] = useState<number>();
+  const saving = useAction(async (replaced: number) => {
     try {
-      const { version } = await store(expected, team.own);
+      const { version } = await store(replaced, team.own);
       team.noteSaved(version);
       close();
     } catch (error) {
+      setExpected(replaced);
       setDialog(codeOf(error) === "CONFLICT" ? "conflict" : "failure");
       if (codeOf(error) !== "CONFLICT") throw error;
     }
@@ -75,7 +77,9 @@ export function ArrangementTools({ project, live, team, mayEdit }: Props) {
               Everyone sees this graph with the same frames open and the same blocks moved.{" "}
               {mayEdit ? "Arrange it, then save." : "Editors can save one."}
             </p>
-            <p>{saved.version === 0 ? "None has been saved." : <Saved {...saved} />}</p>
+            <p>
+              <Saved {...saved} />
+            </p>
             {mayEdit && hasSaved && (
               <button
                 type="button"
@@ -92,34 +96,16 @@ export function ArrangementTools({ project, live, team, mayEdit }: Props) {
         )}
       </Disclosure>
       {dialog === "conflict" && (
-        <Dialog title="Another arrangement was saved" role="alertdialog" onClose={close}>
-          <div className="form">
-            <p>
-              <Saved {...saved} /> You began from an earlier one. The team can keep only one of the
-              two.
-            </p>
-            <div className="form-actions">
-              <BusyButton autoFocus onPress={close}>
-                Cancel
-              </BusyButton>
-              <BusyButton
-                onPress={() => {
-                  team.discard();
-                  close();
-                }}
-              >
-                Use theirs
-              </BusyButton>
-              <BusyButton
-                className="button primary"
-                isPending={saving.isPending}
-                onPress={() => void saving.run(saved.version)}
-              >
-                Replace with mine
-              </BusyButton>
-            </div>
-          </div>
-        </Dialog>
+        <Conflict
+          theirs={saved.version === expected ? undefined : saved}
+          isSaving={saving.isPending}
+          onYield={() => {
+            team.discard();
+            close();
+          }}
+          onReplace={(version) => void saving.run(version)}
+          onClose={close}
+        />
       )}
       {dialog === "failure" && (
         <Dialog title="The arrangement was not saved" role="alertdialog" onClose={close}>
@@ -147,15 +133,6 @@ export function ArrangementTools({ project, live, team, mayEdit }: Props) {
           </Form>
         </Dialog>
       )}
-    </>
-  );
-}
-
-function Saved({ savedBy, savedAt, open, unfold, move }: LiveGraph["arrangement"]) {
-  if (!savedAt) return null;
-  return (
-    <>
-      {open || unfold || move ? "Saved" : "Reset"} by <bdi>{savedBy}</bdi>, <Ago date={savedAt} />.
     </>
   );
 }

@@ -1,11 +1,11 @@
 import { Link, useNavigate } from "@tanstack/react-router";
 import { Check, GitBranch, type LucideIcon, TriangleAlert } from "lucide-react";
 import { useState } from "react";
-import { Switch } from "../ui/Fields";
 import { useAnswer } from "../api/client";
 import { type HistoryEntry, type LiveGraph, liveHistoryQuery } from "../api/live";
 import { useCommands } from "../commands/registry";
 import { plural, revisionLabel } from "../names";
+import { Switch } from "../ui/Fields";
 import { Busy, Problem } from "../ui/Notice";
 import { StatusIcon } from "../ui/Status";
 import { When } from "../ui/When";

@@ -3,7 +3,6 @@ import { GitCompareArrows } from "lucide-react";
 import { useState } from "react";
 import type { LiveGraph } from "../api/live";
 import { useCommands } from "../commands/registry";
-import { Ago } from "../ui/When";
 import type { ReviewOf } from "./entries";
 
 /** The revision, and what began it. One that arrives while the page is open is marked. */
@@ -23,11 +22,7 @@ export function Latest({ live, reviewOf }: { live: LiveGraph; reviewOf: ReviewOf
             {change.summary}
           </span>
         ) : (
-          revision === 1 && (
-            <span className="clipped muted">
-              No change since it was followed <Ago date={live.createdAt} />
-            </span>
-          )
+          revision === 1 && <span className="clipped muted">Unchanged since it was followed</span>
         )}
       </p>
       {change && (

@@ -16,12 +16,12 @@ interface Props {
 export function Plot({ entries, call, reviewOf }: Props) {
   const [pointed, setPointed] = useState<HistoryEntry>();
   const counts = entries.flatMap(({ parameters }) => parameters ?? []);
-  const oldest = entries.at(-1);
-  if (counts.length === 0 || !oldest) return null;
+  const oldest = entries.findLast(({ parameters }) => parameters !== null);
+  if (!oldest) return null;
   const known = [...counts, ...(oldest.parametersBefore === null ? [] : [oldest.parametersBefore])];
   const [least, most] = [Math.min(...known), Math.max(...known)];
   const heightOf = (count: number) => (most > least ? (100 * (most - count)) / (most - least) : 50);
-  const ordered = entries.toReversed();
+  const ordered = entries.slice(0, entries.indexOf(oldest) + 1).toReversed();
   const path = ordered.map(({ parameters, parametersBefore, call: own }, index) => {
     if (parameters === null) return "";
     // Counts of two calls are of two different models.
@@ -40,7 +40,10 @@ export function Plot({ entries, call, reviewOf }: Props) {
           {counted}
         </code>
       </figcaption>
-      <span className="plot-bound">{most.toLocaleString("en")}</span>
+      <span className="plot-bound">
+        {most > least && "max "}
+        {most.toLocaleString("en")}
+      </span>
       <div className="plot-area" onPointerLeave={() => setPointed(undefined)}>
         <svg viewBox={`0 0 ${ordered.length} 100`} preserveAspectRatio="none" aria-hidden="true">
           <path d={path.join("")} />
@@ -67,7 +70,7 @@ export function Plot({ entries, call, reviewOf }: Props) {
       <span className="plot-bound">
         {pointed?.parameters == null ? (
           <>
-            <span>{most > least && least.toLocaleString("en")}</span>
+            <span>{most > least && `min ${least.toLocaleString("en")}`}</span>
             <span>
               since <When date={oldest.commit.date} />
             </span>
