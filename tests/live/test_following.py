@@ -6,6 +6,7 @@ import pytest
 from sqlalchemy import delete
 
 from layerdiff.store.tables.accounts import MembershipRow, Role
+from tests.api.test_manual import examples
 from tests.conftest import NET, WIDER_NET
 from tests.support.sockets import subscribed
 
@@ -143,3 +144,11 @@ def test_the_last_good_graph_outlasts_the_forge_and_the_mirror(
     state = live.refreshed()
     assert (state["revision"], state["parameters"], state["fetchProblem"]) == (2, 80, None)
     assert state["history"][0]["summary"] == "main was force-pushed. fc: out_features 8 → 16"
+
+
+def test_the_documented_operations_run(client, follow):
+    live = follow()
+    operations = examples("graphql", "live-graphs.md")
+    assert [client.query(each, id=live.names["id"]).get("errors") for each in operations] == [
+        None
+    ] * 5

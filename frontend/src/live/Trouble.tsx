@@ -5,6 +5,7 @@ import { useIsReconnecting } from "../api/socket";
 import { revisionLabel } from "../names";
 import { Banner } from "../ui/Banner";
 import { BusyButton, Refused } from "../ui/Form";
+import { Sentence } from "../ui/Sentence";
 import { useAction } from "../ui/useAction";
 
 interface Props {
@@ -39,8 +40,7 @@ export function Trouble({ project, live, mayEdit }: Props) {
         )
       }
     >
-      {/* It may begin with a path or a name, whose case matters. */}
-      <bdi>{problem}</bdi>
+      <Sentence>{problem}</Sentence>
       <Refused error={retrying.error} />
     </Banner>
   );
