@@ -43,7 +43,7 @@ export function PullNotice({ pinned: { isUpdated, refresh, error } }: { pinned: 
         <span className="stale">
           {refresh.isPending ? <span className="spinner" /> : <History size={13} aria-hidden />}
           {isUpdated ? "PR updated" : "Asking the forge"}
-          <Button isPending={refresh.isPending} onPress={() => refresh.run()}>
+          <Button aria-disabled={refresh.isPending} onPress={() => refresh.run()}>
             Refresh
           </Button>
         </span>

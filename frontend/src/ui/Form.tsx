@@ -59,10 +59,17 @@ export function Form(props: Props) {
 }
 
 /** While `isPending` it turns a spinner, keeps the focus and takes no press. */
-export function BusyButton({ children, ...button }: ButtonProps & { children: ReactNode }) {
+export function BusyButton(props: ButtonProps & { children: ReactNode }) {
+  // React Aria's own `isPending` leaves an announcement that points at a button long gone.
+  const { isPending, onPress, children, ...button } = props;
   return (
-    <Button className="button" {...button}>
-      {button.isPending && <span className="spinner" />}
+    <Button
+      className="button"
+      aria-disabled={isPending || undefined}
+      onPress={isPending ? undefined : onPress}
+      {...button}
+    >
+      {isPending && <span className="spinner" />}
       {children}
     </Button>
   );

@@ -110,6 +110,16 @@ test("an invited member joins, and gets only their role", async ({ page }) => {
   await expect(page).toHaveURL(`${server.url}/p/sample`);
   await accountButton(page).click();
   await expect(page.getByRole("menuitem")).toHaveText([/^Account/, /explorer$/, "Sign out"]);
+
+  await page.goto(`${server.url}/p/sample/settings`);
+  await expect(page.getByRole("region", { name: "Members" })).toContainText("bo@example.invalid");
+  await expect(button(page, /^(Refresh|Remove project|Add member)/)).toHaveCount(0);
+  await page.goto(server.url);
+  await button(page, "Add project").click();
+  await field(page, "Repository URL").fill("https://forge.example.invalid/team/nets");
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("dialog")).toContainText("Ask an admin of this portal");
+  await expect(page.getByRole("radio", { name: "Folder on the server" })).toHaveCount(0);
 });
 
 test("an admin's link resets a password", async ({ page }) => {

@@ -56,7 +56,8 @@ test("a review stays pinned through a force-push and an outage, until Refresh", 
 
   const files = net({ ...STEM, norm: "LayerNorm(8)" });
   const next = await forge.call<OpenedPull>("update_pull", { path, number: 1, files, force: true });
-  await returnTo(page);
+  // The server's answer may lag by a few seconds.
+  await expect.poll(() => returnTo(page).then(() => news(page).count())).toBe(1);
   await expect(news(page)).toContainText("PR updated");
   expect(await violationsOn(page)).toEqual([]);
 

@@ -22,7 +22,7 @@ test("a guest opens a review where it was shared, with no way into the portal", 
   page,
 }) => {
   await page.goto(`${REVIEWS.gatedMlp}?model=layers.py:MLP&change=2`);
-  await expect(currentChange(page)).toContainText("2");
+  await expect(currentChange(page)).toHaveText("gate · Added");
   const link = await share(page, "<b>Gate</b> the MLP");
   await page.getByText(/A guest can read/).click();
   await expect(page.getByRole("list", { name: "Shared files" })).toContainText("layers.py");
@@ -36,7 +36,7 @@ test("a guest opens a review where it was shared, with no way into the portal", 
   });
   await page.goto(link);
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("<b>Gate</b> the MLP");
-  await expect(currentChange(page)).toContainText("2");
+  await expect(currentChange(page)).toHaveText("gate · Added");
   await expect(card(page, "gate")).toBeVisible();
   await expect(code(page)).toContainText("self.gate");
   await expect(page.getByRole("banner").getByRole("link")).toHaveCount(0);
@@ -64,7 +64,7 @@ test("a graph is shared with its call, and a revoked link says so", async ({ pag
   await page.goto("/p/sample/settings");
   await button(page, "Revoke the link to The MLP").click();
   await page.getByRole("alertdialog").getByRole("button", { name: "Revoke" }).click();
-  await expect(page.getByRole("group", { name: "The MLP" })).toHaveCount(0);
+  await expect(page.getByRole("group", { name: "The MLP", exact: true })).toHaveCount(0);
   await page.goto(link);
   await expect(page.getByRole("alert")).toContainText("this link was revoked");
 });
