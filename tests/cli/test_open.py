@@ -34,11 +34,12 @@ def test_it_serves_the_review_that_it_opens(executable, nets, tmp_path):
             assert parts.query == "model=model.py:Net"
             query = """{ review(project: "nets", base: "MERGE_BASE:release/1", head: "HEAD") {
                 models { status }
-            } }"""
+            } projects { role } }"""
             response = httpx.post(
                 f"http://{parts.netloc}/graphql", json={"query": query}, timeout=60, trust_env=False
             )
             assert response.json()["data"]["review"] == {"models": [{"status": "CHANGED"}]}
+            assert response.json()["data"]["projects"] == [{"role": "VIEWER"}]
         finally:
             server.terminate()
     assert server.returncode == 0

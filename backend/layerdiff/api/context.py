@@ -8,7 +8,7 @@ from strawberry.litestar import BaseContext
 
 from layerdiff.accounts.credentials import SESSION_COOKIE, identify
 from layerdiff.accounts.tokens import identify_script
-from layerdiff.portal.callers import OWNER, Caller
+from layerdiff.portal.callers import Caller
 from layerdiff.portal.portal import Portal
 from layerdiff.shares.links import identify_guest
 from layerdiff.store.database import Store
@@ -61,7 +61,7 @@ async def identify_caller(connection: Connection) -> Caller:
     if scheme.lower() == "share":
         return await portal.store.run(identify_guest, portal.keys, secret.strip())
     if not portal.settings.team:
-        return OWNER
+        return portal.local_user
     if scheme.lower() == "bearer":
         return await identify_script(portal.store, secret.strip())
     if cookie := connection.cookies.get(SESSION_COOKIE):

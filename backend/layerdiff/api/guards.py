@@ -54,7 +54,7 @@ class _Guard(FieldExtension):
         project = arguments.get(self._subject)
         require(self._rule, info.context.caller, project)
         if self._writes and info.context.caller.is_read_only:
-            raise Forbidden("this token is read-only")
+            raise Forbidden("this access is read-only")
         answer = next_(source, info, **arguments)
         return self._while_allowed(answer, info, project) if self._is_subscription else await answer
 

@@ -14,7 +14,7 @@ import strawberry
 from strawberry.types.scalar import ScalarDefinition
 
 from layerdiff.api.descriptions import describe
-from layerdiff.api.enums import mirror_enum as mirror_enum
+from layerdiff.api.enums import mirror_enum
 from layerdiff.api.filters import FILTERS
 from layerdiff.export.key_folding import KeyRow, state_rows
 from layerdiff.export.weights_wording import WeightsSummary, summarise, total

@@ -10,12 +10,14 @@ from layerdiff.api.app import CANVAS, CANVAS_MISSING
 from layerdiff.cli.printing import complain
 from layerdiff.cli.pulls import FetchedPull
 from layerdiff.portal import hosts
+from layerdiff.portal.callers import Caller
 from layerdiff.portal.mirrors import Mirrors, tips_of
 from layerdiff.portal.pages import review_path
 from layerdiff.portal.portal import Portal
 from layerdiff.portal.registry import add_folder, add_remote
 from layerdiff.portal.settings import Settings
 from layerdiff.store.columns import now
+from layerdiff.store.tables.accounts import Role
 from layerdiff.store.tables.projects import ProjectRow
 
 
@@ -27,6 +29,8 @@ def open_review(subject: Path | FetchedPull, base: str, head: str, target: str |
         server.opened(Settings(data=Path(data))) as portal,
     ):
         project = _add_project(portal, subject)
+        # A share link or a live graph would be lost with the store.
+        portal.local_user = Caller(roles={project.name: Role.VIEWER}, is_read_only=True)
         pull = None if isinstance(subject, Path) else subject.number
         address = server.address_of(listener) + review_path(project.name, base, head, target, pull)
         if not (CANVAS / "index.html").exists():

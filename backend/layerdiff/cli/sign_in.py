@@ -4,6 +4,7 @@ import asyncio
 import threading
 
 from layerdiff.accounts.entry import offer_set_up
+from layerdiff.accounts.people import has_admin
 from layerdiff.accounts.provider import Provider, ProviderFailed
 from layerdiff.cli.printing import complain
 from layerdiff.portal.portal import Portal
@@ -14,6 +15,9 @@ def prepare_sign_in(portal: Portal, address: str) -> None:
     if not settings.team:
         if settings.oidc_issuer:
             complain("single sign-on is not used, as there is no sign-in without --team")
+        with portal.store.begin() as session:
+            if has_admin(session):
+                complain("this store has accounts, but without --team nobody has to sign in")
         return
     with portal.store.begin() as session:
         path = offer_set_up(session)

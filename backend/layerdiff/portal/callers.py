@@ -20,7 +20,7 @@ class Caller:
     session_id: str | None = None
     """Set for a browser that signed in, and not for an API token."""
     is_read_only: bool = False
-    """Of a token that may use no mutation. Its roles are already capped."""
+    """Whether it may use no mutation. Its roles are already capped."""
     share: ShareRow | None = None
     """Set for a guest."""
     refusal: str = "sign in, or send an API token as `Authorization: Bearer TOKEN`"
@@ -29,11 +29,10 @@ class Caller:
     @property
     def is_member(self) -> bool:
         """Of the portal: neither a stranger nor a guest."""
-        return self.is_admin or self.user_id is not None
+        return self.is_admin or self.user_id is not None or bool(self.roles)
 
     def role_in(self, project: str) -> Role | None:
         return Role.ADMIN if self.is_admin else self.roles.get(project)
 
 
 OWNER = Caller(name="Local user", is_admin=True)
-"""Whoever uses a portal that has no sign-in."""

@@ -15,6 +15,7 @@ from layerdiff.graph.diagram import ModelDiff
 from layerdiff.graph.nodes import Factory, ModelList
 from layerdiff.portal import computations
 from layerdiff.portal.answers import DatedReview, DrawnGraph, SourceFile
+from layerdiff.portal.callers import OWNER
 from layerdiff.portal.mirrors import Mirrors
 from layerdiff.portal.overlays import Overlays
 from layerdiff.portal.pool import Pool
@@ -50,6 +51,8 @@ class Portal:
         self.forge_memory = Memory()
         self._forge_threads = ThreadPoolExecutor(_FORGE_THREADS)
         self.pool = pool
+        self.local_user = OWNER
+        """Whoever asks, if there is no sign-in."""
         self.readings = Readings()
         self._cache: LRUCache[Hashable, bytes] = LRUCache(cache_bytes, getsizeof=len)
         self._running: dict[Hashable, asyncio.Task[bytes]] = {}

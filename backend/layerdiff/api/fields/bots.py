@@ -7,8 +7,8 @@ import strawberry
 from sqlalchemy.orm import Session
 
 from layerdiff.api.context import Info
+from layerdiff.api.enums import mirror_enum
 from layerdiff.api.fields.arguments import ProjectName
-from layerdiff.api.mirror import mirror_enum
 from layerdiff.api.webhooks import PREFIX
 from layerdiff.jobs.queue import submit
 from layerdiff.portal.registry import find_project

@@ -9,9 +9,9 @@ import strawberry
 from sqlalchemy.orm import Session
 
 from layerdiff.api.context import Info
+from layerdiff.api.enums import mirror_enum
 from layerdiff.api.fields.arguments import ProjectName
 from layerdiff.api.fields.projects import Project
-from layerdiff.api.mirror import mirror_enum
 from layerdiff.errors import BadArgument
 from layerdiff.forges.addresses import ForgeKind
 from layerdiff.jobs.queue import submit

@@ -8,8 +8,8 @@ import strawberry
 from sqlalchemy.orm import Session
 
 from layerdiff.api.context import Info
+from layerdiff.api.enums import mirror_enum
 from layerdiff.api.fields.arguments import ProjectName
-from layerdiff.api.mirror import mirror_enum
 from layerdiff.api.paging import After, First, check_size, page
 from layerdiff.api.watching import watch
 from layerdiff.jobs.queue import find_job, list_jobs, submit

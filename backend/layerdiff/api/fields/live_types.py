@@ -8,7 +8,8 @@ import msgspec
 import strawberry
 
 from layerdiff.api.context import Info
-from layerdiff.api.mirror import BigInt, list_of, mirror, mirror_enum
+from layerdiff.api.enums import mirror_enum
+from layerdiff.api.mirror import BigInt, list_of, mirror
 from layerdiff.api.paging import After, First, page
 from layerdiff.graph.changes import Change
 from layerdiff.graph.weights import Verdict

@@ -6,9 +6,9 @@ import strawberry
 
 from layerdiff.accounts.members import list_members, remove_member, set_member
 from layerdiff.api.context import Info
+from layerdiff.api.enums import mirror_enum
 from layerdiff.api.fields.arguments import ProjectName
 from layerdiff.api.fields.persons import AfterEmail, Email, Search, is_found
-from layerdiff.api.mirror import mirror_enum
 from layerdiff.api.paging import First, page
 from layerdiff.store.tables.accounts import Role, UserRow
 

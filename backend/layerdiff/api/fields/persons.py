@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from layerdiff.accounts.identities import has_identity
 from layerdiff.accounts.people import account_at
 from layerdiff.api.context import Info
-from layerdiff.api.mirror import mirror_enum
+from layerdiff.api.enums import mirror_enum
 from layerdiff.store.tables.accounts import AccountLinkRow, LinkKind, Role, UserRow
 from layerdiff.store.tables.projects import ProjectRow
 

@@ -8,8 +8,9 @@ import strawberry
 from sqlalchemy import select
 
 from layerdiff.api.context import Info
+from layerdiff.api.enums import mirror_enum
 from layerdiff.api.fields.arguments import ProjectName, Revision
-from layerdiff.api.mirror import list_of, mirror, mirror_enum
+from layerdiff.api.mirror import list_of, mirror
 from layerdiff.api.paging import After, First, check_size, page
 from layerdiff.errors import Refusal
 from layerdiff.forges.addresses import ForgeKind

@@ -7,8 +7,8 @@ from typing import Annotated, Any, TypeVar
 import strawberry
 
 from layerdiff.api.context import Info
+from layerdiff.api.enums import mirror_enum
 from layerdiff.api.fields.arguments import ProjectName
-from layerdiff.api.mirror import mirror_enum
 from layerdiff.api.paging import First, check_size
 from layerdiff.forges.pinning import Pin, head_of
 from layerdiff.forges.pulls import Pull, PullRequestState
