@@ -63,7 +63,7 @@ def test_a_read_only_token_is_a_viewer_with_no_mutations(team, rights):
     client = holding(team, made["secret"])
     assert client.answer(PROJECTS) == [{"name": "nets", "role": "VIEWER"}]
     assert client.error("{ people { name } }")[0] == "FORBIDDEN"
-    assert client.error(REVOKE, id=made["token"]["id"]) == ("FORBIDDEN", "this token is read-only")
+    assert client.error(REVOKE, id=made["token"]["id"]) == ("FORBIDDEN", "this access is read-only")
 
 
 def test_a_token_makes_no_lasting_credential(team, admin):
