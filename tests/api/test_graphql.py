@@ -3,7 +3,9 @@
 import pytest
 from graphql import build_schema
 
+from layerdiff.api.admission import Throttle
 from layerdiff.api.schema import schema
+from layerdiff.portal import registry
 from layerdiff.portal.pool import Pool
 from layerdiff.portal.portal import Portal
 from layerdiff.portal.registry import add_folder
@@ -230,3 +232,29 @@ def test_a_fault_is_logged_and_masked(client, monkeypatch, caplog):
     assert code == "INTERNAL"
     assert "private" not in message
     assert "a private detail" in caplog.text
+
+
+def test_a_fault_logs_no_secret_of_the_query(client, monkeypatch, caplog):
+    monkeypatch.setattr(registry, "add_remote", lambda *_: 1 / 0)
+    query = 'mutation { addProject(url: "https://a.invalid/b/c", token: "hunter2") { name } }'
+    assert client.error(query)[0] == "INTERNAL"
+    assert "ZeroDivisionError" in caplog.text
+    assert "hunter2" not in caplog.text
+
+
+def test_a_fault_before_any_field_is_masked_too(client, monkeypatch, caplog):
+    monkeypatch.setattr(Throttle, "count", lambda *_: 1 / 0)
+    assert client.error("{ projects { name } }")[0] == "INTERNAL"
+    assert "ZeroDivisionError" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("query", "code"),
+    [
+        ("query($text: Int!) { projects(first: $text) { name } }", "BAD_QUERY"),
+        ("query($text: String!) { project(name: $text) { name } }", "BAD_ARGUMENT"),
+        ("mutation($text: String!) { addLocalProject(folder: $text) { name } }", "BAD_ARGUMENT"),
+    ],
+)
+def test_a_text_that_is_not_unicode_is_refused(client, query, code):
+    assert client.error(query, text="/\ud800")[0] == code

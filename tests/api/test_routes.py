@@ -81,6 +81,7 @@ def test_queries_are_json_posts_of_bounded_size(client):
     assert client.get("/graphql", params=QUERY).status_code == 400
     assert client.get("/graphql", headers={"accept": "text/html"}).status_code == 404
     assert client.post("/graphql", data=QUERY).status_code == 400
-    broken = client.post("/graphql", content="{", headers={"content-type": "application/json"})
-    assert broken.status_code == 400
+    for body in (b"{", b'{"query": "caf\xe9"}', b"[" * 100_000, b"1" * 5000):
+        broken = client.post("/graphql", content=body, headers={"content-type": "application/json"})
+        assert broken.status_code == 400
     assert client.post("/graphql", json={"query": " " * 2**24}).status_code == 413

@@ -1,22 +1,21 @@
 """The routes: GraphQL, a health check, and the Canvas for everything else."""
 
 import asyncio
+import logging
 from pathlib import Path
 from typing import Any
 
-import msgspec
 from litestar import Litestar, MediaType, Request, Response, get, route
 from litestar.datastructures import CacheControlHeader, MutableScopeHeaders, State
+from litestar.exceptions import HTTPException
 from litestar.static_files import create_static_files_router
 from litestar.types import Message, Scope
-from strawberry.litestar import make_graphql_controller
 
 from layerdiff.api import sign_on, webhooks
 from layerdiff.api.admission import Throttle
-from layerdiff.api.context import Context
+from layerdiff.api.endpoint import GraphQL
 from layerdiff.api.guards import guard_route
 from layerdiff.api.origins import guard_origin
-from layerdiff.api.schema import schema
 from layerdiff.portal.portal import Portal
 
 CANVAS = Path(__file__).with_name("canvas")
@@ -41,30 +40,7 @@ CONTENT_SECURITY_POLICY = "; ".join(
 )
 """The Canvas shows text from repositories, so the browser is told to trust no other host."""
 
-
-async def _context() -> Context:
-    return Context()
-
-
-_Controller: Any = make_graphql_controller(
-    schema, path="/graphql", graphql_ide=None, allow_queries_via_get=False, context_getter=_context
-)
-
-
-class _GraphQL(_Controller):  # type: ignore[misc]
-    def encode_json(self, data: object) -> str:
-        """The JSON scalars hold records, which only msgspec can encode."""
-        return msgspec.json.encode(data).decode()
-
-    async def execute_request(
-        self, request: Request[Any, Any, State], context: Context, root_value: None
-    ) -> object:
-        request.state.response = context.response
-        return await super().execute_request(request, context, root_value)
-
-    async def get_sub_response(self, request: Request[Any, Any, State]) -> object:
-        """Strawberry keeps it on the controller, where two requests could swap their cookies."""
-        return request.state.response
+_log = logging.getLogger(__name__)
 
 
 @get("/healthz", media_type=MediaType.TEXT)
@@ -96,6 +72,11 @@ async def _secure(message: Message, _: Scope) -> None:
         headers["Content-Security-Policy"] = CONTENT_SECURITY_POLICY
 
 
+async def _log_fault(error: Exception, scope: Scope) -> None:
+    if not isinstance(error, HTTPException):
+        _log.error("%s failed", scope.get("path_template"), exc_info=error)
+
+
 def create_app(portal: Portal, canvas: Path = CANVAS) -> Litestar:
     assets = create_static_files_router(
         "/assets",
@@ -104,10 +85,11 @@ def create_app(portal: Portal, canvas: Path = CANVAS) -> Litestar:
         cache_control=CacheControlHeader(max_age=365 * 24 * 3600, immutable=True),
     )
     return Litestar(
-        [_GraphQL, _health, sign_on.callback, webhooks.receive, assets, _page],
+        [GraphQL, _health, sign_on.callback, webhooks.receive, assets, _page],
         guards=[guard_origin, guard_route],
         state=State({"portal": portal, "canvas": canvas, "throttle": Throttle()}),
         before_send=[_secure],
+        after_exception=[_log_fault],
         request_max_body_size=MAX_BODY_BYTES,
         openapi_config=None,
         logging_config=None,

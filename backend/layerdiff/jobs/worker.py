@@ -5,12 +5,15 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 
+from sqlalchemy.exc import OperationalError
+
 from layerdiff.jobs.polling import FolderWatch, poll_remotes
 from layerdiff.portal.computations import prepare_worker
 from layerdiff.portal.pool import Pool
 from layerdiff.portal.portal import Portal
 from layerdiff.portal.settings import Settings
 from layerdiff.shares.catalogue import discard_ended
+from layerdiff.store.database import StoreUnavailable
 
 _ROUND_SECONDS = 0.3
 _FOLDER_SECONDS = 1
@@ -63,11 +66,13 @@ def _work(portal: Portal, stopping: threading.Event) -> None:
 
 
 def _repeat(work: Callable[[], None], seconds: float, stopping: threading.Event) -> None:
-    """Outlasts a store that is away, and logs that once."""
+    """Outlasts a store that is away. Any other failure that lasts is logged once."""
     is_failing = False
     while not stopping.is_set():
         try:
             work()
+        except (StoreUnavailable, OperationalError):
+            pass  # The store has said so.
         except Exception:
             if not is_failing:
                 _log.exception("the worker cannot do its rounds, and keeps trying")

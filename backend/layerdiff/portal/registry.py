@@ -5,7 +5,7 @@ import os
 import re
 from pathlib import Path
 
-from sqlalchemy import select
+from sqlalchemy import delete, select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
@@ -45,8 +45,10 @@ def add_remote(session: Session, url: str, name: str | None = None) -> ProjectRo
 
 def remove_project(session: Session, name: str) -> ProjectRow:
     """The database removes all that belongs to it."""
-    project = find_project(session, name)
-    session.delete(project)
+    removal = delete(ProjectRow).filter_by(name=name).returning(ProjectRow)
+    project: ProjectRow | None = session.scalar(removal)
+    if project is None:
+        raise UnknownProject.named(name)
     return project
 
 

@@ -59,7 +59,7 @@ class Repository:
     def pin(self, revision: str) -> str:
         """The label of the revision's snapshot: a full commit id, or one of the three words."""
         if revision in CHANGEABLE and not self.has_working_tree:
-            raise NoWorkingTree(f"{self.root} is a bare repository, so it has no {revision}")
+            raise NoWorkingTree(f"a bare repository has no {revision}: name a commit or a branch")
         if revision in (*CHANGEABLE, EMPTY):
             return revision
         if revision == "HEAD" and self._has_no_commit_yet():

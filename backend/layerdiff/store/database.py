@@ -1,6 +1,7 @@
 """Opens the database, and runs work in transactions."""
 
 import asyncio
+import logging
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -22,6 +23,8 @@ _DRIVERS = {
     "postgresql": "postgresql+psycopg",
 }
 _WAIT_SECONDS = 30
+
+_log = logging.getLogger(__name__)
 
 
 class StoreUnavailable(Refusal):
@@ -45,12 +48,12 @@ class Store:
         if is_sqlite:
             event.listen(self.engine, "connect", _prepare_sqlite)
         self._sessions = sessionmaker(self.engine, expire_on_commit=False)
+        self._is_away = False
         try:
             upgrade(self.engine)
         except DBAPIError as error:
-            cause = " ".join(str(error.orig).split())
             place = self.url.database if is_sqlite else f"{self.url.database} on {self.url.host}"
-            raise StoreUnavailable(f"cannot open the store {place}: {cause}") from error
+            raise StoreUnavailable(f"cannot open the store {place}: {_cause(error)}") from error
 
     @contextmanager
     def begin(self) -> Iterator[Session]:
@@ -59,11 +62,17 @@ class Store:
             with self._sessions.begin() as session:
                 yield session
         except OperationalError as error:
+            if not self._is_away:
+                _log.warning("the store does not answer: %s", _cause(error))
+            self._is_away = True
             raise StoreUnavailable("the store does not answer; try again") from error
         except StatementError as error:
             if isinstance(error.orig, Refusal):
                 raise error.orig from error
             raise
+        if self._is_away:
+            _log.warning("the store answers again")
+        self._is_away = False
 
     async def run(
         self,
@@ -81,6 +90,10 @@ class Store:
 
     def close(self) -> None:
         self.engine.dispose()
+
+
+def _cause(error: DBAPIError) -> str:
+    return " ".join(str(error.orig).split())
 
 
 def _parse(address: str) -> URL:

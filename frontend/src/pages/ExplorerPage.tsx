@@ -29,7 +29,7 @@ export function ExplorerPage() {
   const [trail, setTrail] = useState(["Query"]);
   const [query, setQuery] = useState(FIRST_QUERY);
   const [variables, setVariables] = useState("{}");
-  const [result, setResult] = useState("");
+  const [result, setResult] = useState("Run the query to see its answer.");
   const [running, setRunning] = useState<AbortController>();
   useEffect(() => () => running?.abort(), [running]);
   const extensions = useMemo(

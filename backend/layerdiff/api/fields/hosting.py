@@ -83,7 +83,7 @@ class HostingMutations:
         folder: Annotated[str, strawberry.argument(description="Its absolute path.")],
         name: Name = None,
     ) -> Project:
-        if "\0" in folder or not Path(folder).is_absolute():
+        if not folder.isprintable() or not Path(folder).is_absolute():
             raise BadArgument("the folder must be an absolute path on the server")
         row = await info.context.store.run(registry.add_folder, Path(folder), name)
         return Project(row=row, granted=Role.ADMIN)
