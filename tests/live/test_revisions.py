@@ -160,6 +160,17 @@ def test_a_force_push_is_followed_and_said(nets, follow, width, revision, is_pru
     ]
 
 
+def test_a_revision_keeps_an_entry_when_its_commit_is_amended(nets, follow):
+    live = follow()
+    nets.commit({"model.py": NET}, "Narrow it")
+    assert live.refreshed()["revision"] == 2
+    for message in ("Reworded", "Reworded again"):
+        nets.git("commit", "--amend", "--message", message)
+        state = live.refreshed()
+        assert (state["revision"], state["latestChange"]) == (2, {"head": state["commit"]})
+        assert [each["kind"] for each in state["history"] if each["revision"]] == ["JUMP"]
+
+
 @pytest.mark.parametrize(
     ("text", "kind", "problem"),
     [

@@ -158,20 +158,28 @@ class _Move:
             return
         if redrawn and redrawn.drawing:
             write_drawing(session, live.id, redrawn.drawing)
-        self._drop_rewritten(session)
+        # After an amend or a rebase, the jump stands for the commit that began the revision.
+        is_orphaned = live.revision in self._drop_rewritten(session)
         revision = live.revision
         for finding, depth, is_revision in self._entries:
             revision += is_revision
-            record(session, live.id, finding, depth, revision if is_revision else None)
+            begun = revision if is_revision or is_orphaned else None
+            record(session, live.id, finding, depth, begun)
 
-    def _drop_rewritten(self, session: Session) -> None:
-        """Entries for commits that have left the branch, and a jump that another replaces."""
+    def _drop_rewritten(self, session: Session) -> list[int | None]:
+        """Entries for commits that have left the branch, and a jump that another replaces.
+
+        Gives the revisions that they began.
+        """
         jumps = [entry.depth for entry in self._entries if entry.finding.kind is EntryKind.JUMP]
         if not jumps:
-            return
+            return []
+        dropped = []
         own = select(LiveEntryRow).filter_by(live_graph_id=self._live.id)
         for entry in session.scalars(own).all():
             is_on_branch = self.line[entry.depth : entry.depth + 1] == [entry.head]
             if not is_on_branch or (entry.is_jump and entry.depth in jumps):
                 session.delete(entry)
+                dropped.append(entry.revision)
         session.flush()
+        return dropped
