@@ -1,5 +1,8 @@
+import { useMemo } from "react";
 import { useAnswer } from "../api/client";
 import { type DrawnGraph, graphQuery } from "../api/queries";
+import { Atlas } from "../diagram/atlas";
+import { withStableIds } from "../diagram/identities";
 import { nodeOf } from "../diagram/sides";
 import { exactly, splitTarget } from "../names";
 
@@ -24,13 +27,22 @@ export function useModel(subject: Subject, call: string | undefined, inputs: str
   const called = useAnswer(graphQuery, exact, !first || !call);
   const plain = call ? called.data?.graph : first;
   const shaped = useAnswer(graphQuery, { ...exact, inputs }, !plain || !inputs);
+  const graph = shaped.data?.graph ?? (called.failed ? first : plain);
+  const [diagram, tied] = [graph?.diagram, graph?.weights?.tied];
+  const mismatch = graph?.shapes?.mismatch ?? null;
+  const atlas = useMemo(
+    () =>
+      diagram?.tiles.length ? new Atlas(withStableIds(diagram), [], { mismatch, tied }) : null,
+    [diagram, mismatch, tied],
+  );
   return {
     first,
     failed: named.failed,
     /** Names exactly what is drawn. */
     exact: called.failed ? { ...exact, model: subject.model } : exact,
     /** Absent while a call is being built. */
-    graph: shaped.data?.graph ?? (called.failed ? first : plain),
+    graph,
+    atlas,
     callFailed: called.failed,
     inputsFailed: shaped.failed,
     isInferring: Boolean(plain && inputs && !shaped.data && !shaped.failed),

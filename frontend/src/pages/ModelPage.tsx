@@ -2,8 +2,6 @@ import { getRouteApi, Link } from "@tanstack/react-router";
 import { Box } from "lucide-react";
 import { useMemo } from "react";
 import { Reading } from "../api/client";
-import { Atlas } from "../diagram/atlas";
-import { withStableIds } from "../diagram/identities";
 import { nodeOf } from "../diagram/sides";
 import { modelLink, projectLink } from "../links";
 import { Follow } from "../live/Follow";
@@ -45,15 +43,8 @@ interface Props {
 function Model({ project, model, rev }: Props) {
   const { search, update } = useView();
   const state = useModel({ project, model, rev }, search.call, search.inputs);
-  const { first, graph, exact } = state;
-  const mismatch = graph?.shapes?.mismatch ?? null;
-  const tied = graph?.weights?.tied;
+  const { first, graph, atlas, exact } = state;
   const diagram = graph?.diagram;
-  const atlas = useMemo(
-    () =>
-      diagram?.tiles.length ? new Atlas(withStableIds(diagram), [], { mismatch, tied }) : null,
-    [diagram, mismatch, tied],
-  );
   const misfit = atlas?.mismatch?.tile.id;
   const focus = useFocus({ ...search, tile: search.tile ?? misfit }, update);
   const paths = useMemo(

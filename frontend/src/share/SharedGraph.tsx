@@ -1,11 +1,7 @@
 import { Box } from "lucide-react";
-import { useMemo } from "react";
 import type { Shared } from "../api/shares";
-import { Atlas } from "../diagram/atlas";
-import { withStableIds } from "../diagram/identities";
 import { ModelFindings } from "../model/ModelTools";
 import { useModel } from "../model/useModel";
-import { splitTarget } from "../names";
 import { Notice, Pending } from "../ui/Notice";
 import { useView } from "../useView";
 import { useFocus } from "../workbench/useFocus";
@@ -18,24 +14,14 @@ export function SharedGraph({ project, model, head, inputs, files }: Shared) {
     undefined,
     inputs ?? undefined,
   );
-  const { graph } = state;
-  const atlas = useMemo(
-    () =>
-      graph?.diagram.tiles.length
-        ? new Atlas(withStableIds(graph.diagram), [], {
-            mismatch: graph.shapes?.mismatch ?? null,
-            tied: graph.weights?.tied,
-          })
-        : null,
-    [graph],
-  );
+  const { graph, atlas } = state;
   const focus = useFocus(search, update);
   if (!graph) return <Pending activity="Opening the graph" failed={state.failed} />;
   return (
     <>
       <section className="bar toolbar model-tools" aria-label="Model tools">
         <code className="clipped" title={model ?? undefined}>
-          {splitTarget(model ?? "").name}
+          {model}
         </code>
         <ModelFindings model={state} focus={focus}>
           {inputs && (
