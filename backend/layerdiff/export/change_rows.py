@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from layerdiff.export.key_folding import KeyRow, fold_keys, in_index_order
 from layerdiff.export.phrases import place
 from layerdiff.graph.changes import Change, Field, ModelReview, Reason, Status
 from layerdiff.graph.nodes import Kind
@@ -77,23 +78,31 @@ def change_rows(changes: Sequence[Change]) -> Iterator[Row]:
     for _, group in itertools.groupby(changes, lambda each: (_row(each), each.reached is False)):
         members = list(group)
         first = members[0]
-        name = ", ".join(each.path or each.title for each in members)
+        name = ", ".join(_places(each) if each.path else each.title for each in members)
         is_module = first.kind in (Kind.LAYER, Kind.MODULE)
         class_name = first.type.rpartition(".")[2] if is_module else ""
         yield Row(
             first,
             name,
-            "" if first.path else first.within or "",
+            "" if first.path else _places(first),
             "" if class_name == name else class_name,
             _where(first),
             len(members),
         )
 
 
+def _places(change: Change) -> str:
+    """Such as `blocks.{0..11}.attn`: one copy's path alone would understate the change."""
+    places = sorted(change.places, key=in_index_order) or [change.path or change.within or ""]
+    first, *others = fold_keys(KeyRow(place, "") for place in places)
+    more = sum(row.count for row in others)
+    return f"{first.key} and {more} more" if more else first.key
+
+
 def _row(change: Change) -> Hashable:
     """The operations of one formula share a row, and so does all that one test guards."""
     if change.kind == Kind.OPERATION and not change.fields:
-        return change.status, change.message, change.within, _where(change)
+        return change.status, change.message, _places(change), _where(change)
     if change.reasons == [Reason.CONDITION]:
         return (
             change.message,

@@ -129,6 +129,8 @@ def _label(tile: Tile, value: str | None) -> Iterator[str]:
     if node.kind in (Kind.LAYER, Kind.MODULE):
         classes = (side.type.rpartition(".")[2] for side in (tile.before, tile.after) if side)
         yield _escape(clip(" → ".join(dict.fromkeys(classes)), _LONGEST_LABEL))
+    if tile.copies > 1:
+        yield _escape(f"× {tile.copies}")
     if value:
         yield _escape(value)
 

@@ -58,6 +58,8 @@ class Change(Record, frozen=True, kw_only=True):
     title: str
     within: str | None = None
     """The path of the module whose `forward` makes the call, unless that is the model itself."""
+    places: list[str] = []
+    """If a loop repeats it: each copy's `path`, or for an operation each copy's `within`."""
     message: str
     """What happened, for people, such as `Execution condition changed`."""
     fields: list[Field]

@@ -66,6 +66,8 @@ def summary_of(changes: list[Change]) -> str:
     proven = [change for change in changes if change.status is not Status.UNRESOLVED]
     # An edit also changes the inputs of what follows it, which is no news.
     telling = [change for change in proven if change.status is not Status.INPUTS] or proven
+    # A lost residual matters more than a width, and only the first few are named.
+    telling.sort(key=lambda change: (change.status is not Status.REMOVED, change.status is not Status.ADDED))
     phrases = list(dict.fromkeys(map(_phrase, change_rows(telling))))
     parts = phrases[:_NAMED_ROWS]
     if more := len(phrases[_NAMED_ROWS:]):

@@ -65,16 +65,18 @@ def to_change(findings: list[Finding], nodes: list[NodePair]) -> Change:
         verbs = "read the same but are" if unshown[1:] else "reads the same but is"
         message += f"; {', '.join(unshown)} {verbs} computed differently"
     subject = lead.subject
-    declaration = subject.declaration if isinstance(subject, Card) else subject
-    assert declaration is None or isinstance(declaration, Declaration)
+    path = _path(subject)
+    place_of = _within if path is None else _path
+    places = list(dict.fromkeys(filter(None, (place_of(item.subject) for item in findings))))
     return Change(
         status=lead.status,
         reasons=reasons,
         kind=subject.kind,
-        path=path_of(subject, declaration),
+        path=path,
         type=subject.type,
         title=subject.title,
         within=_within(subject),
+        places=places if len(places) > 1 else [],
         message=message,
         fields=[item for name, item in fields.items() if name not in unshown],
         before=lead.spans.before,
@@ -109,6 +111,12 @@ def _rank(finding: Finding) -> tuple[bool, ...]:
         isinstance(finding.subject, Card),
         not lists_alternatives,
     )
+
+
+def _path(subject: Block) -> str | None:
+    declaration = subject.declaration if isinstance(subject, Card) else subject
+    assert declaration is None or isinstance(declaration, Declaration)
+    return path_of(subject, declaration)
 
 
 def _within(subject: Block) -> str | None:
