@@ -125,6 +125,22 @@ def test_a_link_is_revoked_only_through_its_own_project(team, link, nets):
     assert admin.error(revoke)[0] == "NOT_FOUND"
 
 
+@pytest.mark.parametrize(
+    ("change", "opens"),
+    [
+        ("disablePerson(WHO) { name }", False),
+        ("removePerson(WHO)", False),
+        ('removeMember(project: "nets", WHO)', False),
+        ('setMember(project: "nets", WHO, role: VIEWER) { role }', False),
+        ('setMember(project: "nets", WHO, role: ADMIN) { role }', True),
+    ],
+)
+def test_a_link_ends_with_its_authors_right_to_make_it(team, editor, link, change, opens):
+    change = change.replace("WHO", f'email: "{editor.email}"')
+    team.browser(team.add("admin", is_admin=True)).answer(f"mutation {{ {change} }}")
+    assert ("errors" not in team.guest(link["url"]).query("{ shared { id } }")) == opens
+
+
 def test_a_link_expires(team, link, portal):
     with portal.store.begin() as session:
         session.execute(update(ShareRow).values(expires_at=now() - timedelta(seconds=1)))

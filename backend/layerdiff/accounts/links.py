@@ -3,13 +3,14 @@
 import secrets
 from datetime import timedelta
 
-from sqlalchemy import delete, or_, select
+from sqlalchemy import delete, or_, select, update
 from sqlalchemy.orm import Session
 
 from layerdiff.accounts.credentials import digest_of
 from layerdiff.errors import Refusal
 from layerdiff.store.columns import now
 from layerdiff.store.tables.accounts import AccountLinkRow, LinkKind, MembershipRow, Role, UserRow
+from layerdiff.store.tables.shares import ShareRow
 
 _PAGES = {
     LinkKind.SET_UP: "/set-up",
@@ -60,11 +61,18 @@ def withdraw(session: Session, **columns: object) -> list[str]:
 
 
 def withdraw_beyond_rights(session: Session, author: UserRow) -> None:
-    """Else an admin could keep a link, and use it to return after losing the role."""
+    """Else someone could keep a link, and use it to return after losing the role."""
+    shares = (
+        update(ShareRow).filter_by(author_id=author.id, revoked_at=None).values(revoked_at=now())
+    )
     if author.is_disabled:
         withdraw(session, author_id=author.id)
+        session.execute(shares)
     elif not author.is_admin:
-        managed = select(MembershipRow.project_id).filter_by(user_id=author.id, role=Role.ADMIN)
+        held = select(MembershipRow.project_id).filter_by(user_id=author.id)
         project = AccountLinkRow.project_id
+        is_managed = project.in_(held.filter_by(role=Role.ADMIN))
         theirs = delete(AccountLinkRow).filter_by(author_id=author.id)
-        session.execute(theirs.where(or_(project.is_(None), project.not_in(managed))))
+        session.execute(theirs.where(or_(project.is_(None), ~is_managed)))
+        edited = held.where(MembershipRow.role != Role.VIEWER)
+        session.execute(shares.where(ShareRow.project_id.not_in(edited)))

@@ -8,6 +8,7 @@ from sqlalchemy import delete, or_, select
 from sqlalchemy.orm import Session
 
 from layerdiff.errors import BadArgument
+from layerdiff.portal.callers import Caller
 from layerdiff.portal.portal import Portal
 from layerdiff.portal.refusals import NotFound
 from layerdiff.portal.registry import find_project
@@ -22,7 +23,7 @@ MAX_VIEW_LENGTH = 65_536
 
 @dataclass(frozen=True)
 class Terms:
-    author: str
+    author: Caller
     days: int
     title: str | None
     view: str
@@ -67,7 +68,8 @@ async def share_graph(
 def _save(session: Session, name: str, share: ShareRow, frozen: Frozen, terms: Terms) -> ShareRow:
     share.project = find_project(session, name)
     share.title = (terms.title or "").strip() or share.title
-    share.author, share.view, share.files = terms.author, terms.view, frozen.files
+    share.author, share.author_id = terms.author.name, terms.author.user_id
+    share.view, share.files = terms.view, frozen.files
     share.expires_at = now() + timedelta(days=terms.days)
     session.add(share)
     session.flush()

@@ -109,7 +109,7 @@ class ShareMutations:
         title: Title = None,
         view: View = "",
     ) -> ShareLink:
-        portal, terms = info.context.portal, Terms(info.context.caller.name, days, title, view)
+        portal, terms = info.context.portal, Terms(info.context.caller, days, title, view)
         share = await catalogue.share_review(portal, project, (base, head), model, call, terms)
         return _link(info, share)
 
@@ -127,7 +127,7 @@ class ShareMutations:
         title: Title = None,
         view: View = "",
     ) -> ShareLink:
-        portal, terms = info.context.portal, Terms(info.context.caller.name, days, title, view)
+        portal, terms = info.context.portal, Terms(info.context.caller, days, title, view)
         return _link(info, await catalogue.share_graph(portal, project, rev, model, inputs, terms))
 
     @strawberry.field(description="End a link at once, and delete what was stored for it.")

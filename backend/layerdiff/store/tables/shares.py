@@ -28,6 +28,8 @@ class ShareRow(Row):
     """The Canvas's query string, such as the open frames."""
     files: Mapped[list[str]] = mapped_column(JSON)
     author: Mapped[str]
+    author_id: Mapped[str | None] = mapped_column(ForeignKey("users.id", ondelete="CASCADE"))
+    """Null if it was made with no sign-in."""
     created_at: Mapped[Created]
     expires_at: Mapped[datetime]
     revoked_at: Mapped[datetime | None]
