@@ -255,3 +255,19 @@ def test_tiles_keep_their_ids_when_others_come_between(nets, follow):
     live.refreshed()
     assert adding("2") == "Add~2"
     assert "Add" not in live.nodes()
+
+
+def test_the_count_returns_to_its_call_after_a_commit_that_broke_it(nets, follow):
+    sized = NET.replace("__init__(self)", "__init__(self, width=4)").replace("(4, 8)", "(width, 8)")
+    sized += "\n\ndef wide():\n    return Net(width=16)\n"
+    nets.commit({"model.py": sized})
+    live = follow()
+    counts = []
+    for text in (
+        sized.replace("        self.fc =", "        assert width > 8\n        self.fc ="),
+        sized,
+    ):
+        nets.commit({"model.py": text})
+        state = live.refreshed()
+        counts.append((state["call"], state["parameters"]))
+    assert counts == [("model.py:wide()", 136), ("model.py:Net()", 40)]

@@ -42,13 +42,14 @@ def write_drawing(session: Session, live_id: str, drawing: Drawing) -> None:
     session.merge(row)
 
 
-def drawn_columns(redrawn: Redrawn) -> dict[str, object]:
+def drawn_columns(redrawn: Redrawn, first_call: str | None = None) -> dict[str, object]:
     """What a `LiveGraphRow` says of its drawing."""
     return {
         "commit": redrawn.finding.commit.id,
         "engine": ENGINE,
         "drawn_at": now(),
         "call": redrawn.call,
+        "first_call": first_call or redrawn.call,
         "parameters": None if redrawn.parameters is None else str(redrawn.parameters),
     }
 

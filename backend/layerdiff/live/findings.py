@@ -67,7 +67,9 @@ def summary_of(changes: list[Change]) -> str:
     # An edit also changes the inputs of what follows it, which is no news.
     telling = [change for change in proven if change.status is not Status.INPUTS] or proven
     # A lost residual matters more than a width, and only the first few are named.
-    telling.sort(key=lambda change: (change.status is not Status.REMOVED, change.status is not Status.ADDED))
+    telling.sort(
+        key=lambda change: (change.status is not Status.REMOVED, change.status is not Status.ADDED)
+    )
     phrases = list(dict.fromkeys(map(_phrase, change_rows(telling))))
     parts = phrases[:_NAMED_ROWS]
     if more := len(phrases[_NAMED_ROWS:]):
@@ -84,7 +86,9 @@ def _phrase(row: Row) -> str:
     change = row.change
     name = clip(row.name, _LONGEST_NAME) if row.size <= _NAMED_ROWS else count(row.size, "block")
     if change.status in (Status.ADDED, Status.REMOVED):
-        return f"{name} {change.status}"
+        return f"{name} {change.status}" + (
+            f" in {clip(row.within, _LONGEST_NAME)}" if row.within else ""
+        )
     match change.fields:
         case [only] if only.before and only.after and fits_a_line(only):
             if max(len(only.before), len(only.after)) <= _LONGEST_VALUE:

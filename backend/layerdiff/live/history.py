@@ -21,7 +21,7 @@ def unread_commits(live: LiveGraphRow) -> int:
 def read_older(portal: Portal, root: Path, live: LiveGraphRow, seconds: float) -> None:
     """Newest first, for about that long. Each step is saved, so that none is done twice."""
     deadline = time.monotonic() + seconds
-    walker = Walker(portal.pool, Subject(root, live.model, live.call), live.tip)
+    walker = Walker(portal.pool, Subject(root, live.model, live.first_call), live.tip)
     unread_from = live.unread_from
     for finding, depth, reached in walker.walk(range(unread_from, live.unread_to, -1)):
         own = update(LiveGraphRow).filter_by(id=live.id, tip=live.tip, unread_from=unread_from)

@@ -113,7 +113,7 @@ class Judgement:
 
         name = self._target.name
         if model.target != self._subject.model or model.status is ModelStatus.REMOVED:
-            fate = f"renamed to {model.target}" if model.renamed_from else "removed"
+            fate = f"renamed to {model.target}" if model.renamed_from else "removed or renamed"
             gone = found(EntryKind.REMOVED, f"{name} was {fate}", False)
             return replace(gone, problem=gone.summary)
         if model.status in (ModelStatus.ADDED, ModelStatus.RENAMED):

@@ -48,7 +48,9 @@ def bring_up_to_date(
     if earlier is None:
         return  # It is no longer followed.
     report(None, None)
-    move = _Move(Walker(portal.pool, Subject(root, live.model, live.call), tip), live, earlier)
+    move = _Move(
+        Walker(portal.pool, Subject(root, live.model, live.first_call), tip), live, earlier
+    )
     if live.tip in move.line[-1 - PUSH_COMMITS :]:
         move.step_by_step(report)
     else:
@@ -151,7 +153,7 @@ class _Move:
         values = {"tip": self.line[-1], "has_branch": True, "problem": problem}
         saving = _unchanged(live).values(**values, **self._history)
         if redrawn and redrawn.drawing:
-            saving = saving.values(**drawn_columns(redrawn))
+            saving = saving.values(**drawn_columns(redrawn, live.first_call))
         if advance := sum(entry.is_revision for entry in self._entries):
             saving = saving.values(revision=live.revision + advance, revised_at=now())
         if not session.scalar(saving.returning(LiveGraphRow.id)):

@@ -29,6 +29,8 @@ class LiveGraphRow(Row):
     drawn_at: Mapped[Created]
     call: Mapped[str | None]
     """The target whose parameters are counted."""
+    first_call: Mapped[str | None]
+    """The first such target. It is tried at each commit, and another serves only if it fails."""
     parameters: Mapped[str | None]
     """In digits, as a count may pass 64 bits."""
     problem: Mapped[str | None]
