@@ -31,6 +31,8 @@ def test_a_repository_is_found_in_what_people_paste(kind, typed, path):
         ("https://host.example/a", "name a repository"),
         ("https://host.example/a/%2e%2e", "name a repository"),
         ("https://host.example:99999/a/b", "port"),
+        ("https://host.example/a/b/c/-/merge_requests/1", "allowed as GitHub"),
+        ("https://host.example/a/b/c.git", "allowed as GitHub"),
     ],
 )
 def test_a_bad_address_is_explained_and_not_repeated(typed, cause):

@@ -93,6 +93,8 @@ def test_what_touches_no_model_gets_only_a_status_and_the_rule_decides_it(forge,
         poll()
         assert [states(forge, pull)[-1] == "success" for pull in pulls] == expected
     assert [len(own(forge, number)) for number in (1, 2, 3)] == [0, 1, 1]
+    failed = forge.statuses(PATH, pulls[1]["head"])[-1]["description"]
+    assert failed == "Models may have changed. Old checkpoints load (1 changed)"
 
 
 def test_its_comment_is_known_by_marker_and_author_and_comes_back(forge, client, poll, monkeypatch):

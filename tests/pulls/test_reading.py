@@ -155,7 +155,13 @@ def test_each_failure_has_its_code(forge, elsewhere, client, set_token):
         assert client.error(PINNED)[0] == "FORGE_UNREACHABLE"
     assert elsewhere.requests == []
     forge.intercept = lambda request: None
+    mistype = 'mutation { setProjectToken(project: "models", token: "mistyped") { name } }'
+    assert client.error(mistype)[0] == "FORGE_DENIED"
+    assert client.error(PINNED)[0] == "FORGE_NOT_FOUND"
+    # A forge that is away cannot say so, and a token may also expire later.
+    forge.set_offline()
     set_token("mistyped")
+    forge.set_offline(False)
     assert client.error(PINNED)[0] == "FORGE_DENIED"
     forge.set_offline()
     assert client.error(PINNED)[0] == "FORGE_UNREACHABLE"

@@ -98,6 +98,8 @@ def parse_repository_url(text: str, kind: ForgeKind) -> tuple[str, str]:
     """The origin and path of a repository. On a forge, any of its pages will do."""
     origin, path = split_address(text)
     if kind is ForgeKind.GITHUB:
+        if (path.endswith(".git") and path.count("/") > 1) or "/-/" in path:
+            raise BadAddress("this is a GitLab address, but its host is allowed as GitHub")
         path = "/".join(path.split("/")[:2])
     elif kind is ForgeKind.GITLAB and (page := _GITLAB_PAGE.fullmatch(path)):
         path = page[1]

@@ -17,6 +17,7 @@ from layerdiff.forges.refusals import (
     ForgeNotFound,
     ForgeRateLimited,
     ForgeUnreachable,
+    TokenRefused,
 )
 
 CONNECT_SECONDS = 10
@@ -73,7 +74,7 @@ def check(remote: Remote, response: httpx.Response, subject: str) -> None:
     if status in (401, 403) and remote.token is None:
         raise ForgeDenied(f"{origin} needs a token for {subject}, if it exists")
     if status == 401:
-        raise ForgeDenied(f"{origin} refused the token; it may be mistyped, expired or revoked")
+        raise TokenRefused(f"{origin} refused the token; it may be mistyped, expired or revoked")
     if status == 403:
         raise ForgeDenied(f"{origin} denies the token access to {subject}{said}")
     if status in (404, 410):

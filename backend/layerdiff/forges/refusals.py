@@ -15,6 +15,10 @@ class ForgeDenied(Refusal):
     code = "FORGE_DENIED"
 
 
+class TokenRefused(ForgeDenied):
+    """The forge does not know the token at all."""
+
+
 class ForgeNotFound(Refusal):
     code = "FORGE_NOT_FOUND"
 

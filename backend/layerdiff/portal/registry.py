@@ -16,7 +16,7 @@ from layerdiff.portal.refusals import Conflict, UnknownProject
 from layerdiff.snapshots.repository import Repository
 from layerdiff.store.tables.projects import ProjectRow
 
-_NAME = re.compile(r"\w[\w.-]{0,99}")
+_NAME = re.compile(r"\w[\w.+-]{0,99}")
 
 
 def find_project(session: Session, name: str) -> ProjectRow:
@@ -81,7 +81,7 @@ def _insert(session: Session, project: ProjectRow, name: str | None, stem: str) 
         names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
         name = next(each for each in names if each not in taken)
     elif not _NAME.fullmatch(name):
-        raise BadArgument("a name has up to 100 letters, digits, dots, hyphens and underscores")
+        raise BadArgument("a name has up to 100 letters, digits and any of . _ + -")
     project.name = name
     session.add(project)
     try:

@@ -34,14 +34,21 @@ def configure(
     """Also has whatever failed tried again at once."""
     if is_enabled and project.sealed_token is None:
         raise BadArgument(f"the bot needs a token that may comment; give {project.name} one first")
-    values = {"is_enabled": is_enabled, "origin": origin, "problem": None, "quiet_until": None}
+    values = {"is_enabled": is_enabled, "origin": origin}
     changes = values | ({"fail_on": fail_on} if fail_on else {})
     if not is_enabled:
         changes["has_started"] = False
-    session.execute(update(ReportRow).filter_by(project_id=project.id).values(failures=0))
+    retry_failures(session, project)
     statement = upsert(session, BotRow).values(project_id=project.id, **changes)
     merged = statement.on_conflict_do_update(index_elements=[BotRow.project_id], set_=changes)
     return session.scalars(merged.returning(BotRow)).one()
+
+
+def retry_failures(session: Session, project: ProjectRow) -> bool:
+    """Ends the bot's pauses, as their cause may be mended. Tells whether it is on."""
+    session.execute(update(ReportRow).filter_by(project_id=project.id).values(failures=0))
+    calmed = update(BotRow).filter_by(project_id=project.id).values(problem=None, quiet_until=None)
+    return bool(session.scalar(calmed.returning(BotRow.is_enabled)))
 
 
 def awake_bot(session: Session, project: ProjectRow) -> BotRow | None:

@@ -12,8 +12,9 @@ from layerdiff.forges.client import Client
 from layerdiff.forges.clients import client_for
 from layerdiff.forges.pinning import Pin, pin
 from layerdiff.forges.pulls import Pull, PullRequestState
-from layerdiff.forges.refusals import NoPullRequests
+from layerdiff.forges.refusals import NoPullRequests, TokenRefused
 from layerdiff.portal.callers import Caller
+from layerdiff.portal.hosts import seal_token
 from layerdiff.portal.portal import Portal
 from layerdiff.portal.registry import find_project
 from layerdiff.store.tables.projects import ProjectRow
@@ -77,6 +78,19 @@ class Pulls:
 
         # The page may have its commits from another process, which asked later than this one.
         return differs(lasting) and differs(_CONFIRMED_SECONDS)
+
+
+def try_token(portal: Portal, name: str, token: str) -> None:
+    """Refuses one that the forge does not know. A public repository would fetch all the same."""
+    with portal.store.begin() as session:
+        project = find_project(session, name)
+    project.sealed_token = seal_token(portal.keys, token)
+    try:
+        Pulls(portal, project).client.account_id()
+    except TokenRefused:
+        raise
+    except Refusal:
+        pass  # A forge that is away, or a token with no account, is no reason to turn it down.
 
 
 def find_pull(session: Session, caller: Caller, url: str) -> tuple[str, int]:

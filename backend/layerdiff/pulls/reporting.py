@@ -85,4 +85,10 @@ def _status(findings: Findings, fail_on: FailOn, link: str) -> Status:
         FailOn.CHANGE: findings.may_have_changed,
         FailOn.CHECKPOINT: findings.may_break_checkpoints,
     }
-    return Status(Verdict.FAILURE if fails[fail_on] else Verdict.SUCCESS, findings.summary, link)
+    # The summary leads with checkpoints, which may well load.
+    cause = (
+        "Models may have changed. " if fails[fail_on] and not findings.may_break_checkpoints else ""
+    )
+    return Status(
+        Verdict.FAILURE if fails[fail_on] else Verdict.SUCCESS, cause + findings.summary, link
+    )

@@ -2,6 +2,7 @@
 
 import asyncio
 import shutil
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -16,6 +17,8 @@ from layerdiff.errors import BadArgument
 from layerdiff.forges.addresses import ForgeKind
 from layerdiff.jobs.queue import submit
 from layerdiff.portal import hosts, registry
+from layerdiff.pulls.bot import retry_failures
+from layerdiff.pulls.reading import try_token
 from layerdiff.store.tables.accounts import MembershipRow, Role
 from layerdiff.store.tables.jobs import JobKind
 from layerdiff.store.tables.projects import ProjectRow
@@ -88,7 +91,10 @@ class HostingMutations:
         row = await info.context.store.run(registry.add_folder, Path(folder), name)
         return Project(row=row, granted=Role.ADMIN)
 
-    @strawberry.field(description="Replace or remove a project's forge token, and fetch it again.")
+    @strawberry.field(
+        description="Replace or remove a project's forge token, and fetch it again. "
+        "One that the forge does not know is refused."
+    )
     async def set_project_token(
         self, info: Info, project: ProjectName, token: Token = None
     ) -> Project:
@@ -98,8 +104,14 @@ class HostingMutations:
                 raise BadArgument(f"{project} is a folder on the server, and needs no token")
             row.sealed_token = hosts.seal_token(info.context.portal.keys, token)
             submit(session, row, JobKind.REFRESH)
+            if retry_failures(session, row):
+                submit(session, row, JobKind.PULL_REQUESTS)
             return row
 
+        if token and token.strip():
+            await info.context.portal.ask_forge(
+                partial(try_token, info.context.portal, project, token)
+            )
         return Project(row=await info.context.store.run(update), granted=Role.ADMIN)
 
     @strawberry.field(
