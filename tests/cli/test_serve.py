@@ -11,6 +11,8 @@ from typing import Any
 import httpx
 import pytest
 
+from layerdiff.api.server import listen
+
 
 def models_of(project: str, address: str) -> Any:
     query = f'{{ models(project: "{project}") {{ models {{ target }} }} }}'
@@ -80,3 +82,12 @@ def test_a_reset_link_creates_no_store(layerdiff, tmp_path):
     outcome = layerdiff("reset-password", "a@b", "--data", tmp_path / "typo")
     assert (outcome.status, "holds no store" in outcome.err) == (2, True)
     assert not (tmp_path / "typo").exists()
+
+
+def test_answers_are_sent_without_waiting_for_an_acknowledgement():
+    with (
+        listen("127.0.0.1", 0) as listener,
+        socket.create_connection(listener.getsockname()),
+        listener.accept()[0] as accepted,
+    ):
+        assert accepted.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)

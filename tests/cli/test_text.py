@@ -157,3 +157,31 @@ def test_a_graph_is_a_tree_with_repeats_and_conditions():
         "Incomplete",
         "  block.py:7  unknown decorator",
     ]
+
+
+STACK = """from torch import nn
+class Block(nn.Module):
+    def forward(self, x):
+        return x.relu()
+class Net(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.layers = nn.Sequential(*[nn.Linear(4, 4) for _ in range(8)])
+        self.blocks = nn.Sequential(*[Block() for _ in range(3)])
+    def forward(self, x):
+        return self.blocks(self.layers(x))
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ("(4, 4)", "(4, 4, bias=False)", "~ layers.{0..7} "),
+        ("range(8)", "range(5)", "- layers.{5..7} "),
+        ("x.relu()", "x.relu() * 2", " in blocks.{0..2} "),
+    ],
+)
+def test_a_change_names_every_copy_that_it_covers(layerdiff, checkout, old, new, said):
+    checkout.commit({"model.py": STACK})
+    checkout.write({"model.py": STACK.replace(old, new)})
+    assert said in layerdiff("review", checkout.path, "--model", "model.py:Net()").out

@@ -8,8 +8,10 @@ from multiprocessing import get_context
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
+from msgspec.structs import replace
 
 from layerdiff.errors import Refusal
+from layerdiff.portal.portal import Portal
 from layerdiff.portal.settings import read_settings
 from layerdiff.store.database import Store
 from layerdiff.store.keys import Keys
@@ -70,6 +72,15 @@ def test_a_bad_database_url_is_not_repeated(url):
     with pytest.raises(Refusal, match="postgresql://") as refusal:
         Store(url)
     assert "hunter2" not in str(refusal.value)
+
+
+def test_a_process_with_another_key_is_warned(settings, pool, caplog):
+    def warnings(key):
+        caplog.clear()
+        Portal(replace(settings, secret_key=key * 32), pool).store.close()
+        return caplog.text.count("another secret key")
+
+    assert [warnings(key) for key in "aabb"] == [0, 0, 1, 0]
 
 
 def test_the_key_is_made_once_and_kept_private(tmp_path):

@@ -27,11 +27,14 @@ _MAX_MESSAGE_BYTES = 64 * 1024
 def listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server((host, port), family=family)
+        listener = socket.create_server((host, port), family=family)
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno else str(error)
         message = f"cannot listen on {host} port {port}: {cause}; choose another with --port"
         raise Refusal(message) from error
+    # Connections inherit it. Without it, each answer on a kept one waits 40 ms for an ACK.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def address_of(listener: socket.socket) -> str:

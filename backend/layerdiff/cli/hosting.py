@@ -81,6 +81,7 @@ def serve(
             complain(CANVAS_MISSING)
         print(f"Serving {names} at {server.address_of(listener)}", flush=True)
         prepare_sign_in(portal, server.address_of(listener))
+        portal.mirrors.sweep()
         with nullcontext() if no_worker else working(settings):
             server.run(listener, portal)
 

@@ -1,6 +1,7 @@
 """Answers the schema's questions: reads revisions, then asks the cache or the pool."""
 
 import asyncio
+import logging
 from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -32,6 +33,8 @@ from layerdiff.store.tables.projects import ProjectRow
 CACHE_BYTES = 128 * 1024 * 1024
 _FORGE_THREADS = 64
 
+_log = logging.getLogger(__name__)
+
 Answer = TypeVar("Answer")
 Job = Callable[..., bytes | computations.Windfall]
 
@@ -47,6 +50,13 @@ class Portal:
             raise Refusal(f"cannot keep data in {settings.data}: {error.strerror}") from error
         self.settings = settings
         self.store = Store(settings.store_address)
+        with self.store.begin() as session:
+            if self.keys.enrol(session):
+                _log.warning(
+                    "this store was last opened with another secret key, so its forge tokens, "
+                    "webhooks and share links will not work here; give every server and worker "
+                    "the same LAYERDIFF_SECRET_KEY"
+                )
         self.mirrors = Mirrors(settings.data / "mirrors", self.store, self.keys)
         self.forge_memory = Memory()
         self._forge_threads = ThreadPoolExecutor(_FORGE_THREADS)

@@ -102,7 +102,7 @@ def _parse(address: str) -> URL:
         url = make_url(address)
         return url.set(drivername=_DRIVERS[url.drivername.partition("+")[0]])
     except (ArgumentError, KeyError, ValueError):
-        raise Refusal("the database must be a postgresql:// or sqlite:/// URL") from None
+        raise Refusal("the database URL must look like postgresql://USER@HOST:5432/NAME") from None
 
 
 def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:

@@ -9,8 +9,12 @@ from pathlib import Path
 from cryptography.fernet import Fernet, InvalidToken
 from filelock import FileLock
 from itsdangerous import Signer
+from sqlalchemy import delete
+from sqlalchemy.orm import Session
 
 from layerdiff.errors import Refusal
+from layerdiff.store.tables.keys import KeyRow
+from layerdiff.store.upserts import upsert
 
 MIN_SECRET_LENGTH = 32
 
@@ -39,6 +43,14 @@ class Keys:
         """A key that is good for nothing else. Stored data depends on each purpose's spelling."""
         return hmac.digest(self._secret, purpose.encode(), "sha256")
 
+    def enrol(self, session: Session) -> bool:
+        """Whether the process that started before this one had another key."""
+        own = self.derive("fingerprint").hex()
+        others = delete(KeyRow).where(KeyRow.fingerprint != own).returning(KeyRow.fingerprint)
+        is_new = session.scalar(others) is not None
+        session.execute(upsert(session, KeyRow).values(fingerprint=own).on_conflict_do_nothing())
+        return is_new
+
     def signer(self, purpose: str) -> Signer:
         return Signer(self.derive(purpose), digest_method="sha256", key_derivation="none")
 
@@ -49,5 +61,7 @@ class Keys:
         try:
             return self._cipher.decrypt(sealed).decode()
         except InvalidToken:
-            message = "the credential was stored under another secret key; enter it again"
-            raise WrongKey(message) from None
+            raise WrongKey(
+                "the credential was stored under another secret key; give every server and "
+                "worker the same LAYERDIFF_SECRET_KEY or, if the key is lost, enter it again"
+            ) from None

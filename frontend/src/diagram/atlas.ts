@@ -186,7 +186,10 @@ export class Atlas {
   instancesOf(change: number): number {
     const nodes = this.tilesOf(change).map((tile) => nodeOf(tile, "after"));
     const wanted = nodes[0] && siteOf(nodes[0]);
-    return new Set(nodes.filter((node) => siteOf(node) === wanted).map(({ path }) => path)).size;
+    const drawn = new Set(nodes.filter((node) => siteOf(node) === wanted).map(({ path }) => path));
+    // A change that only the model's call shows lies on the one tile of the loop as written.
+    const { path, places = [] } = this.changes[change] ?? {};
+    return Math.max(drawn.size, path ? places.length : 0);
   }
 
   /** The families of a frame's own children, in data-flow order. None if none is classified. */

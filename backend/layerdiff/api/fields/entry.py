@@ -37,6 +37,7 @@ class Session:
         description="The provider's name. Null if passwords are the only way in."
     )
     is_admin: bool = strawberry.field(description="Whether you may act as an admin of the portal.")
+    is_read_only: bool = strawberry.field(description="Whether every mutation is refused.")
     account: Account | None = strawberry.field(description="Yours. Null if you are not signed in.")
 
 
@@ -56,6 +57,7 @@ class EntryQueries:
             needs_set_up=not is_set_up,
             single_sign_on=settings.oidc_name if settings.team and settings.oidc_issuer else None,
             is_admin=caller.is_admin,
+            is_read_only=caller.is_read_only,
             account=Account(row=user) if user else None,
         )
 
