@@ -65,6 +65,7 @@ export function change(status: Status, details: Partial<Change> = {}): Change {
     type: "",
     title: "",
     within: null,
+    places: [],
     message: "",
     fields: [],
     before: null,
