@@ -16,10 +16,10 @@ export function liveLink(project: string, id: string, search: ViewSearch = {}) {
   return linkOptions({ to: "/p/$project/live/$id", params: { project, id }, search });
 }
 
-/** The view of a model's page, or of the live graph with this id. */
-export type Origin = ViewSearch & { live?: string };
+/** The view of a model's page, or of the live graph with this id and the entry of this title. */
+export type Origin = ViewSearch & { live?: string; title?: string };
 
-export function originLink(project: string, { live, ...search }: Origin) {
+export function originLink(project: string, { live, title, ...search }: Origin) {
   return live ? liveLink(project, live, search) : modelLink(project, search);
 }
 

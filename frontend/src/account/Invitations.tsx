@@ -11,6 +11,9 @@ import { EmailField } from "./fields";
 import { offerOf } from "./roles";
 import { ShownOnce } from "./ShownOnce";
 
+/** How often a list looks for invitations that have been accepted meanwhile. */
+export const ACCEPTANCE_SECONDS = 10;
+
 interface FormProps<Role> {
   action: string;
   hint: string;

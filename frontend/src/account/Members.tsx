@@ -15,7 +15,8 @@ import { Refused } from "../ui/Form";
 import { Pending } from "../ui/Notice";
 import { Section, Setting, SettingBlock } from "../ui/Settings";
 import { useAction } from "../ui/useAction";
-import { InvitationRow, InviteForm } from "./Invitations";
+import { useEvery } from "../watching";
+import { ACCEPTANCE_SECONDS, InvitationRow, InviteForm } from "./Invitations";
 import { PROJECT_ROLES } from "./roles";
 import { useSession } from "./session";
 
@@ -26,6 +27,10 @@ export function Members({ project }: { project: string }) {
   const { data, failed, reread } = useAnswer(membersQuery, { project }, !account);
   const manages = data?.project.role === "ADMIN";
   const invited = useAnswer(projectInvitationsQuery, { project }, !manages);
+  useEvery(ACCEPTANCE_SECONDS, () => {
+    reread();
+    invited.reread();
+  });
   if (!account) return null;
 
   async function add(email: string, role: Member["role"]) {

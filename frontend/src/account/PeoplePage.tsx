@@ -1,13 +1,14 @@
 import { useState } from "react";
 import { inviteMutation, peopleQuery, revokeInvitationMutation } from "../api/accounts";
 import { Reading, useAnswer, useMutate } from "../api/client";
-import { MissingPage } from "../pages/ErrorPages";
+import { AdminsOnlyPage, MissingPage } from "../pages/ErrorPages";
 import { DialogButton } from "../ui/Dialog";
 import { Pending } from "../ui/Notice";
 import { Screen } from "../ui/Screen";
 import { Search } from "../ui/Search";
 import { Section, SettingBlock, SettingsPage } from "../ui/Settings";
-import { InvitationRow, InviteForm } from "./Invitations";
+import { useEvery } from "../watching";
+import { ACCEPTANCE_SECONDS, InvitationRow, InviteForm } from "./Invitations";
 import { PersonRow } from "./PersonRow";
 import { PORTAL_ROLES, type PortalRole } from "./roles";
 import { useSession } from "./session";
@@ -17,8 +18,10 @@ const SEARCHED_FROM = 8;
 
 export function PeoplePage() {
   const { account, isAdmin } = useSession();
-  if (!account || !isAdmin) {
-    return <MissingPage reason="Only an admin of a portal with sign-in manages its people." />;
+  if (!account) return <MissingPage reason="A portal without sign-in has no people to manage." />;
+  if (!isAdmin) {
+    const reason = "An admin of the portal invites people, and manages their accounts.";
+    return <AdminsOnlyPage title="People" reason={reason} />;
   }
   return (
     <Reading>
@@ -34,6 +37,7 @@ export function PeoplePage() {
 function People() {
   const mutate = useMutate();
   const { data, failed, reread } = useAnswer(peopleQuery, {});
+  useEvery(ACCEPTANCE_SECONDS, reread);
   const [text, setText] = useState("");
   const found = data?.people.filter(({ name, email }) =>
     `${name} ${email}`.toLowerCase().includes(text.trim().toLowerCase()),

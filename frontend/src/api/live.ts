@@ -4,7 +4,7 @@ import { drawnFragment } from "./queries";
 
 const entryFragment = graphql(`
   fragment Entry on HistoryEntry @_unmask {
-    id kind revision base head summary call isCallGiven parameters parametersBefore
+    id kind revision base head summary call isCallGiven parameters parametersBefore checkpoint
     commit { title author date }
   }
 `);

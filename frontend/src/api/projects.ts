@@ -58,7 +58,7 @@ export const hostsQuery = graphql(`
 `);
 
 export const projectUrlsQuery = graphql(`
-  query ProjectUrls { projects { url } }
+  query ProjectUrls { projects { name url } }
 `);
 
 export const allowHostMutation = graphql(`

@@ -10,7 +10,7 @@ export const sharedQuery = graphql(`
 export const shareLinksQuery = graphql(`
   query ShareLinks($project: String!) {
     shareLinks(project: $project, active: true, first: 1000) {
-      id url title base files author createdAt expiresAt
+      id url title base head model call files author createdAt expiresAt
     }
   }
 `);

@@ -1,11 +1,17 @@
-import { useNavigate } from "@tanstack/react-router";
+import { Link, useNavigate } from "@tanstack/react-router";
 import { Plus } from "lucide-react";
 import { useState } from "react";
 import { useSession } from "../account/session";
-import { codeOf, useMutate } from "../api/client";
-import { addLocalProjectMutation, addProjectMutation } from "../api/projects";
-import { parsePullUrl, parseWebAddress } from "../hosts/forges";
-import { HostRemedy } from "../hosts/HostRemedy";
+import { codeOf, useAsk, useMutate } from "../api/client";
+import {
+  addLocalProjectMutation,
+  addProjectMutation,
+  allowHostMutation,
+  type ForgeKind,
+  projectUrlsQuery,
+} from "../api/projects";
+import { isWithin, likelyKind, parsePullUrl, parseWebAddress } from "../hosts/forges";
+import { AllowHost, AskForHost } from "../hosts/HostRemedy";
 import { projectLink, pullLink } from "../links";
 import { TokenField } from "../settings/Token";
 import { DialogButton } from "../ui/Dialog";
@@ -39,6 +45,7 @@ export function AddProject({ pullUrl }: { pullUrl?: string }) {
 function Questions({ pullUrl = "", onCancel }: { pullUrl?: string; onCancel: () => void }) {
   const { isAdmin } = useSession();
   const mutate = useMutate();
+  const ask = useAsk();
   const navigate = useNavigate();
   const wanted = parsePullUrl(pullUrl);
   const [source, setSource] = useState<"url" | "folder">("url");
@@ -46,41 +53,65 @@ function Questions({ pullUrl = "", onCancel }: { pullUrl?: string; onCancel: () 
   const [folder, setFolder] = useState("");
   const [token, setToken] = useState("");
   const [typedName, setName] = useState("");
-  /** The host of the last attempt, which the field may no longer hold. */
-  const [origin, setOrigin] = useState<string>();
+  /** The reader's project that has this repository. Submitting again adds a second. */
+  const [twin, setTwin] = useState<string>();
+  /** The host that an admin has been asked about. Submitting again allows it. */
+  const [host, setHost] = useState<{ origin: string; kind: ForgeKind }>();
+  const pull = parsePullUrl(url) ?? (url === wanted?.repository ? wanted : undefined);
+  const linkTo = (name: string) => (pull ? pullLink(name, pull.number) : projectLink(name));
+  const name = typedName.trim() || null;
 
-  async function add() {
-    const name = typedName.trim() || null;
-    if (source === "folder") {
-      const { added } = await mutate(addLocalProjectMutation, { folder: folder.trim(), name });
-      return navigate(projectLink(added.name));
+  function forgetQuestions() {
+    setTwin(undefined);
+    setHost(undefined);
+  }
+
+  async function addFolder() {
+    const { added } = await mutate(addLocalProjectMutation, { folder: folder.trim(), name });
+    return navigate(projectLink(added.name));
+  }
+
+  async function addRemote() {
+    if (!twin) {
+      const { projects } = await ask(projectUrlsQuery, {});
+      const known = projects.find((project) => project.url && isWithin(url, project.url));
+      if (known) return setTwin(known.name);
     }
-    const pull = parsePullUrl(url) ?? (url === wanted?.repository ? wanted : undefined);
-    setOrigin(parseWebAddress(url)?.origin);
-    const { added } = await mutate(addProjectMutation, {
-      url,
-      name,
-      token,
-    });
-    return navigate(pull ? pullLink(added.name, pull.number) : projectLink(added.name));
+    if (host) {
+      await mutate(allowHostMutation, { url: host.origin, kind: host.kind });
+      setHost(undefined);
+    }
+    try {
+      const { added } = await mutate(addProjectMutation, { url, name, token });
+      await navigate(linkTo(added.name));
+    } catch (error) {
+      const address = parseWebAddress(url) ?? parseWebAddress(`https://${url.trim()}`);
+      if (codeOf(error) !== "HOST_NOT_ALLOWED" || !isAdmin || !address) throw error;
+      setHost({ origin: address.origin, kind: likelyKind(pull?.url ?? url) });
+    }
   }
 
   return (
     <>
       {isAdmin && !wanted && (
         <div className="project-sources">
-          <Segments label="Source" options={SOURCES} value={source} onChange={setSource} />
+          <Segments
+            label="Source"
+            options={SOURCES}
+            value={source}
+            onChange={(next) => {
+              setSource(next);
+              forgetQuestions();
+            }}
+          />
         </div>
       )}
       <Form
         key={source}
-        action="Add project"
-        onSubmit={add}
+        action={host ? "Allow host and continue" : twin ? "Add anyway" : "Add project"}
+        onSubmit={source === "url" ? addRemote : addFolder}
         onCancel={onCancel}
-        remedy={(error, submit) =>
-          codeOf(error) === "HOST_NOT_ALLOWED" &&
-          origin && <HostRemedy origin={origin} onAllowed={submit} />
-        }
+        remedy={(error) => codeOf(error) === "HOST_NOT_ALLOWED" && <AskForHost />}
       >
         {source === "url" ? (
           <>
@@ -88,7 +119,10 @@ function Questions({ pullUrl = "", onCancel }: { pullUrl?: string; onCancel: () 
               label="Repository URL"
               placeholder="https://github.com/owner/name"
               value={url}
-              onChange={setUrl}
+              onChange={(next) => {
+                setUrl(next);
+                forgetQuestions();
+              }}
               isCode
               isRequired
               autoFocus
@@ -113,6 +147,18 @@ function Questions({ pullUrl = "", onCancel }: { pullUrl?: string; onCancel: () 
           onChange={setName}
           isOptional
         />
+        {twin && (
+          <div className="form-question">
+            <p role="alert">
+              This repository is already the project <strong>{twin}</strong>. A second one would
+              have its own members, live graphs and links.
+            </p>
+            <Link {...linkTo(twin)} className="button">
+              Open it
+            </Link>
+          </div>
+        )}
+        {host && <AllowHost {...host} onChange={(kind) => setHost({ ...host, kind })} />}
       </Form>
     </>
   );

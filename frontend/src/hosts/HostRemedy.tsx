@@ -1,46 +1,29 @@
-import { useState } from "react";
-import { useSession } from "../account/session";
-import { useAnswer, useMutate } from "../api/client";
-import { allowHostMutation, hostsQuery } from "../api/projects";
+/** What to do about a host that is not allowed: an admin allows it, and others ask one. */
+
+import { useAnswer } from "../api/client";
+import { type ForgeKind, hostsQuery } from "../api/projects";
 import { Select } from "../ui/Fields";
-import { BusyButton, Refused } from "../ui/Form";
-import { useAction } from "../ui/useAction";
-import { FORGE_KINDS, likelyKind, withoutScheme } from "./forges";
-import "./hosts.css";
+import { FORGE_KINDS, withoutScheme } from "./forges";
 
 interface Props {
   origin: string;
-  onAllowed: () => void;
+  kind: ForgeKind;
+  onChange: (kind: ForgeKind) => void;
 }
 
-/** What to do about a host that is not allowed: an admin allows it here, and others ask one. */
-export function HostRemedy(props: Props) {
-  return useSession().isAdmin ? <Allow key={props.origin} {...props} /> : <Ask />;
-}
-
-function Allow({ origin, onAllowed }: Props) {
-  const mutate = useMutate();
-  const [kind, setKind] = useState(likelyKind(origin));
-  const { run, isPending, error } = useAction(async () => {
-    await mutate(allowHostMutation, { url: origin, kind });
-    onAllowed();
-  });
+export function AllowHost({ origin, kind, onChange }: Props) {
   return (
-    <div className="host-remedy">
-      <p>
-        You can let this server contact <strong>{withoutScheme(origin)}</strong>. Everyone in the
-        portal can then add its repositories.
+    <div className="form-question">
+      <p role="alert">
+        This server may not contact <strong>{withoutScheme(origin)}</strong> yet. If you allow it,
+        everyone in the portal can add its repositories.
       </p>
-      <Select label="It runs" options={FORGE_KINDS} value={kind} onChange={setKind} />
-      <BusyButton isPending={isPending} onPress={() => run()}>
-        Allow host and continue
-      </BusyButton>
-      <Refused error={error} />
+      <Select label="It runs" options={FORGE_KINDS} value={kind} onChange={onChange} />
     </div>
   );
 }
 
-function Ask() {
+export function AskForHost() {
   const hosts = useAnswer(hostsQuery, {}).data?.forgeHosts ?? [];
   return (
     <p className="hint">

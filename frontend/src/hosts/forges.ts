@@ -13,9 +13,27 @@ export function hasPulls(forge: ForgeKind | null): boolean {
   return forge === "GITHUB" || forge === "GITLAB";
 }
 
-/** Only where a form starts: most hosts that do not name GitLab are GitHub Enterprise. */
+const GITHUB_PAGES = /^(pulls?|tree|blob|commits?|compare|issues|actions|releases|tags|branches)$/;
+
+/** Only where a form starts. GitLab shows in its pages' addresses, its nested groups or its name. */
 export function likelyKind(address: string): ForgeKind {
-  return /gitlab/i.test(address) ? "GITLAB" : "GITHUB";
+  const [host = "", ...path] = placeOf(address).split("/");
+  const [, , page] = path;
+  if (path.includes("-")) return "GITLAB";
+  if (page === "pull") return "GITHUB";
+  return host.includes("gitlab") || (page && !GITHUB_PAGES.test(page)) ? "GITLAB" : "GITHUB";
+}
+
+/** Whether the address is that of the repository, or of one of its pages. */
+export function isWithin(address: string, repository: string): boolean {
+  return `${placeOf(address)}/`.startsWith(`${placeOf(repository)}/`);
+}
+
+/** The host and path, without what two addresses of one page may differ by. */
+function placeOf(address: string): string {
+  return withoutScheme(address.trim().toLowerCase())
+    .replace(/^www\./, "")
+    .replace(/(\.git)?\/*([?#].*)?$/, "");
 }
 
 export function withoutScheme(address: string): string {

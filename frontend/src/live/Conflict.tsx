@@ -1,3 +1,5 @@
+import { Link } from "@tanstack/react-router";
+import { ArrowUpRight } from "lucide-react";
 import { Button } from "react-aria-components";
 import type { LiveGraph } from "../api/live";
 import { Dialog } from "../ui/Dialog";
@@ -27,21 +29,24 @@ export function Conflict({ theirs, isSaving, onYield, onReplace, onClose }: Prop
         ) : (
           <Busy>Asking who saved it</Busy>
         )}
+        <Link to="." search={{}} target="_blank" className="quiet-button see-theirs">
+          See theirs in a new tab
+          <ArrowUpRight size={13} aria-hidden />
+        </Link>
         <div className="form-actions">
-          <Button className="button" autoFocus onPress={onClose}>
+          <Button className="button" autoFocus isDisabled={isSaving} onPress={onClose}>
             Cancel
           </Button>
-          <Button className="button" isDisabled={!theirs} onPress={onYield}>
-            Use theirs
-          </Button>
           <BusyButton
-            className="button primary"
             isDisabled={!theirs}
             isPending={isSaving}
             onPress={() => theirs && onReplace(theirs.version)}
           >
             Replace with mine
           </BusyButton>
+          <Button className="button primary" isDisabled={!theirs || isSaving} onPress={onYield}>
+            Use theirs
+          </Button>
         </div>
       </div>
     </Dialog>

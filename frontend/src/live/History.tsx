@@ -10,7 +10,8 @@ import { Busy, Problem } from "../ui/Notice";
 import { StatusIcon } from "../ui/Status";
 import { When } from "../ui/When";
 import { useOnChange } from "../watching";
-import { growthOf, MARKS, type ReviewOf } from "./entries";
+import { CheckpointMark } from "./CheckpointMark";
+import { growthOf, isDoubt, MARKS, type ReviewOf, shortTitle } from "./entries";
 import { Plot } from "./Plot";
 
 const MOST_ENTRIES = 1000;
@@ -36,9 +37,11 @@ export function History({ project, live, reviewOf }: Props) {
   const progress = Math.ceil(live.unreadCommits / COMMITS_PER_READING);
   useOnChange(`${live.tip} ${live.revision} ${progress}`, reread);
   const every = data?.liveGraph.history ?? [];
-  // In a large library, most of what a model may depend on is edited without changing it.
-  const [showsUnresolved, setShowsUnresolved] = useState(true);
-  const proven = every.filter(({ kind, revision }) => kind !== "UNRESOLVED" || revision !== null);
+  const proven = every.filter((entry) => !isDoubt(entry));
+  const doubts = every.length - proven.length;
+  const [choice, setChoice] = useState<boolean>();
+  // Where they are the majority, they would bury the changes.
+  const showsUnresolved = choice ?? doubts <= proven.length;
   const entries = showsUnresolved ? every : proven;
   useCommands(
     "Changes",
@@ -57,11 +60,11 @@ export function History({ project, live, reviewOf }: Props) {
       </div>
       <div className="live-entries">
         <Plot entries={every} call={live.call} reviewOf={reviewOf} />
-        {proven.length < every.length && (
+        {doubts > 0 && (
           <Switch
-            label={`Unresolved edits (${every.length - proven.length})`}
+            label={`${plural(doubts, "unresolved edit")} ${showsUnresolved ? "shown" : "hidden"}`}
             isSelected={showsUnresolved}
-            onChange={setShowsUnresolved}
+            onChange={setChoice}
           />
         )}
         <ol>
@@ -92,16 +95,18 @@ function Entry({ entry, reviewOf }: { entry: HistoryEntry; reviewOf: ReviewOf })
   const { commit, summary, revision } = entry;
   const { status, label } = MARKS[entry.kind];
   const Icon = ICONS[entry.kind];
-  const growth = growthOf(entry);
+  // A jump is no commit: the entries under it hold the commits that it brought, with their counts.
+  const isJump = entry.kind === "JUMP";
+  const growth = !isJump && growthOf(entry);
   return (
     <li>
-      <Link {...reviewOf(entry)} className="live-entry">
+      <Link {...reviewOf(entry)} className="live-entry" data-jump={isJump || undefined}>
         <span role="img" aria-label={label} title={label}>
           {status && <StatusIcon status={status} />}
           {Icon && <Icon size={11} strokeWidth={2.5} aria-hidden />}
         </span>
-        <strong className="clipped" title={commit.title}>
-          {commit.title || "No message"}
+        <strong title={isJump ? undefined : commit.title}>
+          {isJump ? label : shortTitle(commit.title)}
         </strong>
         {growth && (
           <span className="live-growth" title="Parameters">
@@ -111,10 +116,19 @@ function Entry({ entry, reviewOf }: { entry: HistoryEntry; reviewOf: ReviewOf })
         <span className="live-summary" title={summary}>
           {summary}
         </span>
-        <span className="live-origin clipped muted" title={commit.author}>
+        <CheckpointMark entry={entry} />
+        <span className="live-origin clipped muted" title={isJump ? undefined : commit.author}>
           {revision !== null && `Rev. ${revision} · `}
-          <code>{revisionLabel(entry.head)}</code> · <When date={commit.date} /> ·{" "}
-          <bdi>{commit.author}</bdi>
+          {isJump ? (
+            <code>
+              {revisionLabel(entry.base)} → {revisionLabel(entry.head)}
+            </code>
+          ) : (
+            <>
+              <code>{revisionLabel(entry.head)}</code> · <When date={commit.date} /> ·{" "}
+              <bdi>{commit.author}</bdi>
+            </>
+          )}
         </span>
       </Link>
     </li>

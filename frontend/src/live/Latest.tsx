@@ -3,6 +3,7 @@ import { GitCompareArrows } from "lucide-react";
 import { useState } from "react";
 import type { LiveGraph } from "../api/live";
 import { useCommands } from "../commands/registry";
+import { CheckpointMark } from "./CheckpointMark";
 import type { ReviewOf } from "./entries";
 
 /** The revision, and what began it. One that arrives while the page is open is marked. */
@@ -22,8 +23,9 @@ export function Latest({ live, reviewOf }: { live: LiveGraph; reviewOf: ReviewOf
             {change.summary}
           </span>
         ) : (
-          revision === 1 && <span className="clipped muted">Unchanged since it was followed</span>
+          revision === 1 && <span className="clipped muted">No change has arrived yet</span>
         )}
+        {change && <CheckpointMark entry={change} />}
       </p>
       {change && (
         <Link {...reviewOf(change)} className="quiet-button" aria-label="Review the latest change">

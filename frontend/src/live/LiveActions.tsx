@@ -1,12 +1,12 @@
 import { Link, useNavigate } from "@tanstack/react-router";
-import { EyeOff, Pin, X } from "lucide-react";
+import { Pin, X } from "lucide-react";
 import { useState } from "react";
 import type { ViewSearch } from "../address";
 import { useMutate } from "../api/client";
 import { type LiveDrawing, type LiveGraph, unfollowModelMutation } from "../api/live";
 import { useCommands } from "../commands/registry";
 import { modelLink, projectLink } from "../links";
-import { exactly, splitTarget } from "../names";
+import { exactly, roughly, splitTarget } from "../names";
 import { ShareButton } from "../share/ShareButton";
 import { Dialog } from "../ui/Dialog";
 import { Form } from "../ui/Form";
@@ -26,7 +26,8 @@ export function LiveActions({ project, live, drawing: { graph }, view, mayEdit }
   const navigate = useNavigate();
   const mutate = useMutate();
   const [isUnfollowing, setUnfollowing] = useState(false);
-  const { model, id, branch } = live;
+  const { model, id, branch, revision, parameters } = live;
+  const size = parameters === null ? "" : ` (${roughly(parameters, "parameter")})`;
   const { name } = splitTarget(model);
   const pinned = modelLink(project, { ...view, model, rev: graph.revision });
   const close = () => void navigate(projectLink(project));
@@ -37,6 +38,11 @@ export function LiveActions({ project, live, drawing: { graph }, view, mayEdit }
   ]);
   return (
     <>
+      {mayEdit && (
+        <button type="button" className="quiet-button" onClick={() => setUnfollowing(true)}>
+          Unfollow
+        </button>
+      )}
       <Link
         {...pinned}
         className="quiet-button"
@@ -48,12 +54,10 @@ export function LiveActions({ project, live, drawing: { graph }, view, mayEdit }
       <ShareButton
         project={project}
         subject={{ rev: exactly(graph.revision, graph.digest), model }}
-        title={name}
+        title={`${name} on ${branch}, revision ${revision}${size}`}
+        caveat={`It is a snapshot of revision ${revision}, and will not follow ${branch}.`}
         view={view}
       />
-      {mayEdit && (
-        <IconButton icon={EyeOff} label="Unfollow" onPress={() => setUnfollowing(true)} />
-      )}
       <PaneToggles hasSidebar />
       <IconButton icon={X} label="Close live graph" onPress={close} />
       {isUnfollowing && (
@@ -73,7 +77,7 @@ export function LiveActions({ project, live, drawing: { graph }, view, mayEdit }
           >
             <p>
               The live graph of <code>{name}</code> on <bdi>{branch}</bdi> will be deleted for
-              everyone, with its revisions and the team's arrangement.
+              everyone, with its history and the team's arrangement.
             </p>
           </Form>
         </Dialog>

@@ -3,7 +3,7 @@ import { useState } from "react";
 import type { HistoryEntry } from "../api/live";
 import { plural, revisionLabel, splitTarget } from "../names";
 import { When } from "../ui/When";
-import { growthOf, type ReviewOf } from "./entries";
+import { growthOf, isDoubt, type ReviewOf } from "./entries";
 
 interface Props {
   /** Newest first. */
@@ -13,7 +13,9 @@ interface Props {
 }
 
 /** The parameter count after each entry, in their order. The line breaks where none is proven. */
-export function Plot({ entries, call, reviewOf }: Props) {
+export function Plot({ entries: every, call, reviewOf }: Props) {
+  // An unresolved edit takes no room, unless it leaves the count unknown.
+  const entries = every.filter((entry) => !isDoubt(entry) || entry.parameters === null);
   const [pointed, setPointed] = useState<HistoryEntry>();
   const counts = entries.flatMap(({ parameters }) => parameters ?? []);
   const oldest = entries.findLast(({ parameters }) => parameters !== null);
@@ -31,6 +33,7 @@ export function Plot({ entries, call, reviewOf }: Props) {
       : `M${index} ${heightOf(index ? parameters : (parametersBefore ?? parameters))}`;
     return `${start}H${index + 0.5}V${heightOf(parameters)}H${index + 1}`;
   });
+  const [newest] = entries;
   const counted = splitTarget(pointed?.call ?? call ?? "").name;
   return (
     <figure className="plot" aria-label="Parameter count">
@@ -41,15 +44,21 @@ export function Plot({ entries, call, reviewOf }: Props) {
         </code>
       </figcaption>
       <span className="plot-bound">
-        {most > least && "max "}
-        {most.toLocaleString("en")}
+        {pointed?.parameters == null ? (
+          [...new Set([least, most])].map((count) => count.toLocaleString("en")).join(" to ")
+        ) : (
+          <>
+            <strong>{pointed.parameters.toLocaleString("en")}</strong>
+            <When date={pointed.commit.date} />
+          </>
+        )}
       </span>
       <div className="plot-area" onPointerLeave={() => setPointed(undefined)}>
         <svg viewBox={`0 0 ${ordered.length} 100`} preserveAspectRatio="none" aria-hidden="true">
           <path d={path.join("")} />
         </svg>
         {ordered.map((entry) =>
-          entry.parameters === null ? (
+          entry.parameters === null || entry.kind === "JUMP" ? (
             <span key={entry.id} />
           ) : (
             // The list below holds the same links, for the keyboard.
@@ -67,20 +76,9 @@ export function Plot({ entries, call, reviewOf }: Props) {
           ),
         )}
       </div>
-      <span className="plot-bound">
-        {pointed?.parameters == null ? (
-          <>
-            <span>{most > least && `min ${least.toLocaleString("en")}`}</span>
-            <span>
-              since <When date={oldest.commit.date} />
-            </span>
-          </>
-        ) : (
-          <>
-            <strong>{pointed.parameters.toLocaleString("en")}</strong>
-            <When date={pointed.commit.date} />
-          </>
-        )}
+      <span className="plot-bound plot-dates">
+        <When date={oldest.commit.date} />
+        {newest && newest !== oldest && <When date={newest.commit.date} />}
       </span>
     </figure>
   );

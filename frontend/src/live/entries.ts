@@ -21,9 +21,11 @@ export type ReviewOf = ReturnType<typeof useReviewOf>;
 /** The link to an entry's review. Closing that returns to this page as it is now. */
 export function useReviewOf(project: string, { id, model }: LiveGraph) {
   const { search } = useView();
-  return ({ base, head, call, isCallGiven }: HistoryEntry) => ({
+  return ({ base, head, call, isCallGiven, kind, commit }: HistoryEntry) => ({
     ...reviewLink(project, base, head, { model, call: (isCallGiven && call) || undefined }),
-    state: { origin: { ...search, live: id } },
+    state: {
+      origin: { ...search, live: id, title: kind === "JUMP" ? MARKS.JUMP.label : commit.title },
+    },
   });
 }
 
@@ -32,4 +34,16 @@ export function growthOf({ parameters, parametersBefore }: HistoryEntry): string
   if (parameters === null || parametersBefore === null) return undefined;
   const growth = parameters - parametersBefore;
   return growth === 0 ? undefined : `${growth > 0 ? "+" : "−"}${compact(Math.abs(growth))}`;
+}
+
+/** An edit of which nothing is proven. In a large library, most entries are such. */
+export function isDoubt(entry: HistoryEntry): boolean {
+  const { kind, revision, checkpoint } = entry;
+  const touchesWeights = growthOf(entry) || checkpoint === "FAILS" || checkpoint === "DIFFERS";
+  return kind === "UNRESOLVED" && revision === null && !touchesWeights;
+}
+
+/** A forge's title for a merge has its only news at the end, where a narrow list cuts it. */
+export function shortTitle(title: string): string {
+  return title.replace(/^Merge pull request (#\d+) from /, "$1 ") || "No message";
 }

@@ -1,5 +1,5 @@
 import { type ErrorComponentProps, Link } from "@tanstack/react-router";
-import { CircleAlert, Signpost } from "lucide-react";
+import { CircleAlert, Lock, Signpost } from "lucide-react";
 import { Reading } from "../api/client";
 import { Notice } from "../ui/Notice";
 import { Screen } from "../ui/Screen";
@@ -9,6 +9,21 @@ export function MissingPage({ reason = "Nothing lives at this address." }: { rea
     <Reading>
       <Screen title="Page not found" heading={<h1>Not found</h1>}>
         <Notice icon={Signpost} title="Page not found">
+          <p>{reason}</p>
+          <Link to="/" className="button">
+            All projects
+          </Link>
+        </Notice>
+      </Screen>
+    </Reading>
+  );
+}
+
+export function AdminsOnlyPage({ title, reason }: { title: string; reason: string }) {
+  return (
+    <Reading>
+      <Screen title={title} heading={<h1>{title}</h1>}>
+        <Notice icon={Lock} title="This page is for admins">
           <p>{reason}</p>
           <Link to="/" className="button">
             All projects

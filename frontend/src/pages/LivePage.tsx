@@ -123,6 +123,7 @@ function Live({ project, live, drawing }: Props) {
         files={{ label: "Files of this model", paths: [...texts.keys()] }}
         navigator={<History project={project} live={live} reviewOf={reviewOf} />}
         navigatorName="History"
+        navigatorWidth={310}
       />
     </Screen>
   );

@@ -1,4 +1,5 @@
 import { getRouteApi } from "@tanstack/react-router";
+import { VisuallyHidden } from "react-aria-components";
 import { Edition, Reading, useAnswer } from "../api/client";
 import type { Job } from "../api/projects";
 import { commitQuery, type Project, projectQuery } from "../api/queries";
@@ -72,7 +73,7 @@ function Overview({ name, source, jobs, failed }: { name: string } & ReturnType<
             {project && <RevisionChooser project={name} revision={revision} />}
           </ProjectHead>
         ) : (
-          <h1>{name}</h1>
+          <VisuallyHidden elementType="h1">{name}</VisuallyHidden>
         )}
         {source?.isReady && <RefreshProblem source={source} />}
         {source?.isReady === false ? (

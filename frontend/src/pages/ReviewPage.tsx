@@ -53,7 +53,7 @@ function Review({ project, base, head, bookmark }: Props) {
   // A commit's title describes the range only if the range is that one commit.
   const isOneCommit = (review?.headCommit?.parents[0] ?? "EMPTY") === review?.base;
   const commitTitle = isOneCommit ? review.headCommit?.title : undefined;
-  const title = number ? (pull?.title ?? `Pull request #${number}`) : commitTitle;
+  const title = number ? (pull?.title ?? `Pull request #${number}`) : origin?.title || commitTitle;
   const name = title ?? `${revisionLabel(base)} → ${revisionLabel(head)}`;
 
   return (
@@ -91,7 +91,7 @@ function Review({ project, base, head, bookmark }: Props) {
             <ShareButton
               project={project}
               subject={{ ...reviewedRevisions(project, review), model: target, call: search.call }}
-              title={title ?? `Changes in ${project}`}
+              title={pull ? `#${pull.number} ${pull.title}` : (title ?? `Changes in ${project}`)}
               view={{ ...search, pull: undefined }}
             />
           )}

@@ -1,17 +1,15 @@
 /** What a share link opens: one review or graph, and no way into the rest of the portal. */
 
 import { useNavigate } from "@tanstack/react-router";
-import { Link2Off } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { parseSearch, readSearch } from "../address";
-import { codeOf, messageOf, Reading, useAnswer } from "../api/client";
+import { Reading, useAnswer } from "../api/client";
 import { type Shared, sharedQuery } from "../api/shares";
-import { revisionLabel } from "../names";
+import { sharedRevisions } from "../share/revisions";
 import { SharedGraph } from "../share/SharedGraph";
 import { SharedReview } from "../share/SharedReview";
-import { Notice, Pending } from "../ui/Notice";
+import { Pending } from "../ui/Notice";
 import { Screen } from "../ui/Screen";
-import { Sentence } from "../ui/Sentence";
 import { Ago } from "../ui/When";
 import { PaneToggles } from "../workbench/Actions";
 
@@ -49,29 +47,20 @@ function Opening() {
   }
   return (
     <Screen title="Shared link">
-      {codeOf(failed?.error) === "UNAUTHENTICATED" ? (
-        <Notice icon={Link2Off} title="This link does not open" role="alert">
-          <p>
-            <Sentence>{`${messageOf(failed?.error)}. Ask its sender for a new one.`}</Sentence>
-          </p>
-        </Notice>
-      ) : (
-        <Pending activity="Opening the link" failed={failed} />
-      )}
+      <Pending activity="Opening the link" failed={failed} />
     </Screen>
   );
 }
 
 function Frame({ shared, children }: { shared: Shared; children: ReactNode }) {
-  const { title, base, head, author, expiresAt } = shared;
-  const label = (exact: string) => revisionLabel(exact.replace(/@.*/, ""));
+  const { title, base, author, expiresAt } = shared;
   return (
     <Screen
       title={title}
       heading={
         <>
           <h1 title={title}>{title}</h1>
-          <code className="revision">{base ? `${label(base)} → ${label(head)}` : label(head)}</code>
+          <code className="revision">{sharedRevisions(shared)}</code>
         </>
       }
       actions={<PaneToggles hasSidebar={Boolean(base)} />}
@@ -79,7 +68,7 @@ function Frame({ shared, children }: { shared: Shared; children: ReactNode }) {
         <>
           <span>{base ? "Source comparison" : "Drawn from source"} · Not executed</span>
           <span className="clipped">
-            Shared by <bdi>{author}</bdi> · Expires <Ago date={expiresAt} />
+            A snapshot, shared by <bdi>{author}</bdi> · Expires <Ago date={expiresAt} />
           </span>
         </>
       }

@@ -23,7 +23,8 @@ export function PullMark({ pull }: { pull: Pull }) {
       rel="noreferrer"
       title={`By ${pull.author}: ${pull.headBranch} → ${pull.baseBranch}\nOpen on ${address?.host}`}
     >
-      <Icon size={13} aria-hidden />#{pull.number} <span className="muted">{label}</span>
+      <Icon size={13} aria-hidden />#{pull.number}{" "}
+      <span className="muted">· {label.toLowerCase()}</span>
       <ArrowUpRight size={12} aria-label="on the forge" role="img" />
     </a>
   );

@@ -1,7 +1,8 @@
 import { useNavigate } from "@tanstack/react-router";
-import { useState } from "react";
+import { useRef, useState } from "react";
 import { NO_TILES } from "../address";
 import { useAnswer, useAsk, useRefresh } from "../api/client";
+import { projectSourceQuery } from "../api/projects";
 import { pullQuery, pullRangeQuery, pullUpdatedQuery } from "../api/pulls";
 import type { Revisions } from "../code/CodePane";
 import { reviewLink } from "../links";
@@ -10,6 +11,8 @@ import { useView } from "../useView";
 import { useEvery } from "../watching";
 
 const CHECK_SECONDS = 15;
+/** Without a token, a forge answers few requests in an hour. */
+const DESCRIPTION_SECONDS = { withToken: 25, without: 300 };
 
 export type PinnedPull = ReturnType<typeof usePinnedPull>;
 
@@ -30,9 +33,14 @@ export function usePinnedPull({ project, base, head }: Revisions) {
   if (check.data && check.data.pullRequestUpdated !== isUpdated) setUpdated(!isUpdated);
 
   // The server shares one answer to the check among all open pages, but asks for each description.
+  const source = useAnswer(projectSourceQuery, { name: project }, !search.pull).data?.project;
+  const describedAt = useRef(Date.now());
   useEvery(CHECK_SECONDS, () => {
     check.reread();
-    if (about.failed) about.reread();
+    const lasts = DESCRIPTION_SECONDS[source?.hasToken ? "withToken" : "without"];
+    if (!about.failed && Date.now() - describedAt.current < lasts * 1000) return;
+    describedAt.current = Date.now();
+    about.reread();
   });
 
   const refresh = useAction(async () => {

@@ -8,7 +8,7 @@ import { useCommands } from "../commands/registry";
 import { baseName, plural, splitTarget } from "../names";
 import { Chooser } from "../ui/Chooser";
 import { useFitting } from "../ui/useFitting";
-import { OutcomeIcon } from "../weights/OutcomeIcon";
+import { OUTCOMES, OutcomeIcon } from "../weights/OutcomeIcon";
 
 const VERDICTS: Record<ReviewedModel["status"], { label: string; status?: Status }> = {
   CHANGED: { label: "changed", status: "modified" },
@@ -18,14 +18,6 @@ const VERDICTS: Record<ReviewedModel["status"], { label: string; status?: Status
   INCOMPLETE: { label: "incomplete", status: "unresolved" },
   AFFECTED: { label: "not compared yet" },
   UNCHANGED: { label: "unchanged" },
-};
-const OUTCOMES: Record<Outcome, string | null> = {
-  BROKEN: "does not construct",
-  FAILS: "fails to load",
-  DIFFERS: "loads differently",
-  UNKNOWN: "may not load",
-  LOADS: "loads",
-  NEW: null,
 };
 const GRAVEST_FIRST: Outcome[] = ["BROKEN", "FAILS", "DIFFERS", "UNKNOWN"];
 /** These follow the models with something to read, in this order. */

@@ -30,6 +30,8 @@ interface Props {
     | { base: string; head: string; model?: string; call?: string }
     | { rev: string; model: string; inputs?: string };
   title: string;
+  /** For a page that moves on, which its link will not. */
+  caveat?: string;
   view: ViewSearch;
 }
 
@@ -75,6 +77,7 @@ function Sharing(props: Props & { noun: string; onClose: () => void }) {
         Anyone with the link can see this {noun} as it is now, and the source files that it shows.
         They need no account, and see nothing else of {project}.
       </p>
+      {props.caveat && <p>{props.caveat}</p>}
       <TextField label="Title" value={title} maxLength={MOST_TITLE_LENGTH} onChange={setTitle} />
       <Select label="Expires after" options={LIFETIMES} value={days} onChange={setDays} />
     </Form>

@@ -17,20 +17,23 @@ export function SharedGraph({ project, model, head, inputs, files }: Shared) {
   const { graph, atlas } = state;
   const focus = useFocus(search, update);
   if (!graph) return <Pending activity="Opening the graph" failed={state.failed} />;
+  const hasFindings = graph.weights || inputs || !graph.complete || graph.notes.length > 0;
   return (
     <>
-      <section className="bar toolbar model-tools" aria-label="Model tools">
-        <code className="clipped" title={model ?? undefined}>
-          {model}
-        </code>
-        <ModelFindings model={state} focus={focus}>
-          {inputs && (
-            <span className="muted clipped">
-              Shapes inferred for <code>{inputs}</code>
-            </span>
-          )}
-        </ModelFindings>
-      </section>
+      {hasFindings && (
+        <section className="bar toolbar model-tools" aria-label="Model tools">
+          <code className="clipped" title={model ?? undefined}>
+            {model}
+          </code>
+          <ModelFindings model={state} focus={focus}>
+            {inputs && (
+              <span className="muted clipped">
+                Shapes inferred for <code>{inputs}</code>
+              </span>
+            )}
+          </ModelFindings>
+        </section>
+      )}
       {atlas ? (
         <Workbench
           atlas={atlas}

@@ -1,11 +1,12 @@
 import { useAnswer, useMutate } from "../api/client";
 import { revokeShareLinkMutation, shareLinksQuery } from "../api/shares";
-import { plural } from "../names";
+import { plural, splitTarget } from "../names";
 import { CopyBox } from "../ui/CopyBox";
 import { Confirm, DialogButton } from "../ui/Dialog";
 import { Pending } from "../ui/Notice";
 import { Section, Setting, SettingBlock } from "../ui/Settings";
 import { Ago } from "../ui/When";
+import { sharedRevisions } from "./revisions";
 
 /** For editors: the links that open now. */
 export function Shares({ project }: { project: string }) {
@@ -19,34 +20,39 @@ export function Shares({ project }: { project: string }) {
           <p className="muted">No link is open. Make one with Share, on a review or a model.</p>
         </SettingBlock>
       )}
-      {data?.shareLinks.map(({ id, url, title, base, files, author, createdAt, expiresAt }) => (
-        <Setting
-          key={id}
-          title={<bdi>{title}</bdi>}
-          detail={
-            <>
-              {base ? "Review" : "Graph"} with {plural(files.length, "file")} · <bdi>{author}</bdi>,{" "}
-              <Ago date={createdAt} /> · Expires <Ago date={expiresAt} />
-            </>
-          }
-        >
-          <DialogButton label="Show link" name={`Show the link to ${title}`} title="Share link">
-            {() => <CopyBox label="Share link" value={url} takesFocus />}
-          </DialogButton>
-          <Confirm
-            label="Revoke"
-            name={`Revoke the link to ${title}`}
-            title="Revoke this link?"
-            action="Revoke"
-            onConfirm={async () => {
-              await mutate(revokeShareLinkMutation, { project, id });
-              reread();
-            }}
+      {data?.shareLinks.map(
+        ({ id, url, title, files, author, createdAt, expiresAt, ...subject }) => (
+          <Setting
+            key={id}
+            title={<bdi>{title}</bdi>}
+            detail={
+              <>
+                {subject.base ? "Review" : "Graph"}
+                {subject.model && ` of ${subject.call ?? splitTarget(subject.model).name}`} at{" "}
+                <code>{sharedRevisions(subject)}</code> · {plural(files.length, "file")}
+                <br />
+                <bdi>{author}</bdi>, <Ago date={createdAt} /> · Expires <Ago date={expiresAt} />
+              </>
+            }
           >
-            It stops opening at once, for everyone who has it.
-          </Confirm>
-        </Setting>
-      ))}
+            <DialogButton label="Show link" name={`Show the link to ${title}`} title="Share link">
+              {() => <CopyBox label="Share link" value={url} takesFocus />}
+            </DialogButton>
+            <Confirm
+              label="Revoke"
+              name={`Revoke the link to ${title}`}
+              title="Revoke this link?"
+              action="Revoke"
+              onConfirm={async () => {
+                await mutate(revokeShareLinkMutation, { project, id });
+                reread();
+              }}
+            >
+              It stops opening at once, for everyone who has it.
+            </Confirm>
+          </Setting>
+        ),
+      )}
     </Section>
   );
 }

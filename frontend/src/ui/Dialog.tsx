@@ -1,8 +1,9 @@
 import { X } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useReducer, useState } from "react";
 import { Dialog as AriaDialog, Button, Heading, Modal, ModalOverlay } from "react-aria-components";
 import { Form } from "./Form";
 import { IconButton } from "./IconButton";
+import { Activity } from "./useAction";
 
 interface Props {
   title: string;
@@ -12,17 +13,24 @@ interface Props {
   children: ReactNode;
 }
 
-/** Open while it is mounted. A click beside it leaves it open, since it may hold typed text. */
+/**
+ * Open while it is mounted. A click beside it leaves it open, since it may hold typed text. So does
+ * every way out while the server works on what it asked: that goes on, and its result must be seen.
+ */
 export function Dialog({ title, isWide, role, onClose, children }: Props) {
+  const [actions, count] = useReducer((sum: number, step: number) => sum + step, 0);
+  const isBusy = actions > 0;
   return (
-    <ModalOverlay className="veil" isOpen onOpenChange={onClose}>
+    <ModalOverlay className="veil" isOpen isKeyboardDismissDisabled={isBusy} onOpenChange={onClose}>
       <Modal className={isWide ? "modal dialog wide" : "modal dialog"}>
         <AriaDialog role={role}>
           <div className="modal-head">
             <Heading slot="title">{title}</Heading>
-            <IconButton icon={X} label="Close" onPress={onClose} />
+            <IconButton icon={X} label="Close" isDisabled={isBusy} onPress={onClose} />
           </div>
-          <div className="dialog-body">{children}</div>
+          <div className="dialog-body">
+            <Activity value={count}>{children}</Activity>
+          </div>
         </AriaDialog>
       </Modal>
     </ModalOverlay>

@@ -16,7 +16,7 @@ interface Props {
   /** Puts the fields and the button in one row. */
   isInline?: boolean;
   /** A way out of an error, shown under it. */
-  remedy?: (error: unknown, submit: () => void) => ReactNode;
+  remedy?: (error: unknown) => ReactNode;
   children?: ReactNode;
 }
 
@@ -37,12 +37,17 @@ export function Form(props: Props) {
       {error !== undefined && (
         <div className="form-failure">
           <Refused error={error} />
-          {remedy?.(error, run)}
+          {remedy?.(error)}
         </div>
       )}
       <div className="form-actions">
         {onCancel && (
-          <Button className="button" autoFocus={isDestructive} onPress={onCancel}>
+          <Button
+            className="button"
+            autoFocus={isDestructive}
+            isDisabled={isPending}
+            onPress={onCancel}
+          >
             Cancel
           </Button>
         )}

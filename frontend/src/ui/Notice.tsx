@@ -1,9 +1,11 @@
 /** The loading, empty and error states of every screen. */
 
 import { Link } from "@tanstack/react-router";
-import { CircleAlert, History, type LucideIcon } from "lucide-react";
+import { CircleAlert, History, Link2Off, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
+import { useSession } from "../account/session";
 import { type Failed, useRefresh } from "../api/client";
+import { IS_GUEST } from "../api/guest";
 import { Sentence } from "./Sentence";
 
 interface NoticeProps {
@@ -54,6 +56,7 @@ interface PendingProps {
 /** Stands in for an answer that has not come: still loading, or failed. */
 export function Pending({ activity, failed, children }: PendingProps) {
   const refresh = useRefresh();
+  const { isAdmin, account } = useSession();
   if (!failed) {
     return (
       <div className="notice loading" role="status">
@@ -73,13 +76,32 @@ export function Pending({ activity, failed, children }: PendingProps) {
       </Notice>
     );
   }
+  if (IS_GUEST && refusal?.extensions.code === "UNAUTHENTICATED") {
+    return (
+      <Notice icon={Link2Off} title="This link does not open" role="alert">
+        <p>
+          <Sentence>{`${refusal.message}. Ask its sender for a new one.`}</Sentence>
+        </p>
+      </Notice>
+    );
+  }
+  // The server does not tell a project that is closed to the reader from one that is not there.
+  const mayLackRole = refusal?.extensions.code === "UNKNOWN_PROJECT" && account && !isAdmin;
   const title = refusal
     ? (TITLES.get(refusal.extensions.code) ?? "This could not be read")
     : "The server did not answer";
   return (
-    <Notice icon={CircleAlert} title={title} role="alert">
+    <Notice
+      icon={CircleAlert}
+      title={mayLackRole ? "You cannot open this project" : title}
+      role="alert"
+    >
       <p>
-        <Sentence>{refusal?.message ?? "Check that Layerdiff is still running."}</Sentence>
+        {mayLackRole ? (
+          `Either it does not exist, or you have no role in it. Ask one of its admins to add ${account.email}.`
+        ) : (
+          <Sentence>{refusal?.message ?? "Check that Layerdiff is still running."}</Sentence>
+        )}
       </p>
       <div className="notice-actions">
         <button type="button" className="button" onClick={failed.retry}>

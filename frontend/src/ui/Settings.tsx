@@ -1,6 +1,6 @@
 /** The layout of a page of settings: sections, each a card of rows. */
 
-import { type ReactNode, useId } from "react";
+import { type FocusEvent, type ReactNode, useId, useLayoutEffect, useRef } from "react";
 
 interface Titled {
   title: string;
@@ -26,7 +26,7 @@ export function SettingsPage({ title, about, children }: Titled) {
 export function Section({ title, about, action, children }: Titled & { action?: ReactNode }) {
   const id = useId();
   return (
-    <section aria-labelledby={id}>
+    <section aria-labelledby={id} tabIndex={-1}>
       <div className="settings-head">
         <div>
           <h2 id={id}>{title}</h2>
@@ -49,9 +49,10 @@ interface SettingProps {
 /** One row: a group named by its title, so that its controls are told from the next row's. */
 export function Setting({ title, detail, children }: SettingProps) {
   const id = useId();
+  const heir = useFocusHeir();
   return (
     // biome-ignore lint/a11y/useSemanticElements: most rows are not part of a form
-    <div className="setting" role="group" aria-labelledby={id}>
+    <div className="setting" role="group" aria-labelledby={id} {...heir}>
       <div className="setting-text">
         <strong id={id}>{title}</strong>
         {detail && <div className="muted">{detail}</div>}
@@ -59,6 +60,25 @@ export function Setting({ title, detail, children }: SettingProps) {
       {children && <div className="setting-controls">{children}</div>}
     </div>
   );
+}
+
+/** A row that is removed while in use leaves the focus to its section, not to the page's top. */
+function useFocusHeir() {
+  const section = useRef<HTMLElement>(null);
+  useLayoutEffect(
+    () => () => {
+      requestAnimationFrame(() => {
+        if (document.activeElement !== document.body) return;
+        section.current?.focus({ preventScroll: true });
+      });
+    },
+    [],
+  );
+  return {
+    onFocus({ currentTarget }: FocusEvent<HTMLElement>) {
+      section.current = currentTarget.closest("section");
+    },
+  };
 }
 
 /** A row for a form, a `CopyBox` or a sentence. */

@@ -19,6 +19,16 @@ const ICONS: Record<Outcome, LucideIcon> = {
   NEW: CirclePlus,
 };
 
+/** What becomes of an old checkpoint, in a few words. */
+export const OUTCOMES: Record<Outcome, string | null> = {
+  BROKEN: "does not construct",
+  FAILS: "fails to load",
+  DIFFERS: "loads differently",
+  UNKNOWN: "may not load",
+  LOADS: "loads",
+  NEW: null,
+};
+
 export function OutcomeIcon({ outcome, size = 15 }: { outcome: Outcome; size?: number }) {
   const Icon = ICONS[outcome];
   return <Icon className="outcome-icon" data-outcome={outcome} size={size} aria-hidden />;

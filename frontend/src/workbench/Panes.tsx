@@ -17,12 +17,15 @@ interface Props {
   /** A review's verdict and list of changes, or a live graph's history. */
   sidebar?: ReactNode;
   sidebarName?: string;
+  /** Until the reader drags it. */
+  sidebarWidth?: number;
   inspector?: ReactNode;
   code: ReactNode;
   children: ReactNode;
 }
 
-export function Panes({ sidebar: offered, sidebarName, inspector, code, children }: Props) {
+export function Panes(props: Props) {
+  const { sidebar: offered, sidebarName, sidebarWidth = 244, inspector, code, children } = props;
   const isNarrow = useSyncExternalStore(subscribe, () => narrow.matches);
   const { search } = useView();
   const sidebar = search.sidebar !== "hidden" && offered;
@@ -37,7 +40,7 @@ export function Panes({ sidebar: offered, sidebarName, inspector, code, children
             { name: "inspector", content: inspector },
           ];
     const below = [
-      ...lists.map((part) => ({ ...part, size: code ? 264 : undefined, least: 180 })),
+      ...lists.map((part) => ({ ...part, size: code ? sidebarWidth + 20 : undefined, least: 180 })),
       { name: "code pane", content: code, least: 180 },
     ];
     const details = below.some(({ content }) => content) && (
@@ -61,7 +64,7 @@ export function Panes({ sidebar: offered, sidebarName, inspector, code, children
       orientation="horizontal"
       variant={code ? "code" : "plain"}
       parts={[
-        { name: "sidebar", content: sidebar, size: 244, least: 180 },
+        { name: "sidebar", content: sidebar, size: sidebarWidth, least: 180 },
         graph,
         { name: "details", content: details, size: width, least: 220 },
       ]}

@@ -24,6 +24,7 @@ interface Props extends Pick<CodePaneProps, "revisions" | "files"> {
   focus: Focus;
   navigator?: ReactNode;
   navigatorName?: string;
+  navigatorWidth?: number;
   /** Atlases with the same stage are revisions of one graph, and the camera stays through them. */
   stage?: string;
 }
@@ -59,6 +60,7 @@ export function Workbench(props: Props) {
     <Panes
       sidebar={navigator}
       sidebarName={navigatorName}
+      sidebarWidth={props.navigatorWidth}
       inspector={inspector}
       code={
         focus.showsCode && (

@@ -54,13 +54,18 @@ test("a live graph updates in place, and outlasts its forge", async ({
   const files = net({ ...STEM, head: "Linear(8, 2)" });
   await forge.call("push", { path, files, message: "Add a head" });
   await refresh();
-  await expect(revision(page)).toHaveText("Revision 2 head added");
+  await expect(revision(page)).toHaveText(/^Revision 2 head added.*checkpoint fails to load$/);
   await expect(card(page, "head")).toBeVisible();
   await expect(selectedCard(page)).toHaveAccessibleName(/^stem,/);
   await expect(code(page)).toContainText("self.head");
   await expect.poll(() => card(page, "stem").boundingBox()).toEqual(before);
   await expect(button(page, "Save arrangement")).toHaveCount(0);
-  await expect(entries(page)).toHaveText([/Add a head\+18/, /Start/]);
+  await expect(entries(page)).toHaveText([/Add a head\+18.*checkpoint fails to load/, /Start/]);
+
+  await button(page, "Share").click();
+  await expect(page.getByRole("dialog")).toContainText("will not follow main");
+  await expect(page.getByLabel("Title")).toHaveValue("Net on main, revision 2 (58 parameters)");
+  await button(page, "Cancel").click();
 
   const address = page.url();
   await page.getByRole("link", { name: /^58 parameters at/ }).click();

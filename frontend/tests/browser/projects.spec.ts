@@ -31,6 +31,14 @@ test("a private repository says why it was not fetched, takes a token, and can b
   await page.keyboard.press("Enter");
   await expect(model(page)).toBeVisible();
 
+  await page.goto("/");
+  await button(page, "Add project").click();
+  await page.getByLabel("Repository URL").fill(`${url}/tree/main`);
+  await page.keyboard.press("Enter");
+  await expect(dialog(page).getByRole("alert")).toContainText("already the project secret");
+  await expect(button(page, "Add anyway")).toBeVisible();
+  await page.getByRole("link", { name: "Open it" }).click();
+
   await page.getByRole("link", { name: "Settings" }).click();
   await expect(page.getByRole("region", { name: "Recent jobs" })).toContainText("Failed");
   expect(await violationsOn(page)).toEqual([]);
@@ -86,8 +94,8 @@ test("a pasted merge request of an unknown host is allowed, added and reviewed",
     await page.keyboard.press("Enter");
     await button(page, "Add its repository").click();
     await confirm(page, "Add project");
-    await button(page, /It runs/).click();
-    await page.getByRole("option", { name: /GitLab/ }).click();
+    await expect(button(page, /It runs/)).toHaveText("GitLab");
+    expect(await violationsOn(page)).toEqual([]);
     await confirm(page, "Allow host and continue");
     await expect(card(page, "gate")).toHaveAccessibleName(/Added/);
 

@@ -34,7 +34,7 @@ test("the list pages, filters and marks, and shows a title as text", async ({
   await list.getByRole("radio", { name: "Merged" }).click();
   await rows.filter({ hasText: "Edit 1" }).click();
   await expect(card(page, "gate")).toHaveAccessibleName(/Added/);
-  await expect(page.getByRole("link", { name: /^#1 Merged/ })).toBeVisible();
+  await expect(page.getByRole("link", { name: /^#1 · merged/ })).toBeVisible();
   await page.goBack();
   await expect(rows).toHaveText([/Edit 1/]);
 });
@@ -50,7 +50,7 @@ test("a review stays pinned through a force-push and an outage, until Refresh", 
   await runCommand(page, `${first.url}/files`, "Review pull request #1");
   await expect(page).toHaveURL(`/p/pinned/review/${first.base}...${first.head}?pull=1`);
   await expect(page.getByRole("heading", { level: 1 })).toContainText("Gate it");
-  await expect(page.getByRole("link", { name: /^#1 Open/ })).toHaveAttribute("href", first.url);
+  await expect(page.getByRole("link", { name: /^#1 · open/ })).toHaveAttribute("href", first.url);
   await expect(card(page, "gate")).toBeVisible();
   await expect(news(page)).toHaveCount(0);
 
@@ -71,6 +71,11 @@ test("a review stays pinned through a force-push and an outage, until Refresh", 
   await expect(page).toHaveURL(`/p/pinned/review/${next.base}...${next.head}?pull=1`);
   await expect(card(page, "norm")).toHaveAccessibleName(/Added/);
   await expect(news(page)).toHaveCount(0);
+
+  await forge.call("close_pull", { path, number: 1 });
+  await page.clock.setFixedTime(Date.now() + 600_000);
+  await returnTo(page);
+  await expect(page.getByRole("link", { name: /^#1 · closed/ })).toBeVisible();
 });
 
 test("each refusal of the forge says what is wrong", async ({ page, forge, host }) => {

@@ -14,6 +14,12 @@ import {
 async function share(page: Page, title?: string): Promise<string> {
   await page.getByRole("button", { name: "Share", exact: true }).click();
   if (title) await page.getByRole("textbox", { name: "Title" }).fill(title);
+  // A link that is being made will open, so its dialog must stay to show it.
+  await page.route(
+    "/graphql",
+    (route) => page.keyboard.press("Escape").then(() => route.continue()),
+    { times: 1 },
+  );
   await button(page, "Create link").click();
   return page.getByRole("textbox", { name: "Share link" }).inputValue();
 }
@@ -62,9 +68,12 @@ test("a graph is shared with its call, and a revoked link says so", async ({ pag
   await expect(page.getByRole("region", { name: "Model tools" })).toContainText("49,728");
 
   await page.goto("/p/sample/settings");
+  const row = page.getByRole("group", { name: "The MLP", exact: true });
+  await expect(row).toContainText(/Graph of MLP\(Config\(\)\) at [0-9a-f]{7} /);
   await button(page, "Revoke the link to The MLP").click();
   await page.getByRole("alertdialog").getByRole("button", { name: "Revoke" }).click();
-  await expect(page.getByRole("group", { name: "The MLP", exact: true })).toHaveCount(0);
+  await expect(row).toHaveCount(0);
+  await expect(page.getByRole("region", { name: "Share links" })).toBeFocused();
   await page.goto(link);
   await expect(page.getByRole("alert")).toContainText("this link was revoked");
 });

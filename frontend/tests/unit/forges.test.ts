@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { parsePullNumber, parsePullUrl } from "../../src/hosts/forges";
+import { isWithin, likelyKind, parsePullNumber, parsePullUrl } from "../../src/hosts/forges";
 import { distanceTo } from "../../src/ui/When";
 
 test.each([
@@ -18,6 +18,25 @@ test("a pull request's URL loses its credentials", () => {
 test.each(["https://github.com/a/b", "https://github.com/a/b/pull/1x", "javascript:/a/b/pull/1"])(
   "%s names none",
   (text) => expect(parsePullUrl(text)).toBeUndefined(),
+);
+
+test.each([
+  ["http://10.0.0.1:8933/team/nets/-/merge_requests/1/diffs", "GITLAB"],
+  ["https://git.example.com/team/nets/merge_requests/1", "GITLAB"],
+  ["https://git.example.com/team/sub/nets.git", "GITLAB"],
+  ["gitlab.example.com", "GITLAB"],
+  ["https://git.example.com/team/gitlab-tools/", "GITHUB"],
+  ["https://git.example.com/team/nets/tree/main/src", "GITHUB"],
+  ["https://git.example.com/team/nets/pull/1", "GITHUB"],
+])("%s is likely on %s", (address, kind) => expect(likelyKind(address)).toBe(kind));
+
+test.each([
+  ["https://github.com/a/Nets.git", true],
+  [" www.github.com/A/nets/tree/main?tab=readme ", true],
+  ["https://github.com/a/nets-2", false],
+  ["https://github.com:8443/a/nets", false],
+])("whether %s is of a known repository", (address, isKnown) =>
+  expect(isWithin(address, "https://github.com/a/Nets")).toBe(isKnown),
 );
 
 test("a number may have a forge's mark, and must fit the API", () => {
