@@ -3,10 +3,10 @@ import { Activity, Eye } from "lucide-react";
 import { useState } from "react";
 import { useAnswer, useMutate } from "../api/client";
 import { followModelMutation, liveGraphsQuery } from "../api/live";
-import { projectQuery } from "../api/queries";
+import { type Project, projectQuery } from "../api/queries";
 import { useCommands } from "../commands/registry";
 import { liveLink } from "../links";
-import { mayEditAs, splitTarget } from "../names";
+import { isUncommitted, mayEditAs, splitTarget } from "../names";
 import { branchesOf } from "../project/Branches";
 import { Dialog } from "../ui/Dialog";
 import { Select } from "../ui/Fields";
@@ -15,7 +15,7 @@ import { Form } from "../ui/Form";
 interface Props {
   project: string;
   model: string;
-  /** The revision on show. If it is no branch, the default branch is meant. */
+  /** The revision on show. */
   rev: string;
 }
 
@@ -26,7 +26,7 @@ export function Follow({ project, model, rev }: Props) {
   const followed = useAnswer(liveGraphsQuery, { project }).data;
   const repository = useAnswer(projectQuery, { name: project }).data?.project;
   const branches = repository ? branchesOf(repository).map(({ name }) => name) : [];
-  const meant = branches.includes(rev) ? rev : branches[0];
+  const meant = repository && branchOnShow(repository, rev);
   const [chosen, setChosen] = useState<string>();
   const live = followed?.liveGraphs.find((each) => each.model === model && each.branch === meant);
   const mayFollow = !live && meant !== undefined && mayEditAs(followed?.project.role);
@@ -72,4 +72,12 @@ export function Follow({ project, model, rev }: Props) {
       )}
     </>
   );
+}
+
+/** The branch that the revision names or is the tip of, else the default one. */
+function branchOnShow(project: Project, rev: string): string | undefined {
+  const branches = branchesOf(project);
+  const shown = rev === "HEAD" || isUncommitted(rev) ? project.commits[0]?.id : rev;
+  const named = branches.find(({ name }) => name === rev);
+  return (named ?? branches.find(({ commit }) => commit === shown) ?? branches[0])?.name;
 }

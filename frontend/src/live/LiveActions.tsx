@@ -49,7 +49,7 @@ export function LiveActions({ project, live, drawing: { graph }, view, mayEdit }
         title="The model's page, with other calls, shapes and export"
       >
         <Pin size={14} aria-hidden />
-        At this commit
+        <span className="live-pin">At this commit</span>
       </Link>
       <ShareButton
         project={project}

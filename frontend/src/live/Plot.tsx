@@ -5,6 +5,9 @@ import { plural, revisionLabel, splitTarget } from "../names";
 import { When } from "../ui/When";
 import { growthOf, isDoubt, type ReviewOf } from "./entries";
 
+/** Of the largest count. A smaller step does not fill the height, as it would look like a cliff. */
+const LEAST_SPAN = 0.1;
+
 interface Props {
   /** Newest first. */
   entries: HistoryEntry[];
@@ -22,7 +25,8 @@ export function Plot({ entries: every, call, reviewOf }: Props) {
   if (!oldest) return null;
   const known = [...counts, ...(oldest.parametersBefore === null ? [] : [oldest.parametersBefore])];
   const [least, most] = [Math.min(...known), Math.max(...known)];
-  const heightOf = (count: number) => (most > least ? (100 * (most - count)) / (most - least) : 50);
+  const span = Math.max(most - least, most * LEAST_SPAN, 1);
+  const heightOf = (count: number) => 50 + (100 * ((least + most) / 2 - count)) / span;
   const ordered = entries.slice(0, entries.indexOf(oldest) + 1).toReversed();
   const path = ordered.map(({ parameters, parametersBefore, call: own }, index) => {
     if (parameters === null) return "";

@@ -1,6 +1,7 @@
 import { Link } from "@tanstack/react-router";
 import { Settings } from "lucide-react";
 import type { ReactNode } from "react";
+import { useIsReadOnly } from "../account/session";
 import { withoutScheme } from "../hosts/forges";
 import { settingsLink } from "../links";
 import { type Fetched, Freshness, RefreshButton } from "./Refresh";
@@ -9,6 +10,7 @@ import "./project.css";
 /** `children` go beside the name. */
 export function ProjectHead({ source, jobs, children }: Fetched & { children: ReactNode }) {
   const { name, url, folder, isReady } = source;
+  const isReadOnly = useIsReadOnly();
   return (
     <div className="project-head">
       <div className="page-head">
@@ -17,10 +19,12 @@ export function ProjectHead({ source, jobs, children }: Fetched & { children: Re
       </div>
       <div className="setting-controls">
         {isReady && <RefreshButton source={source} jobs={jobs} />}
-        <Link {...settingsLink(name)} className="button">
-          <Settings size={13} aria-hidden />
-          Settings
-        </Link>
+        {!isReadOnly && (
+          <Link {...settingsLink(name)} className="button">
+            <Settings size={13} aria-hidden />
+            Settings
+          </Link>
+        )}
       </div>
       {url ? (
         <a className="project-place clipped" href={url} target="_blank" rel="noreferrer">

@@ -29,21 +29,18 @@ interface Props {
   models: ReviewedModel[];
   selected: string | undefined;
   /** The verdicts here are for the calls that Layerdiff chose, so one gives way to a typed call. */
-  hasTypedCall: boolean;
+  typed: Pick<ReviewedModel, "weightsSummary"> | undefined;
   /** Why the models that were not edited have no verdicts. */
   failed: Failed | undefined;
   onChoose: (target: string) => void;
 }
 
-export function ModelChooser({ models, selected, hasTypedCall, failed, onChoose }: Props) {
+export function ModelChooser({ models, selected, typed, failed, onChoose }: Props) {
   const urgency = (model: ReviewedModel) => LESS_URGENT.indexOf(model.status);
   const sorted = models
-    .map((model) =>
-      // A large review leaves some calls unbuilt. Opening such a model gives its verdict.
-      !model.weights?.built || (hasTypedCall && model.target === selected)
-        ? { ...model, weightsSummary: null }
-        : model,
-    )
+    // A large review leaves some calls unbuilt. Opening such a model gives its verdict.
+    .map((model) => (model.weights?.built ? model : { ...model, weightsSummary: null }))
+    .map((model) => (model.target === selected ? { ...model, ...typed } : model))
     .sort((one, other) => urgency(one) - urgency(other));
   const tabs = sorted.filter((model, index) => index < MOST_TABS || model.target === selected);
   const namesakes = groupBy(tabs, (model) => splitTarget(model.target).name);

@@ -1,11 +1,13 @@
 import type { ReactNode } from "react";
+import { useAnswer } from "../api/client";
+import { modelDiffQuery } from "../api/queries";
 import { useCommands } from "../commands/registry";
 import { Pending } from "../ui/Notice";
 import { useView } from "../useView";
 import { ModelChooser } from "./ModelChooser";
 import { ModelComparison } from "./ModelComparison";
 import { NoModelChanges } from "./NoModelChanges";
-import type { useReview } from "./useReview";
+import { reviewedRevisions, type useReview } from "./useReview";
 import type { Bookmark } from "./useSameChange";
 import "./review.css";
 
@@ -24,6 +26,11 @@ interface Props {
 export function ReviewBody({ project, state, notice, bookmark, onChoose, children }: Props) {
   const { search, update } = useView();
   const { review, target, failed, othersFailed } = state;
+  const { call } = search;
+  const reviewed = review ? reviewedRevisions(project, review) : { project, base: "", head: "" };
+  // The comparison below asks the same, and the two share one request.
+  const asked = { ...reviewed, model: target ?? "", call };
+  const typed = useAnswer(modelDiffQuery, asked, !review || !target || !call).data;
   useCommands(
     "Files",
     (review?.files ?? []).map(({ path }) => ({
@@ -44,7 +51,9 @@ export function ReviewBody({ project, state, notice, bookmark, onChoose, childre
         <ModelChooser
           models={review.models}
           selected={target}
-          hasTypedCall={Boolean(search.call)}
+          typed={
+            call ? { weightsSummary: typed?.modelDiff.model.weightsSummary ?? null } : undefined
+          }
           failed={othersFailed}
           onChoose={onChoose}
         />

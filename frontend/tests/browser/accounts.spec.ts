@@ -120,6 +120,10 @@ test("an invited member joins, and gets only their role", async ({ page }) => {
   await page.keyboard.press("Enter");
   await expect(page.getByRole("dialog")).toContainText("Ask an admin of this portal");
   await expect(page.getByRole("radio", { name: "Folder on the server" })).toHaveCount(0);
+  await page.goto(`${server.url}/p/closed`);
+  await expect(page.getByRole("alert")).toContainText("Ask one of its admins to add bo@");
+  await page.goto(`${server.url}/admin/people`);
+  await expect(heading(page, "This page is for admins")).toBeVisible();
 });
 
 test("an admin's link resets a password", async ({ page }) => {

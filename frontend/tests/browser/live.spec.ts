@@ -132,6 +132,10 @@ test("a second editor chooses whose arrangement stays", async ({ page, context, 
 
 test("a page that loses its server catches up with a folder", async ({ page, portal }) => {
   const { url, data } = await portal.start();
+  const git = (...words: string[]) => portal.git("-C", join(data, "sample"), ...words);
+  // The branch that is checked out is the one to follow.
+  git("switch", "--quiet", "--create", "experiment");
+  git("commit", "--quiet", "--allow-empty", "--message", "Begin an experiment");
   let isCut = false;
   let socket: WebSocketRoute | undefined;
   await page.routeWebSocket(/graphql/, (route) => {
@@ -145,8 +149,12 @@ test("a page that loses its server catches up with a folder", async ({ page, por
   const lost = page.getByRole("status", { name: "Reconnecting to the server" });
   await expect(lost).toBeVisible();
 
-  portal.git("-C", join(data, "sample"), "revert", "--no-edit", "HEAD");
+  git("revert", "--no-edit", "HEAD~1");
   isCut = false;
   await expect(revision(page)).toContainText("Revision 2", { timeout: 30_000 });
   await expect(lost).toHaveCount(0);
+
+  git("reset", "--quiet", "--hard", "HEAD~1");
+  await mutate(page, url, `refreshProject(project: "sample") { id }`);
+  await expect(entries(page).first()).toHaveText(/^Branch movedexperiment was force-pushed/);
 });

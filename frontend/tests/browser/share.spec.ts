@@ -15,11 +15,10 @@ async function share(page: Page, title?: string): Promise<string> {
   await page.getByRole("button", { name: "Share", exact: true }).click();
   if (title) await page.getByRole("textbox", { name: "Title" }).fill(title);
   // A link that is being made will open, so its dialog must stay to show it.
-  await page.route(
-    "/graphql",
-    (route) => page.keyboard.press("Escape").then(() => route.continue()),
-    { times: 1 },
-  );
+  await page.route("/graphql", async (route) => {
+    if (route.request().postData()?.includes("mutation Share")) await page.keyboard.press("Escape");
+    await route.continue();
+  });
   await button(page, "Create link").click();
   return page.getByRole("textbox", { name: "Share link" }).inputValue();
 }

@@ -68,6 +68,7 @@ test("a typed call is kept in the address, and a bad one is refused in place", a
 test("a change that the call does not reach is marked", async ({ page }) => {
   await openGraph(page, `${GATED}&call=Transformer(Config(depth=0))`);
   await expect(checkpoint(page)).toContainText("Old checkpoints load");
+  await expect(button(page, /^Transformer .* loads$/)).toHaveAttribute("aria-current");
   await expect(page.getByRole("region", { name: "Changes" })).toContainText("not reached");
   await expect(checkpoint(page)).toContainText(/\d of \d changes not reached/);
   await expect(card(page, "gate")).toHaveAccessibleName(/Not reached by this call/);
