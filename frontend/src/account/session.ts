@@ -10,6 +10,7 @@ const UNKNOWN: Session = {
   needsSetUp: false,
   singleSignOn: null,
   isAdmin: false,
+  isReadOnly: false,
   account: null,
 };
 
@@ -50,12 +51,6 @@ export const useIsSessionRead = () => useSyncExternalStore(subscribe, () => curr
 
 /** The gate shows no page before it is read. A guest's is never read, and has no account. */
 export const useSession = () => useSyncExternalStore(subscribe, () => current ?? UNKNOWN);
-
-/** As `review --open` serves it: without sign-in, whoever may change anything is an admin. */
-export function useIsReadOnly(): boolean {
-  const { requiresSignIn, isAdmin } = useSession();
-  return !requiresSignIn && !isAdmin;
-}
 
 /**
  * Loads a page afresh after signing in or out, which drops every answer and the socket, and tells

@@ -6,7 +6,7 @@ import { graphql } from "./graphql";
 export const sessionQuery = graphql(`
   query Session {
     session {
-      requiresSignIn needsSetUp singleSignOn isAdmin
+      requiresSignIn needsSetUp singleSignOn isAdmin isReadOnly
       account { name email hasPassword hasSingleSignOn }
     }
   }

@@ -1,7 +1,7 @@
 import { Link, useNavigate } from "@tanstack/react-router";
 import { Plus } from "lucide-react";
 import { useState } from "react";
-import { useIsReadOnly, useSession } from "../account/session";
+import { useSession } from "../account/session";
 import { codeOf, useAsk, useMutate } from "../api/client";
 import {
   addLocalProjectMutation,
@@ -26,7 +26,7 @@ const SOURCES = [
 
 /** Given a pull request's URL, it adds that repository and goes on to the review. */
 export function AddProject({ pullUrl }: { pullUrl?: string }) {
-  if (useIsReadOnly()) return null;
+  if (useSession().isReadOnly) return null;
   return (
     <DialogButton
       title="Add a project"

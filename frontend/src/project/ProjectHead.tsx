@@ -1,7 +1,7 @@
 import { Link } from "@tanstack/react-router";
 import { Settings } from "lucide-react";
 import type { ReactNode } from "react";
-import { useIsReadOnly } from "../account/session";
+import { useSession } from "../account/session";
 import { withoutScheme } from "../hosts/forges";
 import { settingsLink } from "../links";
 import { type Fetched, Freshness, RefreshButton } from "./Refresh";
@@ -10,7 +10,7 @@ import "./project.css";
 /** `children` go beside the name. */
 export function ProjectHead({ source, jobs, children }: Fetched & { children: ReactNode }) {
   const { name, url, folder, isReady } = source;
-  const isReadOnly = useIsReadOnly();
+  const { isReadOnly } = useSession();
   return (
     <div className="project-head">
       <div className="page-head">
