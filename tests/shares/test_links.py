@@ -9,7 +9,7 @@ from sqlalchemy import func, select, update
 from layerdiff.store.columns import now
 from layerdiff.store.tables.accounts import Role
 from layerdiff.store.tables.shares import SharePartRow, ShareRow
-from tests.conftest import NET
+from tests.conftest import NET, WIDER_NET
 
 SIDES = 'project: "nets", base: "HEAD~1", head: "HEAD"'
 LINK = "{ id url base head files title isActive }"
@@ -167,3 +167,20 @@ def test_bad_terms_store_nothing(client, portal, terms, cause):
     code, message = client.error(f"mutation {{ shareReview({SIDES}, {terms}) {{ id }} }}")
     assert (code, stored_parts(portal)) == ("BAD_ARGUMENT", 0)
     assert cause in message
+
+
+def test_a_link_opens_after_a_force_push_and_a_wiped_mirror(forge, add_remote, run_jobs, team):
+    admin = team.script(team.add("admin", is_admin=True))
+    add_remote("vision")
+    forge.push("team/vision", {"model.py": WIDER_NET})
+    run_jobs()
+    link = admin.answer(SHARE_REVIEW.replace("nets", "vision"))
+    page, sides = PAGE.replace("nets", "vision"), {"base": link["base"], "head": link["head"]}
+    seen = admin.query(page, **sides)
+    assert seen["data"]["after"] == {"text": WIDER_NET}
+
+    forge.push("team/vision", {"model.py": NET + "# Rewritten\n"}, force=True)
+    shutil.rmtree(team.portal.settings.data / "mirrors")
+    forge.requests.clear()
+    assert team.guest(link["url"]).query(page, **sides) == seen
+    assert forge.requests == []
