@@ -95,9 +95,9 @@ def worker(
 
     settings = read_settings(data=data, database_url=database_url, public_url=public_url)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    with working(settings) as thread:
+    with working(settings) as ended:
         print("Running jobs until Ctrl-C", flush=True)
-        thread.join()
+        ended.wait()
     raise Refusal("the worker could not start")
 
 

@@ -17,27 +17,34 @@ from layerdiff.store.database import StoreUnavailable
 
 _ROUND_SECONDS = 0.3
 _FOLDER_SECONDS = 1
-_STOP_SECONDS = 5
+_STOP_SECONDS = 15
 
 _log = logging.getLogger(__name__)
 
 
 @contextmanager
-def working(settings: Settings) -> Iterator[threading.Thread]:
+def working(settings: Settings) -> Iterator[threading.Event]:
     """Works in the background, with a pool of its own so that no page waits behind a job.
 
-    The thread ends early only if the worker cannot start.
+    The event is set when it has ended, which is early only if the worker cannot start.
     """
-    stopping = threading.Event()
+    # Not `Thread.join`: once a signal has interrupted that, Python 3.11 takes the thread for ended.
+    stopping, ended = threading.Event(), threading.Event()
+
+    def work() -> None:
+        try:
+            _work(portal, stopping)
+        finally:
+            ended.set()
+
     with closing(Pool(prepare=prepare_worker, is_lazy=True)) as pool:
         portal = Portal(settings, pool)
-        thread = threading.Thread(target=_work, args=[portal, stopping], daemon=True)
-        thread.start()
+        threading.Thread(target=work, daemon=True).start()
         try:
-            yield thread
+            yield ended
         finally:
             stopping.set()
-            thread.join(_STOP_SECONDS)
+            ended.wait(_STOP_SECONDS)
             portal.store.close()
 
 
