@@ -53,5 +53,17 @@ class ShapesUnavailable(Refusal):
     code = "SHAPES_UNAVAILABLE"
 
 
+class BadCapture(Refusal):
+    """A capture file that is invalid, truncated, too large or of a newer format."""
+
+    code = "BAD_CAPTURE"
+
+
+class CaptureFailed(Refusal):
+    """The model could not be imported or built, or its process ended without a recording."""
+
+    code = "CAPTURE_FAILED"
+
+
 class BadArgument(Refusal):
     code = "BAD_ARGUMENT"

@@ -7,11 +7,18 @@ from pathlib import Path
 import msgspec
 
 from layerdiff.api.schema import schema
+from layerdiff.graph.captures import Capture
 from layerdiff.graph.changes import Review
 from layerdiff.graph.diagram import ModelDiff
 from layerdiff.graph.nodes import Graph, ModelList
 
-DOCUMENTS = {"graph": Graph, "review": Review, "models": ModelList, "model-diff": ModelDiff}
+DOCUMENTS = {
+    "graph": Graph,
+    "review": Review,
+    "models": ModelList,
+    "model-diff": ModelDiff,
+    "capture": Capture,
+}
 
 
 def exported() -> dict[str, str]:

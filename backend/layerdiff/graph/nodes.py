@@ -2,6 +2,7 @@
 
 from enum import StrEnum
 
+from layerdiff.graph.execution import Execution
 from layerdiff.graph.families import Family, Modifier
 from layerdiff.graph.records import FORMAT, Note, Record, Span
 from layerdiff.graph.shapes import Port, Shapes
@@ -20,6 +21,8 @@ class Kind(StrEnum):
     """A call whose inside cannot be proven."""
     PARAMETER = "parameter"
     BUFFER = "buffer"
+    CONSTANT = "constant"
+    """In a capture, a tensor that is not registered, and that no recorded operation made."""
     ATTRIBUTE = "attribute"
     """A plain value on `self`. Changes have this kind; nodes do not."""
     STATEMENT = "statement"
@@ -61,6 +64,8 @@ class Node(Record, frozen=True, kw_only=True):
     """How many parameters it holds, where the weights of a configured model are complete."""
     outputs: list[Port] = []
     """Each tensor that it gives. Empty unless shapes were asked for and could be found."""
+    execution: Execution | None = None
+    """What it did in a capture. None in a source graph."""
 
 
 class Edge(Record, frozen=True):

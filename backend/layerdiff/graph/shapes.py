@@ -22,6 +22,8 @@ class ShapeOrigin(StrEnum):
 
     INFERRED = "inferred"
     """From the graph's own operations on the meta device. The model's code did not run."""
+    CAPTURED = "captured"
+    """From a recorded forward call."""
 
 
 class Mismatch(Record, frozen=True):

@@ -36,6 +36,7 @@ export function tile(id: string, status: Status | null = null, details: Partial<
     assumed: false,
     parameters: null,
     outputs: [],
+    execution: null,
     ...details,
   };
   const [before, after] = [status === "added" ? null : node, status === "removed" ? null : node];
