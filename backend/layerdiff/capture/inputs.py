@@ -27,7 +27,7 @@ def parse_inputs(text: str) -> tuple[list[Value], dict[str, Value]]:
     if len(text) > _LENGTH:
         raise BadInputs(f"the inputs are longer than {_LENGTH:,} characters")
     try:
-        call = ast.parse(f"forward({_SHORT.sub(_spelled_out, text)}\n)", mode="eval").body
+        call = ast.parse(f"forward({spell_out(text)}\n)", mode="eval").body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         call = None
     if not (isinstance(call, ast.Call) and isinstance(call.func, ast.Name)):
@@ -42,11 +42,16 @@ def parse_inputs(text: str) -> tuple[list[Value], dict[str, Value]]:
     return list(map(_argument, call.args)), keywords
 
 
+def spell_out(text: str) -> str:
+    """Writes each short form, such as `1x128:long`, as Python."""
+    return _SHORT.sub(_spelled_out, text)
+
+
 def _spelled_out(found: re.Match[str]) -> str:
     sizes = re.split("[x×]", found["sizes"] or "")
     if found["text"] or (len(sizes) == 1 and not found["dtype"]):
         return found[0]
-    return f"torch.empty({', '.join(sizes)}, dtype=torch.{found['dtype'] or 'float32'})"
+    return f"torch.zeros({', '.join(sizes)}, dtype=torch.{found['dtype'] or 'float32'})"
 
 
 def _not_understood(node: ast.AST) -> BadInputs:

@@ -1,6 +1,10 @@
 """One recorded forward call. Its JSON is the capture file."""
 
+import os
+from pathlib import Path
 from typing import Literal
+
+import msgspec
 
 from layerdiff.graph.nodes import Graph
 from layerdiff.graph.records import Record
@@ -44,3 +48,13 @@ class Capture(Graph, frozen=True, kw_only=True):
     """
     libraries: dict[str, str] = {}
     """The same for files outside the project that a span names, by their import path."""
+
+    def save(self, file: str | os.PathLike[str]) -> None:
+        Path(file).write_bytes(msgspec.json.encode(self) + b"\n")
+
+    def __repr__(self) -> str:
+        """A notebook would otherwise print megabytes."""
+        ending = "" if self.complete else ", incomplete"
+        return (
+            f"<Capture of {self.target} for {self.run.inputs}: {len(self.nodes):,} nodes{ending}>"
+        )

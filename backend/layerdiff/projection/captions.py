@@ -4,28 +4,18 @@ import ast
 import re
 
 from layerdiff.catalog.stems import stem
+from layerdiff.catalog.summaries import LENGTH, QUOTED, SELF_EXPLAINING, cut, listed, rounded
 from layerdiff.catalog.titles import SIGNS
 from layerdiff.graph.nodes import Kind
 from layerdiff.projection.adapters.adapter import words
 from layerdiff.projection.symbols import TENSOR, named
 from layerdiff.projection.trace import Argument, Block, Declaration
 
-_LENGTH = 60
 _MEANING_LENGTH = 24
-_WORTH_STARTING = 24
-"""The least room in which the start of an argument tells more than leaving it out."""
 _INTERNAL = ("callee", "output")
-# Their values say what they are, so a card needs no name beside them.
-_SELF_EXPLAINING = words("""
-    in_features out_features in_channels out_channels num_features normalized_shape num_embeddings
-    embedding_dim size shape dims dim0 dim1 pad other input index data value pattern target
-    equation operands
-""")
 _OWN_STATE = words("config weight bias running_mean running_var")
 _COMPOUND = ast.BinOp | ast.BoolOp | ast.Compare | ast.IfExp
-_QUOTED = "'[^']*'|\"[^\"]*\""
-_LONG_FRACTION = re.compile(rf"({_QUOTED})|(\.0*[1-9]\d{{3}})\d{{4,}}")
-_OWNER = re.compile(rf"({_QUOTED})|(?<![\w.])(?:(?:self|config|cfg)\.)+(?=\w)")
+_OWNER = re.compile(rf"({QUOTED})|(?<![\w.])(?:(?:self|config|cfg)\.)+(?=\w)")
 
 
 def is_shown(name: str, argument: Argument) -> bool:
@@ -37,7 +27,7 @@ def is_shown(name: str, argument: Argument) -> bool:
 def summarize(arguments: dict[str, Argument]) -> str:
     """The arguments that differ from their defaults, as they are written."""
     given = _given(arguments).items()
-    return _cut(_listed({name: item.text for name, item in given if not _places(name, item.text)}))
+    return cut(listed({name: item.text for name, item in given if not _places(name, item.text)}))
 
 
 def caption(block: Block, declaration: Declaration | None, arguments: dict[str, Argument]) -> str:
@@ -54,11 +44,11 @@ def caption(block: Block, declaration: Declaration | None, arguments: dict[str, 
         texts |= {
             name: text for name, text in usual.items() if text.isdigit() and text not in ("0", "1")
         }
-    parts = [*_as_operator(block, arguments, texts), *_listed(texts)]
-    parts = [_LONG_FRACTION.sub(lambda found: found[1] or f"{found[2]}…", part) for part in parts]
-    if len(", ".join(parts)) > _LENGTH:
+    parts = [*_as_operator(block, arguments, texts), *listed(texts)]
+    parts = list(map(rounded, parts))
+    if len(", ".join(parts)) > LENGTH:
         parts = [_OWNER.sub(r"\1", part) for part in parts]
-    return _cut(parts)
+    return cut(parts)
 
 
 def _given(arguments: dict[str, Argument]) -> dict[str, Argument]:
@@ -88,7 +78,7 @@ def _says_nothing(block: Block, name: str, text: str) -> bool:
     if name == "index" or stem(block.type) == "to":
         return False
     is_own = text == "self" or (name in _OWN_STATE and text.partition(" if ")[0] == f"self.{name}")
-    is_unset = text == "None" and name not in _SELF_EXPLAINING and not name.isdigit()
+    is_unset = text == "None" and name not in SELF_EXPLAINING and not name.isdigit()
     return is_own or is_unset or _places(name, text)
 
 
@@ -105,35 +95,3 @@ def _as_operator(block: Block, arguments: dict[str, Argument], texts: dict[str, 
     )
     text = f"({text})" if is_compound else text
     return [f"{text} {sign}" if names == ["input"] else f"{sign} {text}"]
-
-
-def _listed(texts: dict[str, str]) -> list[str]:
-    """As in a call, no value goes without its name after one that has it."""
-    parts, is_named = [], False
-    for name, text in texts.items():
-        is_plain = name in _SELF_EXPLAINING and not is_named and " if " not in text
-        if name.startswith("with "):
-            parts.append(name)
-        elif name.startswith("**"):
-            parts.append(f"**{text}")
-        elif name == "index" and (":" in text or "..." in text):
-            parts.append(f"[{text[1:-1] if text[0] + text[-1] == '()' else text}]")
-        elif is_plain or name.isdigit() or name in (text, "data", "index"):
-            parts.append(text)
-        else:
-            parts.append(f"{name}={text}")
-            is_named = True
-    return parts
-
-
-def _cut(parts: list[str]) -> str:
-    """Between two arguments, unless that leaves much of the room unused."""
-    text = ", ".join(parts)
-    if len(text) <= _LENGTH:
-        return text
-    kept = ""
-    for part in parts:
-        if len(longer := f"{kept}{part}, ") >= _LENGTH:
-            break
-        kept = longer
-    return f"{kept if _LENGTH - len(kept) < _WORTH_STARTING else text[: _LENGTH - 1]}…"

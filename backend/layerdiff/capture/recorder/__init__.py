@@ -1,0 +1,1 @@
+"""Records one forward call. It imports torch and the standard library, and nothing else."""

@@ -1,0 +1,78 @@
+"""The arguments of a layer or an operation: its tensors by name, and the rest as text."""
+
+from collections.abc import Iterator
+from types import FrameType
+from typing import Any
+
+import torch
+from torch import nn
+
+from layerdiff.capture.recorder.interception import Arguments, Keywords
+from layerdiff.capture.recorder.operators import describe, function_name
+from layerdiff.capture.recorder.structures import Found, is_setting, tensors_in, text_of
+from layerdiff.capture.recording import Step
+
+_READ_OUTS = frozenset(
+    ["item", "tolist", "numpy", "__array__", "__int__", "__float__", "__index__", "__complex__"]
+)
+_FROM_DATA = ("tensor", "as_tensor", "asarray", "new_tensor", "sparse_coo_tensor")
+_INDEXING = ("__getitem__", "__setitem__")
+
+
+def _named(args: Arguments, kwargs: Keywords, function: object) -> Iterator[tuple[str, Any]]:
+    """By position, unless an operator's schema has the names."""
+    names = describe(function).parameters if isinstance(function, torch._ops.OpOverload) else ()
+    for index, value in enumerate(args):
+        yield names[index] if index < len(names) else str(index), value
+    yield from kwargs.items()
+
+
+def passed_tensors(args: Arguments, kwargs: Keywords, function: object = None) -> Found:
+    return [
+        found for name, value in _named(args, kwargs, function) for found in tensors_in(value, name)
+    ]
+
+
+def settings_of(layer: nn.Module) -> dict[str, str]:
+    """Its plain attributes, among which are the arguments of its constructor."""
+    texts = {
+        name: text_of(value)
+        for name, value in vars(layer).items()
+        if name[0] != "_" and is_setting(value)
+    }
+    if "bias" in layer._parameters:
+        texts["bias"] = str(layer._parameters["bias"] is not None)
+    return texts
+
+
+class Numbers:
+    """Keeps the values of tensors out of a capture, even those that the model reads out itself."""
+
+    def __init__(self) -> None:
+        self.are_suspect = False
+        """Whether the model has turned a tensor into numbers, which any argument may now be."""
+
+    def notice(self, function: Any, result: object) -> None:
+        if getattr(function, "__name__", "") in _READ_OUTS and not isinstance(result, bool):
+            self.are_suspect = True
+
+    def texts(
+        self, step: Step, function: Any, args: Arguments, kwargs: Keywords, caller: FrameType | None
+    ) -> dict[str, str]:
+        harmless: set[object] = set()
+        if self.are_suspect:
+            # These are in the capture anyway: in the source, or in a shape.
+            for constant in caller.f_code.co_consts if caller else ():
+                harmless.update(constant if isinstance(constant, tuple) else (constant,))
+            for slot in (*step.outputs, *(operand.slot for operand in step.operands)):
+                harmless.update(slot.shape)
+        is_shown = harmless.__contains__ if self.are_suspect else None
+        name = function_name(function).rpartition(".")[2]
+        texts = {}
+        for key, value in _named(args, kwargs, function):
+            if name in _FROM_DATA and key not in ("dtype", "device"):
+                continue
+            is_index = name in _INDEXING and key == "1" and not isinstance(value, torch.Tensor)
+            if is_index or not tensors_in(value, key):
+                texts[key] = text_of(value, is_shown)
+        return texts

@@ -1,0 +1,137 @@
+"""The three ways in which a forward call is overheard: modules, torch functions and operators.
+
+Hooks would miss modules that are not registered and direct calls of `forward`, and would change
+the model. So `Module.__call__` is replaced while any thread records, and passes the others through.
+"""
+
+import copy
+import sys
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from enum import IntEnum
+from typing import Any, Protocol
+
+import torch
+from torch import nn
+from torch.overrides import TorchFunctionMode
+from torch.utils._python_dispatch import TorchDispatchMode
+
+from layerdiff.capture.recorder.operators import describe
+
+Arguments = tuple[Any, ...]
+Keywords = dict[str, Any]
+
+
+class Entrance(IntEnum):
+    """One call of a module passes these in order, and may start at any."""
+
+    ROOT = 0
+    CALL = 1
+    FORWARD = 2
+
+
+class Listener(Protocol):
+    def module(
+        self, module: nn.Module, entrance: Entrance, run: Any, args: Arguments, kwargs: Keywords
+    ) -> Any: ...
+
+    def function(self, function: Any, args: Arguments, kwargs: Keywords) -> Any: ...
+
+    def operator(self, operator: Any, args: Arguments, kwargs: Keywords) -> Any: ...
+
+
+class _Thread(threading.local):
+    listener: Listener | None = None
+
+
+_thread = _Thread()
+_one_at_a_time = threading.Lock()
+
+
+@contextmanager
+def alone() -> Iterator[None]:
+    """Recordings take turns, as they replace one method and may share a model."""
+    if _thread.listener is not None:
+        raise RuntimeError("a capture cannot start inside the call that another one records")
+    with _one_at_a_time:
+        yield
+
+
+@contextmanager
+def overheard(listener: Listener, modules: Iterable[nn.Module]) -> Iterator[None]:
+    """It leaves a `forward` in each module's attributes, which the caller restores."""
+    plain_call = nn.Module.__call__
+
+    def call(module: nn.Module, /, *args: Any, **kwargs: Any) -> Any:
+        if _thread.listener is None:
+            return plain_call(module, *args, **kwargs)
+        return listener.module(module, Entrance.CALL, plain_call.__get__(module), args, kwargs)
+
+    for module in modules:
+        if not isinstance(module, torch.jit.ScriptModule):
+            vars(module)["forward"] = _Forward(module, module.forward)
+    with ExitStack() as stack:
+        if "torch._dynamo" in sys.modules:  # Else nothing is compiled, and loading it is slow.
+            stack.enter_context(torch.compiler.set_stance("force_eager"))
+        stack.enter_context(_Operators(listener))
+        stack.enter_context(_Functions(listener))
+        nn.Module.__call__, _thread.listener = call, listener
+        try:
+            yield
+        finally:
+            nn.Module.__call__, _thread.listener = plain_call, None
+
+
+class _Forward:
+    """Passes for the method, also to code that inspects or copies it."""
+
+    def __init__(self, module: nn.Module, method: Callable[..., Any]) -> None:
+        self._module = module
+        self.__wrapped__ = method
+
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        if _thread.listener is None:
+            return self.__wrapped__(*args, **kwargs)
+        return _thread.listener.module(
+            self._module, Entrance.FORWARD, self.__wrapped__, args, kwargs
+        )
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.__wrapped__, name)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Any:
+        return copy.deepcopy(self.__wrapped__, memo)
+
+
+class _Functions(TorchFunctionMode):  # type: ignore[misc]
+    def __init__(self, listener: Listener) -> None:
+        super().__init__()
+        self._listener = listener
+
+    def __torch_function__(
+        self, function: Any, _types: object, args: Arguments = (), kwargs: Keywords | None = None
+    ) -> Any:
+        return self._listener.function(function, args, kwargs or {})
+
+
+class _Operators(TorchDispatchMode):  # type: ignore[misc]
+    supports_higher_order_operators = True
+
+    def __init__(self, listener: Listener) -> None:
+        super().__init__()
+        self._listener = listener
+
+    @classmethod
+    def _should_skip_dynamo(cls) -> bool:
+        """Shielding this mode from the compiler would import the compiler, which takes seconds."""
+        return False
+
+    def __torch_dispatch__(
+        self, operator: Any, _types: object, args: Arguments = (), kwargs: Keywords | None = None
+    ) -> Any:
+        if describe(operator).is_composite:
+            # Inference mode hands these over whole. Their parts are what has FLOPs and writes.
+            with self:
+                return operator.decompose(*args, **kwargs or {})
+        return self._listener.operator(operator, args, kwargs or {})
