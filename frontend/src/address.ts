@@ -2,6 +2,8 @@
 
 import { parsePullNumber } from "./hosts/forges";
 
+const OVERLAYS = ["parameters", "flops", "activations"] as const;
+
 export interface ViewSearch {
   model?: string;
   rev?: string;
@@ -22,7 +24,7 @@ export interface ViewSearch {
   /** On a live graph, set while those three are the reader's own: the team's version they left. */
   arranged?: string;
   trace?: "up" | "down" | "both";
-  overlay?: "parameters";
+  overlay?: (typeof OVERLAYS)[number];
   guards?: "all";
   file?: string;
   code?: "hidden";
@@ -53,7 +55,7 @@ export function readSearch(raw: Record<string, unknown>): ViewSearch {
     move: text("move"),
     arranged: text("arranged")?.match(/^\d{1,9}$/)?.[0],
     trace: (["up", "down", "both"] as const).find((each) => each === raw.trace),
-    overlay: raw.overlay === "parameters" ? "parameters" : undefined,
+    overlay: OVERLAYS.find((each) => each === raw.overlay),
     guards: raw.guards === "all" ? "all" : undefined,
     file: text("file"),
     code: raw.code === "hidden" ? "hidden" : undefined,

@@ -1,6 +1,7 @@
 /** How revisions, targets and numbers are spelled, in addresses and for people. */
 
 import type { Field } from "./api/records";
+import { clamp } from "./collections";
 
 export const WORKTREE = "WORKTREE";
 export const INDEX = "INDEX";
@@ -85,6 +86,27 @@ export function compact(count: number): string {
 
 export function roughly(count: number, noun: string): string {
   return `${compact(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+const SIGNIFICANT = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
+
+/** In powers of a thousand, such as `4.09 GFLOPs`. */
+function metric(amount: number, unit: string): string {
+  const rounded = Number(amount.toPrecision(3));
+  const power = clamp(Math.floor(Math.log10(rounded) / 3), 0, 6);
+  return `${SIGNIFICANT.format(rounded / 1000 ** power)} ${" kMGTPE"[power]?.trim()}${unit}`;
+}
+
+export function flopCount(count: number): string {
+  return metric(count, "FLOPs");
+}
+
+export function byteSize(bytes: number): string {
+  return metric(bytes, "B");
+}
+
+export function dtypeLabel(dtype: string): string {
+  return dtype.replace("torch.", "");
 }
 
 export function mayEditAs(role: string | null | undefined): boolean {

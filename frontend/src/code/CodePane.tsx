@@ -21,6 +21,10 @@ export interface Revisions {
   head: string;
   /** By path, where the page has the files already. */
   texts?: ReadonlyMap<string, string>;
+  /** How the call was recorded, if the graph is a capture's. */
+  recorded?: string;
+  /** The capture whose files are shown, in place of a revision's. */
+  capture?: string;
 }
 
 export interface CodePaneProps {
@@ -35,8 +39,8 @@ export interface CodePaneProps {
 }
 
 export default function CodePane({ revisions, path, files, places, ...events }: CodePaneProps) {
-  const { texts, ...sides } = revisions;
-  const { data, failed } = useAnswer(sourcesQuery, { ...sides, path }, Boolean(texts));
+  const { texts, project, base, head } = revisions;
+  const { data, failed } = useAnswer(sourcesQuery, { project, base, head, path }, Boolean(texts));
   const held = texts?.get(path) ?? null;
   const [before, after] = [data?.before?.text ?? held, data?.after?.text ?? held];
   const isRead = Boolean(data ?? texts);

@@ -2,7 +2,7 @@
 
 import type { Change, Diagram, Family, Link, Node, Status, Tile } from "../api/records";
 import { ensure, groupBy, need } from "../collections";
-import { isShown, type Mode, nodeOf } from "./sides";
+import { bothSides, isShown, type Mode, nodeOf, type Side, sideOf } from "./sides";
 
 export const STATUSES: Status[] = ["added", "removed", "modified", "inputs", "unresolved"];
 
@@ -49,6 +49,11 @@ export class Atlas {
   private readonly outgoing: Map<string, Link[]>;
   private readonly own = new Map<string, number[]>();
   private readonly nested = new Map<string, Set<Change>>();
+  /** For each frame of a capture, the last call inside it that raised. */
+  private readonly failures: Record<Side, Map<Tile, Tile>> = {
+    before: new Map(),
+    after: new Map(),
+  };
 
   /** The diagram must have a tile. */
   constructor(
@@ -70,6 +75,12 @@ export class Atlas {
     this.tied = tied;
     const misfit = mismatch && diagram.tiles.find((tile) => tile.after?.id === mismatch.node);
     this.mismatch = misfit ? { tile: misfit, message: mismatch.message } : null;
+    for (const side of bothSides("after")) {
+      for (const tile of diagram.tiles) {
+        if (tile[side]?.execution?.status !== "failed") continue;
+        for (const frame of this.ancestors(tile)) this.failures[side].set(frame, tile);
+      }
+    }
     changes.forEach((change, index) => {
       for (const tile of this.tilesOf(index)) {
         ensure(this.own, tile.id, () => []).push(index);
@@ -78,6 +89,11 @@ export class Atlas {
         }
       }
     });
+  }
+
+  /** Whether it is of a recorded call, and not of source. */
+  get isCaptured(): boolean {
+    return Boolean(nodeOf(this.root, "after").execution);
   }
 
   find(id: string | undefined): Tile | undefined {
@@ -164,6 +180,10 @@ export class Atlas {
   holdsMismatch(frame: Tile): boolean {
     const tile = this.mismatch?.tile;
     return tile !== undefined && this.ancestors(tile).includes(frame);
+  }
+
+  failureWithin(frame: Tile, mode: Mode): Tile | undefined {
+    return this.failures[sideOf(frame, mode)].get(frame);
   }
 
   /** The keys outside a module that name one of its own tensors. */

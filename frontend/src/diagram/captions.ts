@@ -10,6 +10,7 @@ const KIND_CAPTIONS: Partial<Record<Node["kind"], string>> = {
   output: "Output",
   parameter: "Parameter",
   buffer: "Buffer",
+  constant: "Constant",
 };
 
 const LONGEST_CAPTION = 32;
@@ -19,6 +20,8 @@ export function captionOf(node: Node): string {
   if (node.kind === "opaque") return "Not expanded";
   if (node.kind === "operation") {
     const name = node.type.replace("torch.nn.functional.", "F.");
+    // Its last part is only the overload.
+    if (name.startsWith("aten.")) return name.replace(/\.default$/, "");
     // The inspector has the whole path of another library's function.
     return name.length > LONGEST_CAPTION
       ? name.replace(/^(?:\w+\.)+(?=[A-Z]\w*\.\w+$)|^(?:\w+\.)+/, "")

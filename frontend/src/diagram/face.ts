@@ -4,10 +4,19 @@ import type { Change, Field, Node, Status, Tile } from "../api/records";
 import { roughly, shapeLabel } from "../names";
 import type { Atlas, Tally } from "./atlas";
 import { captionOf, rangeOf, summaryOf } from "./captions";
+import {
+  callOf,
+  cardRows,
+  describeFailure,
+  type Fault,
+  faultOf,
+  type TensorRow,
+} from "./execution";
+import { type Share, shareOf } from "./measures";
 import { inletCount, outletsOf } from "./ports";
 import { copiesShown, isOpen, type Presentation } from "./presentation";
-import { type Mode, nodeOf, sideOf } from "./sides";
-import { isTooWide, wrap } from "./size";
+import { type Mode, nodeOf } from "./sides";
+import { isTooWide, wrap, wrapWords } from "./size";
 
 export interface Face {
   node: Node;
@@ -28,15 +37,21 @@ export interface Face {
   inlets: number;
   /** How many ports the row at its foot has. */
   outlets: number;
-  /** Its part of the model's parameters, folded copies included, while the overlay is on. */
-  share: { fraction: number; label: string } | null;
+  /** While an overlay is on. */
+  share: Share | null;
+  /** Above the share, on a capture: what it is in figures. */
+  amount: string | null;
   /** One entry for each line. */
   summary: string[];
   guards: string[];
   /** The inferred shapes of its outputs, one entry for each line. */
   shapes: string[];
-  /** A badge for a shape mismatch on it, or hidden inside it. */
-  mismatch: string | null;
+  /** The tensors that a recorded call took and gave. */
+  tensors: TensorRow[];
+  /** On it, or hidden inside it. */
+  fault: Fault | null;
+  /** What it raised, one entry for each line. */
+  error: string[];
   /** Whether the review's call reaches none of its changes. */
   isUnreached: boolean;
   status: Status | null;
@@ -77,6 +92,7 @@ export const UNREACHED = "Not reached by this call";
 
 const MOST_FIELDS = 3;
 const MOST_GUARDS = 3;
+const MOST_ERROR_LINES = 3;
 const MOST_SHAPES = 3;
 const MOST_SUMMARY_LINES = 3;
 
@@ -95,18 +111,22 @@ export function faceOf(atlas: Atlas, tile: Tile, mode: Mode, presentation: Prese
   ];
   const isFolded = copiesShown(tile, presentation) > 1;
   const run = atlas.runOf(tile);
-  const shapes = node.outputs.map(({ shape }) => `→ ${shapeLabel(shape)}`);
-  const hidesMismatch = !open && atlas.holdsMismatch(tile);
+  const { execution } = node;
+  const shapes = execution ? [] : node.outputs.map(({ shape }) => `→ ${shapeLabel(shape)}`);
+  const share = shareOf(atlas, tile, mode, presentation);
+  const amount = execution && share && share.amount + (share.each ? ` · ${share.each} each` : "");
+  const isWeighed = amount && presentation.overlay === "parameters";
   const summary = summaryOf(atlas, tile, mode, presentation);
   return {
     node,
     title: isFolded ? rangeOf(node.title, nodeOf(run.at(-1) ?? tile, mode).title) : node.title,
-    caption: captionOf(node),
+    caption: [captionOf(node), !isFolded && callOf(node)].filter(Boolean).join(" · "),
     remark: node.assumed ? "default class" : null,
-    parameters: node.parameters
-      ? roughly(node.parameters, node.kind === "parameter" ? "value" : "parameter") +
-        (isFolded ? " each" : "")
-      : null,
+    parameters:
+      node.parameters && !isWeighed
+        ? roughly(node.parameters, node.kind === "parameter" ? "value" : "parameter") +
+          (isFolded ? " each" : "")
+        : null,
     times: node.repeat && `× ${node.repeat}`,
     run:
       run.length > 1
@@ -119,7 +139,8 @@ export function faceOf(atlas: Atlas, tile: Tile, mode: Mode, presentation: Prese
     isFoldable: tile !== atlas.root && atlas.isFrame(tile),
     inlets: inletCount(atlas, tile),
     outlets: outletsOf(atlas, tile).length,
-    share: presentation.showsShares ? shareOf(atlas, tile, mode, presentation) : null,
+    share,
+    amount,
     summary: wrap(summary, node.kind === "module" ? 2 : MOST_SUMMARY_LINES),
     guards:
       guards.length > MOST_GUARDS
@@ -129,7 +150,9 @@ export function faceOf(atlas: Atlas, tile: Tile, mode: Mode, presentation: Prese
       shapes.length > MOST_SHAPES
         ? [...shapes.slice(0, MOST_SHAPES - 1), `and ${shapes.length - MOST_SHAPES + 1} more`]
         : shapes,
-    mismatch: atlas.mismatchAt(tile) ? "Mismatch" : hidesMismatch ? "Mismatch inside" : null,
+    tensors: open ? [] : cardRows(node),
+    fault: faultOf(atlas, tile, mode, open),
+    error: execution?.error ? wrapWords(describeFailure(execution.error), MOST_ERROR_LINES) : [],
     isUnreached: changes.length > 0 && changes.every((change) => change.reached === false),
     status,
     label: status && statusLabel(status, changes) + (status === "unresolved" ? loneSide(tile) : ""),
@@ -142,23 +165,4 @@ export function faceOf(atlas: Atlas, tile: Tile, mode: Mode, presentation: Prese
 /** Unresolved counterparts look alike, so each says which revision it is from. */
 function loneSide({ before, after }: Tile): string {
   return before && after ? "" : after ? " · new" : " · old";
-}
-
-const PERCENT = new Intl.NumberFormat("en", { style: "percent", maximumSignificantDigits: 3 });
-const SMALLEST_SHARE = 0.001;
-
-function shareOf(atlas: Atlas, tile: Tile, mode: Mode, presentation: Presentation): Face["share"] {
-  const total = atlas.root[sideOf(tile, mode)]?.parameters;
-  const own = nodeOf(tile, mode).parameters;
-  if (!total || !own || tile === atlas.root) return null;
-  const lineage = atlas.lineage(tile);
-  const copies = lineage.reduce((count, each) => count * copiesShown(each, presentation), 1);
-  // Copies that share their weights would add up to more than the model has.
-  const fraction = Math.min((own * copies) / total, 1);
-  const percent =
-    fraction < SMALLEST_SHARE
-      ? `<${PERCENT.format(SMALLEST_SHARE)}`
-      : PERCENT.format(Math.round(fraction / SMALLEST_SHARE) * SMALLEST_SHARE);
-  const remark = atlas.sharesWeights(tile) ? ", shared" : copies > 1 ? ` for all ${copies}` : "";
-  return { fraction, label: percent + remark };
 }

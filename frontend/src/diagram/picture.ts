@@ -5,6 +5,7 @@ import { ensure, need } from "../collections";
 import { wirePath } from "../layout/path";
 import { outletPlaces } from "../layout/ports";
 import type { Box, Layout, Point, Rect, Shelf } from "../layout/types";
+import type { Fault } from "./execution";
 import type { Face } from "./face";
 import { inletLabel, inletOf, outletLabel, outletsOf } from "./ports";
 import { type Look, lookOf, type Scene } from "./scene";
@@ -19,6 +20,8 @@ export interface Picture {
   lines: Line[];
   /** Above the blocks that no tensor reaches. The point is the start of the baseline. */
   labels: (Point & { text: string })[];
+  /** The largest share of any card, which has the full bar from afar. */
+  heaviest: number;
 }
 
 /** A card, or an open frame. */
@@ -29,7 +32,10 @@ export interface Figure {
   box: Box;
   rect: Rect;
   depth: number;
-  outline: Status | "error" | null;
+  /** Its own change, or what those hidden in it amount to. */
+  change: Status | null;
+  /** An error comes before a change, and a change before an interruption. */
+  outline: Status | Fault["status"] | null;
   ports: Port[];
 }
 
@@ -91,18 +97,23 @@ export function pictureOf(scene: Scene, layout: Layout, mode: Mode): Picture {
       return isRead ? { x, label: outletLabel(atlas, tile, path, mode), path } : [];
     });
     const ports = [...fitPorts(inlets, "top"), ...fitPorts(outlets, "bottom")];
-    return [{ tile, face, box, rect, depth, outline: outlineOf(face), ports }];
+    const [change, fault] = [changeOf(face), face.fault?.status ?? null];
+    const outline = fault === "error" ? fault : (change ?? fault);
+    return [{ tile, face, box, rect, depth, change, outline, ports }];
   });
 
   const labels = layout.shelves
     .map((shelf) => ({ x: shelf.x + 2, y: shelf.y + 15, text: shelfLabel(scene, shelf, mode) }))
     .filter(({ text }) => text);
-  return { mode, bounds: need(layout.rects, atlas.root.id), figures, lines, labels };
+  const heaviest = figures.reduce(
+    (most, { box, face }) => Math.max(most, box.open ? 0 : (face.share?.fraction ?? 0)),
+    0,
+  );
+  return { mode, bounds: need(layout.rects, atlas.root.id), figures, lines, labels, heaviest };
 }
 
 /** A closed frame with an addition inside was not itself added: it reads as modified. */
-function outlineOf({ mismatch, status, within }: Face): Figure["outline"] {
-  if (mismatch) return "error";
+function changeOf({ status, within }: Face): Status | null {
   const statuses = within.map(([each]) => each);
   const isEdited = statuses.some((each) => each !== "inputs" && each !== "unresolved");
   return status ?? (isEdited ? "modified" : (statuses[0] ?? null));
@@ -120,11 +131,11 @@ function fitPorts(ports: Omit<Port, "edge">[], edge: Port["edge"]): Port[] {
   return ports.map((port) => ({ ...port, edge, label: spell?.(port.label) ?? "" }));
 }
 
-function shelfLabel({ standIn }: Scene, shelf: Shelf, mode: Mode): string {
+function shelfLabel({ atlas, standIn }: Scene, shelf: Shelf, mode: Mode): string {
   const tiles = shelf.boxes.map(standIn).filter((tile) => isShown(tile, mode));
   if (tiles.length === 0) return "";
   const isUncalled = tiles
     .map((tile) => nodeOf(tile, mode))
     .every(({ kind, callSpan }) => (kind === "layer" || kind === "module") && callSpan === null);
-  return isUncalled ? "Declared, no call found" : "Not connected";
+  return isUncalled && !atlas.isCaptured ? "Declared, no call found" : "Not connected";
 }

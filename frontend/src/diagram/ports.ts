@@ -2,6 +2,7 @@
 
 import type { Link, Tile } from "../api/records";
 import type { Atlas } from "./atlas";
+import { rowLabel } from "./execution";
 import { type Mode, nodeOf, type Side, sideOf } from "./sides";
 
 const WHOLE = "out";
@@ -16,22 +17,32 @@ export function outletsOf(atlas: Atlas, tile: Tile): string[] {
   if (atlas.isFrame(tile)) return [];
   const names = new Set(atlas.linksFrom(tile).map((link) => link.sourcePort));
   if (names.size === 1 && names.has(WHOLE)) return [];
-  return [...names].sort((one, other) => one.localeCompare(other, "en", { numeric: true }));
+  const { execution, outputs } = nodeOf(tile, "after");
+  const rows = new Map(execution ? outputs.map(({ name }, row) => [name, row]) : []);
+  return [...names].sort(
+    (one, other) =>
+      (rows.get(one) ?? 0) - (rows.get(other) ?? 0) ||
+      one.localeCompare(other, "en", { numeric: true }),
+  );
 }
 
 export function inletLabel(port: number, count: number): string {
-  return count > 1 ? `IN ${port}` : "IN";
+  return rowLabel("IN", port, count);
 }
 
 /** The port that a link ends at in a mode, and the argument that it stands for. */
 export function inletOf(target: Tile, link: Link, mode: Mode): { port: number; path: string } {
   const side = sideOf(link, mode);
   const port = (side === "before" ? link.oldTargetPort : null) ?? link.targetPort;
-  return { port, path: nodeOf(target, side).inputs[port] || `argument ${port}` };
+  const { inputs, execution } = nodeOf(target, side);
+  return { port, path: inputs[port] || execution?.operands[port]?.name || `argument ${port}` };
 }
 
 /** An item of a tuple keeps its own number. Other parts are numbered as their side lists them. */
 export function outletLabel(atlas: Atlas, tile: Tile, name: string, mode: Mode): string {
+  const { execution, outputs } = nodeOf(tile, mode);
+  const row = execution ? outputs.findIndex((port) => port.name === name) : -1;
+  if (row >= 0) return rowLabel("OUT", row, outputs.length);
   if (name === WHOLE) return "OUT";
   const indices = (part: string) => /^out((?:\[-?\d+\])+)$/.exec(part)?.[1];
   const links = atlas.linksFrom(tile);

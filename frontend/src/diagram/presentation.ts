@@ -1,3 +1,4 @@
+import type { ViewSearch } from "../address";
 import type { Tile } from "../api/records";
 import type { Atlas } from "./atlas";
 import { Subset } from "./subset";
@@ -7,8 +8,8 @@ export interface Presentation {
   opened: Subset;
   /** The runs of copies that are drawn one by one, each by its first tile. */
   unfolded: Subset;
-  /** Whether cards show their part of the model's parameters. */
-  showsShares: boolean;
+  /** What cards show their part of. */
+  overlay: ViewSearch["overlay"];
   /** Whether cards also show the conditions that constants have decided. */
   showsDecided: boolean;
 }
@@ -16,7 +17,7 @@ export interface Presentation {
 export const COMPACT: Presentation = {
   opened: Subset.none,
   unfolded: Subset.none,
-  showsShares: false,
+  overlay: undefined,
   showsDecided: false,
 };
 

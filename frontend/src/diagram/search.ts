@@ -1,5 +1,5 @@
-import type { Tile } from "../api/records";
-import { matchesWords } from "../names";
+import type { Node, Tile } from "../api/records";
+import { dtypeLabel, matchesWords } from "../names";
 import { type Atlas, siteOf } from "./atlas";
 import { STATUS_LABELS } from "./face";
 import { isShown, type Mode, nodeOf } from "./sides";
@@ -9,6 +9,14 @@ export function namedTiles(atlas: Atlas, mode: Mode): Tile[] {
   return atlas.diagram.tiles.filter(
     (tile) => !atlas.isCopy(tile) && isShown(tile, mode) && nodeOf(tile, mode).path,
   );
+}
+
+/** What a recorded call is found by, such as `failed`, `aten.addmm`, `1x128x768` or `float16`. */
+function recordOf({ execution, outputs }: Node): string[] {
+  if (!execution) return [];
+  const { status, error, operators, aliases } = execution;
+  const tensors = outputs.map(({ shape, dtype }) => `${shape.join("x")} ${dtypeLabel(dtype)}`);
+  return [status === "ran" ? "" : status, error?.type ?? "", ...operators, ...aliases, ...tensors];
 }
 
 /** The tiles that have every word, closed away or not: first by name, then by anything else. */
@@ -23,7 +31,15 @@ export function findTiles(atlas: Atlas, mode: Mode, query: string): Tile[] {
     const node = nodeOf(tile, mode);
     const status = mode === "diff" && tile.status ? STATUS_LABELS[tile.status] : "";
     const path = node.path ?? `${nodeOf(atlas.find(tile.parent ?? "") ?? tile, mode).path}.`;
-    const details = [node.type, node.family, node.summary, node.calls, status, ...node.guards];
+    const details = [
+      node.type,
+      node.family,
+      node.summary,
+      node.calls,
+      status,
+      ...node.guards,
+      ...recordOf(node),
+    ];
     // The name of a module is in the path of all that it holds, which are not what is meant.
     const own = [node.title, ...details].join(" ");
     const isNamed = wanted.split(/\s+/).some((word) => matchesWords(own, word));

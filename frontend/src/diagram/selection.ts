@@ -52,7 +52,9 @@ export function placesOf(atlas: Atlas, selection: Selection, mode: Mode): Place[
   }
   const side = sideOf(tile, mode);
   const spans = [tile[side]?.span, tile[side]?.callSpan];
-  return spans.flatMap((span) => (span ? [{ side, span: tile.parent ? span : head(span) }] : []));
+  const own = spans.flatMap((span) => (span ? [tile.parent ? span : head(span)] : []));
+  const raised = tile[side]?.execution?.error?.span;
+  return (raised ? [raised, ...own] : own).map((span) => ({ side, span }));
 }
 
 /** The root's span is its whole class, of which only the first line stands for it. */
@@ -83,6 +85,7 @@ export function selectAtCursor(atlas: Atlas, current: Selection, cursor: Cursor)
       if (!node) continue;
       add(side, tile.parent ? node.span : head(node.span), () => selectTile(atlas, current, tile));
       if (tile.parent) add(side, node.callSpan, () => selectTile(atlas, current, tile));
+      add(side, node.execution?.error?.span, () => selectTile(atlas, current, tile));
     }
     atlas.changes.forEach((change, index) => {
       add(side, change[side], () => ({ change: index }));

@@ -39,8 +39,16 @@ const LINE_LETTERS = Math.floor((LAYER_WIDTH - GLYPH_COLUMN - INSET) / CODE_LETT
 
 /** Breaks after commas and arrows, outside brackets if it can. The last line takes the rest. */
 export function wrap(text: string, most: number): string[] {
+  return fill(phrasesOf(text), most);
+}
+
+export function wrapWords(text: string, most: number): string[] {
+  return fill(text.replace(/\s+/g, " ").split(/(?<= )/), most);
+}
+
+function fill(parts: string[], most: number): string[] {
   const lines: string[] = [];
-  for (const part of phrasesOf(text)) {
+  for (const part of parts) {
     const last = lines.at(-1);
     const fits =
       last !== undefined &&
@@ -78,11 +86,24 @@ export function sizeOf(faces: Face[]): Size {
   };
 }
 
+function lineWidth(text: string): number {
+  return GLYPH_COLUMN + text.length * CODE_LETTER + INSET;
+}
+
 function measure(face: Face): Size {
-  const lines = [...face.summary, ...face.guards, ...face.shapes.map((it) => `${it} inferred`)];
+  const lines = [
+    ...face.summary,
+    ...face.guards,
+    ...face.shapes.map((it) => `${it} inferred`),
+    ...face.tensors.map(({ shape, dtype }) => `${shape} ${dtype}`),
+    ...face.error,
+    ...(face.amount ? [face.amount] : []),
+  ];
   const lineCount = lines.length + Number(face.isUnreached) + Number(face.share !== null);
-  const label = face.label ?? face.mismatch;
-  const badges = (label ? label.length * SMALL_LETTER + 34 : 0) + face.within.length * 36;
+  const badges = [face.label, face.fault?.label].reduce(
+    (sum, label) => sum + (label ? label.length * SMALL_LETTER + 34 : 0),
+    face.within.length * 36,
+  );
   const times = face.times ? face.times.length * CODE_LETTER + 18 : 0;
   const names = Math.max(
     face.title.length * TITLE_LETTER + times,
@@ -93,6 +114,9 @@ function measure(face: Face): Size {
   const isLayer = face.node.kind === "layer" || face.node.kind === "module" || face.share;
   const wanted = Math.max(
     isLayer ? LAYER_WIDTH : Math.min(GLYPH_COLUMN + longestLine + INSET, LAYER_WIDTH),
+    // A shape is never cut short to keep a card narrow.
+    ...face.tensors.map(({ shape, dtype }) => lineWidth(`${shape} ${dtype}`)),
+    lineWidth(face.amount ?? ""),
     face.isUnreached ? LAYER_WIDTH - WIDTH_STEP : 0,
     GLYPH_COLUMN + names + badges + buttonsWidth(face) + INSET,
     // The main path arrives in the middle, so all other ports may be on one side of it.

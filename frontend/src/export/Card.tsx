@@ -1,14 +1,12 @@
 /** A card or an open frame, placed as graph/tiles.css places it. */
 
 import { use } from "react";
-import { UNREACHED } from "../diagram/face";
-import type { Figure } from "../diagram/picture";
-import type { Mode } from "../diagram/sides";
-import { GLYPH_COLUMN, HEAD_HEIGHT, LINE_HEIGHT, PORT_ROW } from "../diagram/size";
+import { GLYPH_COLUMN, HEAD_HEIGHT } from "../diagram/size";
 import { GLYPH, outlineStroke, QUIET, RADIUS, surfaceOf } from "../overview/looks";
 import { mix } from "../theme/colours";
 import { emblemOf } from "../theme/families";
 import { Fields } from "./Fields";
+import { type CardProps, Lines, topOf } from "./Lines";
 import {
   Badge,
   type BadgeText,
@@ -19,20 +17,14 @@ import {
   GlyphTile,
   lengthOf,
   type Phrase,
-  REMARK,
+  portLabel,
   RIGHT_INSET,
   SheetColours,
   stroked,
   Text,
 } from "./marks";
 
-interface Props {
-  figure: Figure;
-  mode: Mode;
-  isQuiet: boolean;
-}
-
-export function Card(props: Props) {
+export function Card(props: CardProps) {
   const { figure, isQuiet } = props;
   const colours = use(SheetColours);
   const { face, box, rect, depth, outline, ports } = figure;
@@ -75,12 +67,7 @@ export function Card(props: Props) {
           x={x}
           y={edge === "top" ? 7.5 : box.height - 7.5}
           anchor="middle"
-          // A thin space, as on the card, where the labels of crowded ports must not touch.
-          phrases={label.split(/( )/).map((text) => ({
-            text,
-            font: { size: text === " " ? 5.5 : 9, isMono: true },
-            colour: colours.muted,
-          }))}
+          phrases={portLabel(label, colours.muted)}
         />
       ))}
       {outline && (
@@ -94,11 +81,7 @@ export function Card(props: Props) {
   );
 }
 
-function topOf({ face }: Figure): number {
-  return face.inlets > 1 ? PORT_ROW : 0;
-}
-
-function Head({ figure, isQuiet }: Props) {
+function Head({ figure, isQuiet }: CardProps) {
   const colours = use(SheetColours);
   const { face, box, rect } = figure;
   const top = topOf(figure);
@@ -107,7 +90,7 @@ function Head({ figure, isQuiet }: Props) {
   const isItalic = face.node.kind === "opaque" && !box.open;
   const badges: BadgeText[] = [
     ...(face.status ? [{ status: face.status, text: face.label ?? "" }] : []),
-    ...(face.mismatch ? [{ status: "error" as const, text: face.mismatch }] : []),
+    ...(face.fault ? [{ status: face.fault.status, text: face.fault.label }] : []),
     ...face.within.map(([status, count]) => ({ status, text: String(count) })),
   ];
   const run = face.run && { text: face.run.label, font: CODE, colour };
@@ -166,57 +149,6 @@ function Head({ figure, isQuiet }: Props) {
         <Badge key={index} x={startOf(index)} y={middle} {...badge} />
       ))}
       {run && pill([run], runStart, middle, 6, 20)}
-    </>
-  );
-}
-
-const METER = 96;
-
-function Lines({ figure, mode, isQuiet }: Props) {
-  const colours = use(SheetColours);
-  const { face, rect } = figure;
-  const { muted } = colours;
-  const strong = isQuiet ? muted : colours.text;
-  const room = rect.width - GLYPH_COLUMN - RIGHT_INSET;
-  const code = (text: string, colour: string): Phrase => ({ text, font: CODE, colour });
-  const inferred = { text: " inferred", font: REMARK, colour: muted };
-  const lines: Phrase[][] = [
-    ...face.summary.map((line) => [code(line, muted)]),
-    ...face.guards.map((guard) => [code(guard, mix(colours.text, 0.35, muted))]),
-    ...(face.isUnreached && mode === "diff" ? [[{ ...inferred, text: UNREACHED }]] : []),
-    ...face.shapes.map((shape, index) =>
-      index === 0
-        ? [...fit([code(shape, strong)], room - lengthOf([inferred])), inferred]
-        : [code(shape, strong)],
-    ),
-  ];
-  const middleOf = (index: number) => topOf(figure) + HEAD_HEIGHT - 4 + (index + 0.5) * LINE_HEIGHT;
-  const meter = { x: GLYPH_COLUMN, y: middleOf(lines.length) - 3, height: 6, rx: 3 };
-  return (
-    <>
-      {lines.map((phrases, index) => (
-        <Text key={index} x={GLYPH_COLUMN} y={middleOf(index)} phrases={phrases} room={room} />
-      ))}
-      {face.guards.map((guard, index) => (
-        <path
-          key={guard}
-          d={`M23 ${middleOf(face.summary.length + index) - 4.5}l4.5 4.5-4.5 4.5-4.5-4.5z`}
-          fill="none"
-          stroke={colours.edge}
-        />
-      ))}
-      {face.share && (
-        <>
-          <rect {...meter} width={METER} fill={mix(colours.text, 0.1, colours.card)} />
-          <rect {...meter} width={Math.max(METER * face.share.fraction, 1)} fill={colours.text} />
-          <Text
-            x={GLYPH_COLUMN + METER + 8}
-            y={middleOf(lines.length)}
-            phrases={[code(face.share.label, strong)]}
-            room={room - METER - 8}
-          />
-        </>
-      )}
     </>
   );
 }

@@ -24,6 +24,7 @@ import {
   BOLD,
   GlyphTile,
   lengthOf,
+  Meter,
   type Phrase,
   SANS_FAMILY,
   SheetColours,
@@ -145,22 +146,37 @@ function legendOf({ figures, lines }: Picture, highlight: Highlight, colours: Co
       symbol: <GlyphTile x={0} y={0} side={SYMBOL} emblem={emblem} />,
     }));
   const present = new Set([
-    ...figures.flatMap(({ outline, face }) => [outline, ...face.within.map(([each]) => each)]),
+    ...figures.flatMap(({ outline, change, face }) => [
+      outline,
+      change,
+      ...face.within.map(([each]) => each),
+    ]),
     ...lines.map(({ look }) => look),
   ]);
   const outlined = (stroke: Stroke) => (
     <rect x={1} y={4} width={SYMBOL - 2} height={SYMBOL - 8} rx={4} {...stroked(stroke)} />
   );
-  const marks = [...STATUSES, "error" as const]
+  const isCaptured = figures[0]?.face.node.execution;
+  const names = {
+    ...STATUS_LABELS,
+    error: isCaptured ? "Failed" : "Shape mismatch",
+    interrupted: "Interrupted",
+  };
+  const marks = [...STATUSES, "error" as const, "interrupted" as const]
     .filter((status) => present.has(status))
     .map((status) => ({
-      name: status === "error" ? "Shape mismatch" : STATUS_LABELS[status],
+      name: names[status],
       symbol: outlined(outlineStroke(status, colours)),
     }));
   if (lines.some((line) => highlight.emphasisOf(line) === "traced")) {
     const path = `M0 ${SYMBOL / 2}h${SYMBOL}`;
     const symbol = <path d={path} {...stroked(lineStroke("plain", "traced", colours))} />;
     marks.push({ name: "Traced path", symbol });
+  }
+  const share = figures.find(({ face }) => face.share)?.face.share;
+  if (share) {
+    const symbol = <Meter x={0} y={SYMBOL / 2} width={SYMBOL} fraction={0.4} />;
+    marks.push({ name: `Share of the ${share.whole}`, symbol });
   }
   return [families, marks];
 }

@@ -9,7 +9,7 @@ export interface Caption {
   title: string;
   /** Where the model is: its project and its file. */
   source: string;
-  /** Which revisions, and that nothing was run. */
+  /** Which revisions, and whether anything was run. */
   basis: string;
   /** The parts of the file's name. */
   name: string[];
@@ -24,6 +24,11 @@ export function captionOf(picture: Picture, revisions: Revisions, search: ViewSe
   const [base, head] = [label(revisions.base), label(revisions.head)];
   const source = [revisions.project, root?.span.file].filter(Boolean).join(" · ");
   const [stem = title] = title.split("(");
+  if (root?.execution) {
+    const range = base === head ? [] : [base, head];
+    const basis = [range.join(" → "), revisions.recorded ?? "Recorded"].filter(Boolean).join(" · ");
+    return { title, source, basis, name: [stem, "capture", ...range] };
+  }
   if (revisions.base === revisions.head) {
     return {
       title,

@@ -1,6 +1,5 @@
 /** The small parts of an exported picture, in SVG that drawing programs read. */
 
-import { CircleAlert } from "lucide-react";
 import { createContext, use } from "react";
 import type { Figure } from "../diagram/picture";
 import type { Point } from "../layout/types";
@@ -8,6 +7,7 @@ import { GLYPH, type Stroke } from "../overview/looks";
 import { cut, type Font, widthOf } from "../overview/text";
 import { COLOURS, mix } from "../theme/colours";
 import { EMBLEMS, type Emblem } from "../theme/families";
+import { FAULT_ICONS } from "../ui/Fault";
 import { STATUS_ICONS } from "../ui/Status";
 import { printable } from "./printable";
 
@@ -49,7 +49,7 @@ const round = (value: number) => Math.round(value * 100) / 100;
 interface TextProps extends Point {
   phrases: Phrase[];
   room?: number;
-  anchor?: "middle";
+  anchor?: "middle" | "end";
 }
 
 /** One line. `y` is its middle. */
@@ -78,6 +78,25 @@ export function Text({ x, y, phrases, room = Infinity, anchor }: TextProps) {
         </tspan>
       ))}
     </text>
+  );
+}
+
+/** With a thin space, as on the card, where the labels of crowded ports must not touch. */
+export function portLabel(label: string, colour: string): Phrase[] {
+  return label
+    .split(/( )/)
+    .map((text) => ({ text, font: { size: text === " " ? 5.5 : 9, isMono: true }, colour }));
+}
+
+/** `y` is its middle. */
+export function Meter({ x, y, width, fraction }: Point & { width: number; fraction: number }) {
+  const { text, card } = use(SheetColours);
+  const bar = { x, y: y - 3, height: 6, rx: 3 };
+  return (
+    <>
+      <rect {...bar} width={width} fill={mix(text, 0.1, card)} />
+      <rect {...bar} width={Math.max(width * fraction, 1)} fill={text} />
+    </>
   );
 }
 
@@ -123,7 +142,7 @@ export function Badge({ x, y, ...badge }: Point & BadgeText) {
   const colours = use(SheetColours);
   const { status, text } = badge;
   const colour = colours.status[status];
-  const Icon = status === "error" ? CircleAlert : STATUS_ICONS[status];
+  const Icon = { ...STATUS_ICONS, ...FAULT_ICONS }[status];
   const fill = mix(colour, 0.12, colours.card);
   const mark = { text: "?", font: { size: 11.5, weight: 700 }, colour };
   return (

@@ -1,9 +1,10 @@
-import { CircleAlert } from "lucide-react";
 import { ASSUMED, type Face, STATUS_LABELS, UNREACHED } from "../diagram/face";
 import type { Mode } from "../diagram/sides";
 import { describeField } from "../names";
 import { emblemOf } from "../theme/families";
+import { FaultBadge } from "../ui/Fault";
 import { Glyph } from "../ui/Glyph";
+import { Meter } from "../ui/Meter";
 import { OldNew, Unset } from "../ui/OldNew";
 import { Badge } from "../ui/Status";
 
@@ -29,12 +30,7 @@ export function CardFace({ face, mode }: { face: Face; mode: Mode }) {
           </span>
         </span>
         {face.status && <Badge status={face.status}>{face.label}</Badge>}
-        {face.mismatch && (
-          <span className="badge" data-status="error">
-            <CircleAlert size={11} strokeWidth={2.75} aria-hidden />
-            {face.mismatch}
-          </span>
-        )}
+        {face.fault && <FaultBadge fault={face.fault} />}
         {face.within.map(([status, count]) => (
           <Badge key={status} status={status} title={`${STATUS_LABELS[status]} inside: ${count}`}>
             {count}
@@ -58,11 +54,22 @@ export function CardFace({ face, mode }: { face: Face; mode: Mode }) {
           {index === 0 && <i className="remark">inferred</i>}
         </span>
       ))}
+      {face.tensors.map(({ label, shape, dtype, path }, index) => (
+        <span key={index} className="card-line tensor" title={path}>
+          <small>{label}</small>
+          {shape && <span>{shape}</span>}
+          {dtype}
+        </span>
+      ))}
+      {face.error.map((line, index) => (
+        <span key={index} className="card-line error" title={face.error.join(" ")}>
+          {line}
+        </span>
+      ))}
+      {face.amount && <span className="card-line amount">{face.amount}</span>}
       {face.share && (
         <span className="card-line share">
-          <span className="meter">
-            <span style={{ width: `${100 * face.share.fraction}%` }} />
-          </span>
+          <Meter fraction={face.share.fraction} />
           {face.share.label}
         </span>
       )}

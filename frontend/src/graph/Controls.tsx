@@ -3,7 +3,6 @@
 import { Panel, useReactFlow } from "@xyflow/react";
 import {
   ArrowUpFromDot,
-  ChartBarDecreasing,
   Check,
   ChevronsDownUp,
   ChevronsUpDown,
@@ -20,6 +19,7 @@ import type { Tile } from "../api/records";
 import { type Command, useCommands } from "../commands/registry";
 import type { Trace } from "../diagram/highlight";
 import { IconButton } from "../ui/IconButton";
+import { OverlayControl } from "./OverlayControl";
 import type { Actions, Exploring } from "./useExploration";
 
 /** The icon set has this arrow only pointing up. */
@@ -50,14 +50,6 @@ export function Controls({ atlas, selected, search, update, actions, onReset, ch
   }
   const upstream = tracer("Trace upstream", "u", "up", "down");
   const downstream = tracer("Trace downstream", "n", "down", "up");
-  const shares = atlas.root.after?.parameters
-    ? {
-        title: "Show shares of the parameters",
-        keys: ["p"],
-        isOn: search.overlay === "parameters",
-        run: () => update({ overlay: search.overlay ? undefined : "parameters" }),
-      }
-    : undefined;
   const expand = { title: "Expand all", keys: ["e"], run: actions.expandAll };
   const collapse = { title: "Collapse all", keys: ["w"], run: actions.collapseAll };
   const zoomOut = { title: "Zoom out", keys: ["-"], run: () => flow.zoomOut() };
@@ -86,7 +78,7 @@ export function Controls({ atlas, selected, search, update, actions, onReset, ch
     tiles.find(isRepeat);
   const isSelecting = search.tile !== undefined && atlas.changes.length === 0;
   useCommands("Graph", [
-    ...[upstream, downstream, shares, expand, collapse, zoomIn, zoomOut, fit, ...more],
+    ...[upstream, downstream, expand, collapse, zoomIn, zoomOut, fit, ...more],
     repeat && {
       title: "Unfold or fold the nearest repeat",
       keys: ["o"],
@@ -106,7 +98,7 @@ export function Controls({ atlas, selected, search, update, actions, onReset, ch
       <ControlButton icon={ArrowUpFromDot} control={upstream} />
       <ControlButton icon={ArrowDownFromDot} control={downstream} />
       <span className="rule" />
-      <ControlButton icon={ChartBarDecreasing} control={shares} />
+      <OverlayControl atlas={atlas} search={search} update={update} />
       <ControlButton icon={ChevronsUpDown} control={expand} />
       <ControlButton icon={ChevronsDownUp} control={collapse} />
       <span className="rule" />
@@ -133,8 +125,7 @@ export function Controls({ atlas, selected, search, update, actions, onReset, ch
   );
 }
 
-function ControlButton({ icon, control }: { icon: LucideIcon; control: Control | undefined }) {
-  if (!control) return null;
+function ControlButton({ icon, control }: { icon: LucideIcon; control: Control }) {
   const { title, keys, isOn, run } = control;
   const shortcut = keys?.[0]?.toUpperCase();
   return (

@@ -5,10 +5,12 @@ import type { Tile } from "../api/records";
 import { useCommands } from "../commands/registry";
 import type { Atlas } from "../diagram/atlas";
 import { captionOf } from "../diagram/captions";
+import { faultOf } from "../diagram/execution";
 import { namedTiles } from "../diagram/search";
 import { type Mode, nodeOf } from "../diagram/sides";
 import { pathLabel, plural } from "../names";
 import { emblemOf } from "../theme/families";
+import { FaultBadge } from "../ui/Fault";
 import { Filter } from "../ui/Filter";
 import { Glyph } from "../ui/Glyph";
 import { IconButton } from "../ui/IconButton";
@@ -87,11 +89,13 @@ function Result({ id, atlas, tile, mode }: { id: string; atlas: Atlas; tile: Til
   const node = nodeOf(tile, mode);
   const frame = atlas.find(tile.parent ?? undefined);
   const within = frame && nodeOf(frame, mode).path;
+  const fault = faultOf(atlas, tile, mode, true);
   return (
     <ListBoxItem id={id} className="option" textValue={node.title}>
       <Glyph emblem={emblemOf(node)} small />
       <strong>{node.title}</strong>
       {mode === "diff" && tile.status && <StatusIcon status={tile.status} />}
+      {fault && <FaultBadge fault={fault} />}
       <span className="muted">
         {/* An operation's title is already its type. Its arguments tell it from the next. */}
         {node.kind === "operation" ? node.summary : captionOf(node)}

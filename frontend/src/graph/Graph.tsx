@@ -154,7 +154,7 @@ function Flow(props: Props) {
               onSelect={onSelect}
             />
           </Panel>
-          <Legend present={emblems} />
+          <Legend present={emblems} atlas={atlas} overlay={presentation.overlay} />
           <Controls
             {...props}
             actions={actions}

@@ -21,7 +21,7 @@ export const TileActions = createContext<Actions | null>(null);
 
 export const TileNode = memo(function TileNode({ data, selected }: NodeProps<TileFlowNode>) {
   const { figure, mode, isQuiet, isTabStop } = data;
-  const { tile, face, box, rect, depth, outline, ports } = figure;
+  const { tile, face, box, rect, depth, change, outline, ports } = figure;
   const actions = use(TileActions);
   // The text of a wide header slides along it, to stay on screen.
   const spare = box.open ? rect.width - box.width : 0;
@@ -54,8 +54,8 @@ export const TileNode = memo(function TileNode({ data, selected }: NodeProps<Til
       data-foldable={face.isFoldable || undefined}
       data-inlets={face.inlets > 1 || undefined}
       data-outlets={face.outlets > 0 || undefined}
-      data-status={outline ?? undefined}
-      data-tinted={(outline !== null && outline !== "error") || undefined}
+      data-status={change ?? undefined}
+      data-tinted={change !== null || undefined}
       data-selected={selected || undefined}
       data-quiet={isQuiet || undefined}
     >
@@ -85,7 +85,15 @@ export const TileNode = memo(function TileNode({ data, selected }: NodeProps<Til
       {(outline || selected) && (
         // SVG, because a CSS border is rounded to whole pixels before it is scaled.
         <svg className="outlines" width={rect.width} height={rect.height} aria-hidden>
-          {outline && <rect className="status-outline" width="100%" height="100%" rx={10} />}
+          {outline && (
+            <rect
+              className="status-outline"
+              data-status={outline}
+              width="100%"
+              height="100%"
+              rx={10}
+            />
+          )}
           {selected && <rect className="selection-outline" />}
         </svg>
       )}
@@ -139,12 +147,15 @@ function describe(face: Face): string {
     face.caption,
     face.remark,
     face.parameters,
-    face.share && `${face.share.label} of the parameters`,
+    face.amount,
+    face.share && `${face.share.label} of the ${face.share.whole}`,
     face.times,
     face.run?.label,
     ...face.guards,
     face.shapes.length > 0 && `${face.shapes.join(" ")} inferred`,
-    face.mismatch,
+    ...face.tensors.map(({ label, shape, dtype }) => `${label} ${shape} ${dtype}`.trim()),
+    face.fault?.label,
+    face.error.join(" "),
     face.label,
     face.label && face.isUnreached && UNREACHED,
     ...within,

@@ -3,6 +3,7 @@ import { useLayoutEffect, useMemo, useRef, useState } from "react";
 import type { ViewSearch } from "../address";
 import type { Tile } from "../api/records";
 import type { Atlas } from "../diagram/atlas";
+import { overlayOf } from "../diagram/measures";
 import { type Presentation, wayTo } from "../diagram/presentation";
 import { Subset } from "../diagram/subset";
 import type { Aim } from "./useCamera";
@@ -46,11 +47,11 @@ export function useExploration(exploring: Exploring) {
   useRecorded(exploring, "open", opened.write(frames));
   useRecorded(exploring, "unfold", unfolded.write(runs));
 
-  const showsShares = search.overlay === "parameters" && Boolean(atlas.root.after?.parameters);
+  const overlay = overlayOf(atlas, search.overlay);
   const showsDecided = search.guards === "all";
   const presentation: Presentation = useMemo(
-    () => ({ opened, unfolded, showsShares, showsDecided }),
-    [opened, unfolded, showsShares, showsDecided],
+    () => ({ opened, unfolded, overlay, showsDecided }),
+    [opened, unfolded, overlay, showsDecided],
   );
 
   const latest = useRef({ onSelect, selected, unfolded });

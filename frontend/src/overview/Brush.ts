@@ -1,4 +1,4 @@
-import type { Rect, Size } from "../layout/types";
+import type { Point, Rect, Size } from "../layout/types";
 import type { Colours } from "../theme/colours";
 import type { Stroke } from "./looks";
 import { contextOf, cssFont, type Font, setPlainText, shorten, widthOf } from "./text";
@@ -74,6 +74,16 @@ export class Brush {
     this.context.beginPath();
     this.context.roundRect(x + offset, y + offset, width, height, radius);
     this.context.stroke();
+  }
+
+  /** The icon of an error, which tells it from a removal where outlines are too small to. */
+  alert({ x, y }: Point, side: number): void {
+    const { status, card } = this.colours;
+    const disc = { x: x - side / 2, y: y - side / 2, width: side, height: side };
+    this.plate(disc, side / 2, status.error, card);
+    const stem = { x: x - side / 13, width: side / 6.5 };
+    this.fill({ ...stem, y: y - 0.3 * side, height: 0.35 * side }, 0, card);
+    this.fill({ ...stem, y: y + 0.17 * side, height: stem.width }, 0, card);
   }
 
   use({ colour, width, dashes, cap }: Stroke): void {

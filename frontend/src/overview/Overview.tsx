@@ -16,6 +16,7 @@ import type { Actions } from "../graph/useExploration";
 import type { Point } from "../layout/types";
 import { plural } from "../names";
 import { EMBLEMS, type Emblem, emblemOf } from "../theme/families";
+import { FaultBadge } from "../ui/Fault";
 import { Glyph } from "../ui/Glyph";
 import { Badge } from "../ui/Status";
 import { Brush, snap } from "./Brush";
@@ -160,7 +161,12 @@ function Tip({ figure, pointer, view }: { figure: Figure; pointer: Point; view: 
     [isLeft ? "right" : "left"]: (isLeft ? view.width - pointer.x : pointer.x) + TIP_GAP,
     [isAbove ? "bottom" : "top"]: (isAbove ? view.height - pointer.y : pointer.y) + TIP_GAP,
   };
-  const details = [face.caption, face.parameters, face.share?.label].filter(Boolean);
+  const details = [
+    face.caption,
+    face.parameters,
+    face.amount && face.share?.amount,
+    face.share?.label,
+  ].filter(Boolean);
   return (
     <>
       <div className="overview-hover" style={{ left: x, top: y, width, height }} />
@@ -173,6 +179,7 @@ function Tip({ figure, pointer, view }: { figure: Figure; pointer: Point; view: 
           <span className="muted">{details.join(" · ")}</span>
         </span>
         {face.status && <Badge status={face.status}>{face.label}</Badge>}
+        {face.fault && <FaultBadge fault={face.fault} />}
         {face.within.map(([status, count]) => (
           <Badge key={status} status={status}>
             {count}

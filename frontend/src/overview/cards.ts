@@ -2,6 +2,7 @@
 
 import { clamp } from "../collections";
 import type { Face } from "../diagram/face";
+import { percent } from "../diagram/measures";
 import type { Figure } from "../diagram/picture";
 import { HEAD_HEIGHT } from "../diagram/size";
 import type { Rect } from "../layout/types";
@@ -39,6 +40,13 @@ export function repeatsOf({ times, run }: Face): string {
   return [times, run?.isFolded && run.label].filter(Boolean).join(" ");
 }
 
+/** What an overlay says of it, from the fullest way of saying it to the shortest. */
+export function shareLabels({ share, amount }: Face): string[] {
+  if (!share) return [];
+  const part = percent(share.fraction);
+  return [amount ? `${share.amount} · ${part}` : share.label, part];
+}
+
 export function paintFrame(easel: Easel, figure: Figure, isQuiet: boolean): void {
   const { brush, view } = easel;
   const { colours } = brush;
@@ -53,7 +61,6 @@ export function paintFrame(easel: Easel, figure: Figure, isQuiet: boolean): void
     const room = { ...header, x: rect.x + slide, width: rect.width - slide };
     paintHead(easel, figure, room, isQuiet);
   }
-  paintShare(easel, figure, header);
 }
 
 export function paintCard(easel: Easel, figure: Figure, isQuiet: boolean): void {
@@ -72,7 +79,6 @@ export function paintCard(easel: Easel, figure: Figure, isQuiet: boolean): void 
     brush.plate(rect, radius, surfaceOf(figure, isQuiet, colours), colours.border);
     paintHead(easel, figure, rect, isQuiet);
   }
-  paintShare(easel, figure, rect);
 }
 
 /** Where a card has it when the overview takes over, and then ever more of the card's height. */
@@ -137,7 +143,8 @@ function paintHead(easel: Easel, figure: Figure, card: Rect, isQuiet: boolean): 
   }
   paintGlyph(easel, figure, glyph, isQuiet);
 
-  const second = face.share?.label ?? face.caption;
+  const fits = (line: string) => widthOf(line, small) <= room;
+  const second = face.fault?.label ?? shareLabels(face).find(fits) ?? face.caption;
   const secondWidth = widthOf(second, small);
   const isBelow = size >= 8.5 && card.height >= 2 * size + 3 && secondWidth <= room;
   const y = card.y + card.height / 2 + 0.5 - (isBelow ? size / 2 : 0);
@@ -147,12 +154,14 @@ function paintHead(easel: Easel, figure: Figure, card: Rect, isQuiet: boolean): 
   else if (end + 4 + secondWidth <= left + room) brush.write(second, small, muted, end + 4, y);
 }
 
-/** A bar along the foot, as long as the share is large. */
-function paintShare({ brush, view }: Easel, { face }: Figure, card: Rect): void {
-  if (!face.share) return;
+/** A bar along the foot. Shares are mostly too small to see from here, so the heaviest fills it. */
+export function paintShare({ brush, view }: Easel, figure: Figure, heaviest: number): void {
+  const { share } = figure.face;
+  if (!share) return;
+  const card = onScreen(figure.rect, view);
   const inset = RADIUS * view.zoom;
-  const height = Math.min(2, card.height);
-  const width = (card.width - 2 * inset) * face.share.fraction;
+  const height = Math.min(3, card.height);
+  const width = ((card.width - 2 * inset) * share.fraction) / heaviest;
   const bar = { x: card.x + inset, y: card.y + card.height - height, width, height };
   // A speck would look like dirt, and overstate the share.
   if (width >= 0.5) brush.fill(bar, 0, brush.colours.text);

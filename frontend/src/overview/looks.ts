@@ -20,16 +20,15 @@ export interface Stroke {
   cap: "butt" | "round";
 }
 
-export function surfaceOf({ outline }: Figure, isQuiet: boolean, colours: Colours): string {
+export function surfaceOf({ change }: Figure, isQuiet: boolean, colours: Colours): string {
   if (isQuiet) return colours.canvas;
-  return outline && outline !== "error"
-    ? mix(colours.status[outline], 0.05, colours.card)
-    : colours.card;
+  return change ? mix(colours.status[change], 0.05, colours.card) : colours.card;
 }
 
 export function outlineStroke(status: NonNullable<Figure["outline"]>, colours: Colours): Stroke {
   const stroke: Stroke = { colour: colours.status[status], width: 2, dashes: [], cap: "butt" };
   if (status === "removed") return { ...stroke, dashes: [6, 4] };
+  if (status === "interrupted") return { ...stroke, width: 1, dashes: [14, 4, 2, 4] };
   return status === "unresolved" ? { ...stroke, dashes: [0, 4.5], cap: "round" } : stroke;
 }
 

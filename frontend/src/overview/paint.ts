@@ -4,7 +4,7 @@ import type { Highlight } from "../diagram/highlight";
 import type { Figure, Line, Picture } from "../diagram/picture";
 import { grow } from "../layout/geometry";
 import { arrowheadPath } from "../layout/path";
-import { type Easel, paintCard, paintFrame, TITLE_ZOOM } from "./cards";
+import { type Easel, paintCard, paintFrame, paintShare, TITLE_ZOOM } from "./cards";
 import { lineStroke, outlineStroke, QUIET, RADIUS, SELECTION, stack } from "./looks";
 import { atLeast, onScreen, seenBy, within } from "./sight";
 import { paintTitles } from "./titles";
@@ -13,6 +13,7 @@ import { paintTitles } from "./titles";
 const SMALLEST_MARK = 5;
 /** What is drawn around a tile reaches this many pixels beyond it. */
 const OVERHANG = 12;
+const ALERT = 13;
 
 export function paint(easel: Easel, picture: Picture, highlight: Highlight): void {
   const { brush, view } = easel;
@@ -22,7 +23,9 @@ export function paint(easel: Easel, picture: Picture, highlight: Highlight): voi
   }
   paintLines(easel, lines, highlight);
   for (const figure of figures) {
-    if (!figure.box.open) paintCard(easel, figure, highlight.isQuiet(figure));
+    if (figure.box.open) continue;
+    paintCard(easel, figure, highlight.isQuiet(figure));
+    paintShare(easel, figure, picture.heaviest);
   }
   if (view.zoom >= 1.5 * TITLE_ZOOM) {
     for (const { x, y, text } of picture.labels) {
@@ -83,4 +86,5 @@ function paintMarks({ brush, view }: Easel, figure: Figure, highlight: Highlight
       brush.outline(rect, radius, outlineStroke(outline, brush.colours)),
     );
   }
+  if (outline === "error") brush.alert({ x: rect.x + rect.width, y: rect.y }, ALERT);
 }

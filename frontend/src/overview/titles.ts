@@ -4,13 +4,15 @@ import type { Highlight } from "../diagram/highlight";
 import type { Figure, Picture } from "../diagram/picture";
 import { overlaps } from "../layout/geometry";
 import type { Rect } from "../layout/types";
-import { type Easel, repeatsOf } from "./cards";
+import { type Easel, repeatsOf, shareLabels } from "./cards";
 import { onScreen } from "./sight";
 import { STRONG, shorten, widthOf } from "./text";
 
 const ROW = 16;
 const WIDEST = 190;
 const GAP = 14;
+/** From this part of the heaviest card's share, a card is named too. */
+const HEAVY = 0.5;
 
 export function paintTitles(easel: Easel, picture: Picture, seen: Figure[], highlight: Highlight) {
   const { brush, view, screen } = easel;
@@ -24,12 +26,17 @@ export function paintTitles(easel: Easel, picture: Picture, seen: Figure[], high
     const { face, box, depth } = figure;
     const repeats = repeatsOf(face);
     const rect = onScreen(figure.rect, view);
-    if (box.open ? rect.height < 1.5 * ROW : !repeats) continue;
+    const isHeavy = face.amount && (face.share?.fraction ?? 0) >= HEAVY * picture.heaviest;
+    const isNamed = repeats || isHeavy || figure.outline === "error";
+    if (box.open ? rect.height < 1.5 * ROW : !isNamed) continue;
     const isMajor = depth <= 1 || face.run !== null || repeats !== "";
     const font = { size: 11, weight: isMajor ? STRONG : 400 };
-    const share = face.share && `· ${face.share.label}`;
-    const whole = [face.title, repeats, share].filter(Boolean).join(" ");
-    const text = shorten(whole, font, isBeside ? margin : rect.width - 10);
+    const name = [face.title, repeats].filter(Boolean).join(" ");
+    const room = isBeside ? margin : rect.width - 10;
+    const remarks = face.fault ? [face.fault.label] : shareLabels(face);
+    const wordings = remarks.map((remark) => `${name} · ${remark}`);
+    const whole = wordings.find((each) => widthOf(each, font) <= room) ?? wordings.at(-1) ?? name;
+    const text = shorten(whole, font, room);
     if (text !== whole && text.length < 6) continue;
     const width = widthOf(text, font) + 8;
     const x = isBeside ? bounds.x - GAP - width + 4 : Math.max(rect.x + 1, screen.x);
@@ -48,7 +55,8 @@ export function paintTitles(easel: Easel, picture: Picture, seen: Figure[], high
     } else {
       brush.plate({ ...place, y: place.y + 1, height: ROW - 2 }, 4, colours.card, colours.border);
     }
-    const colour = isMajor && !highlight.isQuiet(figure) ? colours.text : colours.muted;
+    const plain = isMajor && !highlight.isQuiet(figure) ? colours.text : colours.muted;
+    const colour = figure.outline === "error" ? colours.status.error : plain;
     brush.write(text, font, colour, place.x + 4, middle + 0.5);
   }
 }

@@ -1,6 +1,7 @@
 /** The theme as plain `#rrggbb` colours, for what CSS does not reach: canvases and exports. */
 
 import type { Status } from "../api/records";
+import type { Fault } from "../diagram/execution";
 import { EMBLEMS, type Emblem } from "./families";
 import palette from "./palette.json" with { type: "json" };
 import type { Theme } from "./theme";
@@ -18,7 +19,7 @@ export interface Colours extends Readonly<typeof palette.surfaces.ink> {
   selection: string;
   /** Paler than the selection in Paper, where a thin dark line would read as an added one. */
   trace: string;
-  status: Record<Status | "error", string>;
+  status: Record<Status | Fault["status"], string>;
   glyphs: Record<Emblem, GlyphColours>;
 }
 
@@ -60,6 +61,7 @@ function derive(theme: Theme): Colours {
       inputs: inputsChanged[theme],
       unresolved: unresolved[theme],
       error: error[theme],
+      interrupted: mix(text, 0.5, surfaces.muted),
     },
     glyphs: eachEmblem((emblem) => {
       const { neutral } = EMBLEMS[emblem];

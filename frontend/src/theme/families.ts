@@ -14,6 +14,7 @@ import {
   type LucideIcon,
   Merge,
   Network,
+  Pi,
   Repeat,
   Ruler,
   Scale,
@@ -25,8 +26,8 @@ import {
 } from "lucide-react";
 import type { Family, Node } from "../api/records";
 
-/** Parameters and buffers have no family, but look unlike an unclassified operation. */
-export type Emblem = Family | "parameter" | "buffer";
+/** Parameters, buffers and constants have no family, but look unlike an unclassified operation. */
+export type Emblem = Family | "parameter" | "buffer" | "constant";
 
 interface Look {
   name: string;
@@ -57,9 +58,10 @@ export const EMBLEMS: Record<Emblem, Look> = {
   composite: { name: "Composite module", Icon: Box, neutral: "neutral" },
   parameter: { name: "Parameter", Icon: Weight, neutral: "neutral" },
   buffer: { name: "Buffer", Icon: Database, neutral: "neutral" },
+  constant: { name: "Constant", Icon: Pi, neutral: "neutral" },
   unclassified: { name: "Unclassified", Icon: Braces, neutral: "neutral" },
 };
 
 export function emblemOf({ kind, family }: Node): Emblem {
-  return kind === "parameter" || kind === "buffer" ? kind : family;
+  return kind === "parameter" || kind === "buffer" || kind === "constant" ? kind : family;
 }

@@ -52,7 +52,9 @@ export function Connections(props: Props) {
   );
 }
 
-function Ends(props: Props & { links: Link[]; end: "source" | "target"; argument?: string }) {
+export function Ends(
+  props: Props & { links: Link[]; end: "source" | "target"; argument?: string },
+) {
   const { atlas, mode, links, end, argument } = props;
   return (
     <dd className="ends">

@@ -1,15 +1,25 @@
-import type { ReactNode } from "react";
-import type { Change, Port, Span, Tile } from "../api/records";
+import type { Change, Node, Port, Span, Tile } from "../api/records";
 import type { Atlas } from "../diagram/atlas";
+import { faultOf } from "../diagram/execution";
 import { ASSUMED, guardLabel, openGuards } from "../diagram/face";
 import { bothSides, isShown, type Mode, nodeOf, type Place, sideOf } from "../diagram/sides";
-import { baseName, shapeLabel } from "../names";
+import { dtypeLabel, shapeLabel } from "../names";
 import { EMBLEMS, emblemOf } from "../theme/families";
+import { FaultBadge } from "../ui/Fault";
 import { Glyph } from "../ui/Glyph";
+import { CallFacts, Raised, StatusFact, Tensors } from "./Captured";
 import { ChangeDetails } from "./ChangeDetails";
 import { Connections, Fellows } from "./Connections";
+import { Fact, SourceFact } from "./Fact";
 
 const MOST_TIES = 8;
+
+/** What the type of a recorded call is. */
+const TYPE_NAMES: Partial<Record<Node["kind"], string>> = {
+  module: "Class",
+  layer: "Class",
+  operation: "Operator",
+};
 
 interface Props {
   atlas: Atlas;
@@ -65,6 +75,9 @@ function Block({ atlas, tile, mode, onSelect, onVisit }: Props) {
   const run = atlas.runOf(tile);
   const mismatch = atlas.mismatchAt(tile);
   const isDeclared = node.path !== null;
+  const isCaptured = Boolean(node.execution);
+  const fault = isCaptured && faultOf(atlas, tile, mode, true);
+  const subject = { atlas, tile, mode, onSelect };
   const visit = (span: Span) => onVisit({ side, span });
   return (
     <>
@@ -76,15 +89,19 @@ function Block({ atlas, tile, mode, onSelect, onVisit }: Props) {
             {[EMBLEMS[emblem].name, node.modifier].filter(Boolean).join(" · ")}
           </p>
         </div>
+        {fault && <FaultBadge fault={fault} />}
       </div>
+      <Raised {...subject} onVisit={visit} />
       {!isShown(tile, mode) && <p className="muted">It exists only {side} the change.</p>}
       {mismatch && <p className="problem">{mismatch}</p>}
       {atlas.changeIndexesOf(tile).map((index) => {
         const change = atlas.changes[index];
         return change && <ChangeDetails key={index} change={change} />;
       })}
+      <Tensors {...subject} />
       <dl className="facts">
-        <Fact name="Type">{node.type}</Fact>
+        <StatusFact {...subject} />
+        <Fact name={isCaptured ? (TYPE_NAMES[node.kind] ?? "Type") : "Type"}>{node.type}</Fact>
         <Fact name="Class" prose>
           {node.assumed && ASSUMED}
         </Fact>
@@ -93,9 +110,10 @@ function Block({ atlas, tile, mode, onSelect, onVisit }: Props) {
         <Fact name="Copy" prose>
           {run.length > 1 && `${run.indexOf(tile) + 1} of ${run.length} identical blocks`}
         </Fact>
-        <Fact name="Parameters">{node.parameters?.toLocaleString("en")}</Fact>
+        <CallFacts {...subject} />
+        <Fact name="Parameters">{!isCaptured && node.parameters?.toLocaleString("en")}</Fact>
         <Fact name="Tied to">{atlas.tiesOf(tile).slice(0, MOST_TIES).join("\n")}</Fact>
-        <Fact name="Inferred">{node.outputs.map(describePort).join("\n")}</Fact>
+        <Fact name="Inferred">{!isCaptured && node.outputs.map(describePort).join("\n")}</Fact>
         <Fact name="Guards">{openGuards(node).map(guardLabel).join("\n")}</Fact>
         <Fact name="Decided">{node.decidedGuards.map(guardLabel).join("\n")}</Fact>
         <Fact name="Calls">{node.calls}</Fact>
@@ -107,8 +125,8 @@ function Block({ atlas, tile, mode, onSelect, onVisit }: Props) {
         {!isSameLine(node.span, node.callSpan) && (
           <SourceFact name="Called" span={node.callSpan} onVisit={visit} />
         )}
-        <Fellows atlas={atlas} tile={tile} mode={mode} onSelect={onSelect} />
-        <Connections atlas={atlas} tile={tile} mode={mode} onSelect={onSelect} />
+        <Fellows {...subject} />
+        {!isCaptured && <Connections {...subject} />}
       </dl>
       {Object.keys(node.arguments).length > 0 && (
         <>
@@ -132,34 +150,5 @@ function isSameLine(one: Span, other: Span | null): boolean {
 
 function describePort({ name, shape, dtype }: Port): string {
   const part = name === "out" ? "" : `${name} `;
-  return `${part}${shapeLabel(shape)} ${dtype.replace("torch.", "")}`;
-}
-
-function Fact({ name, prose, children }: { name: string; prose?: boolean; children: ReactNode }) {
-  if (!children) return null;
-  return (
-    <div>
-      <dt>{breakAfter(name, /(?<=_)/)}</dt>
-      <dd data-prose={prose}>
-        {typeof children === "string" ? breakAfter(children, /(?<=\.)(?=\D)/) : children}
-      </dd>
-    </div>
-  );
-}
-
-function breakAfter(text: string, places: RegExp): ReactNode {
-  return text.split(places).flatMap((part, index) => [part, <wbr key={index} />]);
-}
-
-function SourceFact(props: { name: string; span: Span | null; onVisit: (span: Span) => void }) {
-  const { name, span, onVisit } = props;
-  if (!span) return null;
-  return (
-    <Fact name={name}>
-      <button type="button" className="source-link" title={span.file} onClick={() => onVisit(span)}>
-        {baseName(span.file)}
-        <wbr />:{span.line}
-      </button>
-    </Fact>
-  );
+  return `${part}${shapeLabel(shape)} ${dtypeLabel(dtype)}`;
 }

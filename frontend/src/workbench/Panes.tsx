@@ -20,6 +20,8 @@ interface Props {
   /** Until the reader drags it. */
   sidebarWidth?: number;
   inspector?: ReactNode;
+  /** Gives it more of the height, as it has more to say of a recorded call. */
+  isCaptured?: boolean;
   code: ReactNode;
   children: ReactNode;
 }
@@ -53,9 +55,10 @@ export function Panes(props: Props) {
       />
     );
   }
+  const height = props.isCaptured ? "50%" : "31%";
   const beside = [
     { name: "code pane", content: code, least: 100 },
-    { name: "inspector", content: inspector, size: code ? "31%" : undefined, least: 64 },
+    { name: "inspector", content: inspector, size: code ? height : undefined, least: 64 },
   ];
   const details = (code || inspector) && <Split orientation="vertical" parts={beside} />;
   const width = !code ? 300 : sidebar ? "30%" : "36%";

@@ -62,6 +62,7 @@ export function Workbench(props: Props) {
       sidebarName={navigatorName}
       sidebarWidth={props.navigatorWidth}
       inspector={inspector}
+      isCaptured={atlas.isCaptured}
       code={
         focus.showsCode && (
           <Code

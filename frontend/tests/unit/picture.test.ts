@@ -122,7 +122,7 @@ test("a share says so if another card counts the same weights", () => {
   const layers = ["embed", "head", "other"].map((id) => tile(id, null, { parameters: 50 }));
   const atlas = new Atlas(atlasOf(layers).diagram, [], { tied: [["embed.weight", "head.weight"]] });
   Object.assign(atlas.root.after ?? {}, { parameters: 100 });
-  const overlay = { ...COMPACT, showsShares: true };
+  const overlay = { ...COMPACT, overlay: "parameters" as const };
   expect(layers.map((layer) => faceOf(atlas, layer, "after", overlay).share?.label)).toEqual([
     "50%, shared",
     "50%, shared",

@@ -74,9 +74,10 @@ test("a share of the parameters counts the copies that a tile stands for", () =>
   const counted = atlasOf(atlas.diagram.tiles.slice(1));
   Object.assign(counted.root.after ?? {}, { parameters: 400 });
   const share = (unfolded: string[]) =>
-    faceOf(counted, at("h/0/up"), "after", { ...showing([], unfolded), showsShares: true }).share;
-  expect(share([])).toEqual({ fraction: 0.75, label: "75% for all 3" });
-  expect(share(["h/0"])).toEqual({ fraction: 0.25, label: "25%" });
+    faceOf(counted, at("h/0/up"), "after", { ...showing([], unfolded), overlay: "parameters" })
+      .share;
+  expect(share([])).toMatchObject({ fraction: 0.75, label: "75% for all 3" });
+  expect(share(["h/0"])).toMatchObject({ fraction: 0.25, label: "25%" });
 });
 
 test("a search lists a repeated layer once, and a copy when its path is given", () => {
