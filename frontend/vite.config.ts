@@ -23,6 +23,11 @@ export default defineConfig({
   worker: { format: "es" },
   server: {
     proxy: {
+      "/captures/": {
+        target: server,
+        changeOrigin: true,
+        configure: (proxy) => proxy.on("proxyReq", vouch),
+      },
       "/graphql": {
         target: server,
         changeOrigin: true,

@@ -65,13 +65,14 @@ AUDIENCES = [
         """Query.project Query.models Query.factories Query.suggestedCalls Query.pythonExport
         Query.reviewMarkdown Query.members Query.jobs Query.job Query.liveGraphs Query.liveGraph
         Query.pullRequests Query.pullRequest Query.pullRequestUpdated
+        Query.captures Query.capture Query.captureSource
         Subscription.jobs Subscription.liveGraph Subscription.liveGraphs""",
     ),
     (
         EDITORS,
         """Query.shareLinks Mutation.shareReview Mutation.shareGraph Mutation.revokeShareLink
         Mutation.refreshProject Mutation.followModel Mutation.unfollowModel
-        Mutation.saveArrangement""",
+        Mutation.saveArrangement Mutation.deleteCapture""",
     ),
     (PROJECT_ADMINS - SCRIPTS, "Mutation.inviteToProject"),
     (
@@ -103,7 +104,12 @@ ROUTES = {
     "/webhooks/{webhook}": ("POST", "/webhooks/unsigned", 401),
     "/auth/oidc/callback": ("GET", "/auth/oidc/callback", 303),
 }
-"""No route answers by who asks: each gives every caller this status, and the same body."""
+"""None of these answers by who asks: each gives every caller this status, and the same body."""
+
+GUARDED_ROUTES = {
+    "/captures/{project}": ("POST", "/captures/nets", EDITORS),
+    "/captures/{project}/{capture}": ("GET", "/captures/nets/x", VIEWERS),
+}
 
 DENIALS = {"UNAUTHENTICATED", "FORBIDDEN", "UNKNOWN_PROJECT"}
 
@@ -179,7 +185,8 @@ def codes_of(client, name, sides) -> set[str]:
 
 def test_every_field_and_route_has_a_rule_and_an_audience(client):
     assert set(FIELDS) == set(rules.FIELDS) == set(ALLOWED)
-    assert {route.path_format for route in client.app.routes} == set(rules.ROUTES) == set(ROUTES)
+    served = {route.path_format for route in client.app.routes}
+    assert served == set(rules.ROUTES) == {*ROUTES, *GUARDED_ROUTES}
 
 
 def test_fields_let_in_their_audience_and_nobody_else(caller, become, sides, stored):
@@ -194,7 +201,9 @@ def test_fields_let_in_their_audience_and_nobody_else(caller, become, sides, sto
     assert [name for name in allowed if codes_of(become(), name, sides) & DENIALS] == []
 
 
-def test_routes_tell_no_caller_more_than_a_stranger(team, become, tmp_path):
+def test_routes_tell_nobody_outside_their_audience_more_than_a_stranger(
+    team, caller, become, tmp_path
+):
     (tmp_path / "canvas/assets").mkdir(parents=True)
     for file in ("index.html", "assets/app.js"):
         (tmp_path / "canvas" / file).write_text("the Canvas")
@@ -202,6 +211,9 @@ def test_routes_tell_no_caller_more_than_a_stranger(team, become, tmp_path):
         own = become().request(method, address, follow_redirects=False)
         public = team.stranger().request(method, address, follow_redirects=False)
         assert (own.status_code, own.text) == (status, public.text), address
+    for method, address, audience in GUARDED_ROUTES.values():
+        code = become().request(method, address).json()["code"]
+        assert (code in DENIALS) == (caller not in audience), address
 
 
 def test_lists_and_errors_do_not_give_away_a_project(team, nets):

@@ -21,6 +21,7 @@ from layerdiff.store.tables.accounts import UserRow
 from layerdiff.store.tables.projects import ForgeHostRow, ProjectRow
 from layerdiff.store.tables.shares import ShareRow
 from tests.conftest import WIDER_NET
+from tests.support.captures import document, upload
 from tests.support.forge import TOKEN
 from tests.support.portal import ADDRESS, Client
 
@@ -35,6 +36,10 @@ MEMBER = """{
         model revision parameters arrangement { version open }
         history { kind summary parameters changes { path } }
         drawing { graph { nodes { path arguments } } sources { path text } }
+    }
+    captures(project: "vision") {
+        id digest model inputs devices flops author createdAt canDelete
+        graph { run { torch } nodes { id outputs { shape } execution { status } } edges { target } }
     }
 }"""
 SIGN_IN = (
@@ -118,6 +123,7 @@ def make_sample(portal, client, forge, add_remote, run_jobs, team):
     forge.push("team/vision", {"model.py": WIDER_NET})
     change('refreshProject(project: "vision") { id }')
     run_jobs()
+    upload(client, document(), "vision")
     link = change('shareReview(project: "vision", base: "HEAD~1", head: "HEAD") { url base head }')
 
     # No mirror, no host to contact, and no day on which the link expires.

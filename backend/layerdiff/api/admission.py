@@ -14,8 +14,9 @@ from strawberry.extensions import (
     SchemaExtension,
 )
 
-from layerdiff.api.context import Connection, Context, identify_caller
+from layerdiff.api.context import Connection, Context, identify_caller, portal_of
 from layerdiff.errors import Refusal
+from layerdiff.portal.callers import Caller
 
 MAX_DEPTH = 10
 MAX_ALIASES = 20
@@ -55,16 +56,20 @@ def address_of(connection: Connection) -> str:
     return connection.client.host if connection.client else ""
 
 
+async def admit(connection: Connection) -> Caller:
+    caller = await identify_caller(connection)
+    who = caller.user_id or f"{caller.share and caller.share.id} {address_of(connection)}"
+    limit = RateLimitItemPerMinute(portal_of(connection).settings.requests_per_minute)
+    throttle_of(connection).count(limit, "requests", who)
+    return caller
+
+
 class Admit(SchemaExtension):
     """For each operation, as one WebSocket carries many and may outlive its credentials."""
 
     async def on_operation(self) -> AsyncIterator[None]:
         context: Context = self.execution_context.context
-        connection = context.connection
-        context.caller = caller = await identify_caller(connection)
-        who = caller.user_id or f"{caller.share and caller.share.id} {address_of(connection)}"
-        limit = RateLimitItemPerMinute(context.portal.settings.requests_per_minute)
-        throttle_of(connection).count(limit, "requests", who)
+        context.caller = await admit(context.connection)
         yield
 
 

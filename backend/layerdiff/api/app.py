@@ -11,11 +11,12 @@ from litestar.exceptions import HTTPException
 from litestar.static_files import create_static_files_router
 from litestar.types import Message, Scope
 
-from layerdiff.api import sign_on, webhooks
+from layerdiff.api import sign_on, transfers, webhooks
 from layerdiff.api.admission import Throttle
 from layerdiff.api.endpoint import GraphQL
 from layerdiff.api.guards import guard_route
 from layerdiff.api.origins import guard_origin
+from layerdiff.errors import Refusal
 from layerdiff.portal.portal import Portal
 
 CANVAS = Path(__file__).with_name("canvas")
@@ -73,7 +74,7 @@ async def _secure(message: Message, _: Scope) -> None:
 
 
 async def _log_fault(error: Exception, scope: Scope) -> None:
-    if not isinstance(error, HTTPException):
+    if not isinstance(error, HTTPException | Refusal):
         _log.error("%s failed", scope.get("path_template"), exc_info=error)
 
 
@@ -85,7 +86,7 @@ def create_app(portal: Portal, canvas: Path = CANVAS) -> Litestar:
         cache_control=CacheControlHeader(max_age=365 * 24 * 3600, immutable=True),
     )
     return Litestar(
-        [GraphQL, _health, sign_on.callback, webhooks.receive, assets, _page],
+        [GraphQL, _health, sign_on.callback, webhooks.receive, transfers.routes, assets, _page],
         guards=[guard_origin, guard_route],
         state=State({"portal": portal, "canvas": canvas, "throttle": Throttle()}),
         before_send=[_secure],

@@ -43,6 +43,7 @@ DESCRIPTIONS: dict[str, dict[str, str]] = {
         "edges": "The data flow.",
         "notes": "The limits of this graph's coverage.",
     },
+    "Capture": {"run": "How the call was made."},
     "Node": {
         "": "A card, or a frame around other nodes.",
         "id": "Unique within the graph.",

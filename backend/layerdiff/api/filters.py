@@ -8,9 +8,10 @@ import strawberry
 
 from layerdiff.api.enums import mirror_enum
 from layerdiff.api.paging import After, page
+from layerdiff.graph.captures import Capture
 from layerdiff.graph.changes import ModelReview, ModelStatus, Status
 from layerdiff.graph.families import Family
-from layerdiff.graph.nodes import Kind, ModelList
+from layerdiff.graph.nodes import Graph, Kind, ModelList
 from layerdiff.portal.answers import DatedReview, DrawnGraph
 
 Wanted = Sequence[enum.Enum] | None
@@ -34,7 +35,7 @@ def _is_among(value: enum.Enum, wanted: Wanted) -> bool:
 
 
 def _nodes(
-    root: DrawnGraph,
+    root: Graph,
     kind: Annotated[Wanted, _any_of(Kind)] = None,
     family: Annotated[Wanted, _any_of(Family)] = None,
     under: Annotated[
@@ -57,7 +58,7 @@ def _nodes(
 
 
 def _edges(
-    root: DrawnGraph,
+    root: Graph,
     touching: Annotated[
         list[str] | None,
         strawberry.argument(
@@ -99,6 +100,7 @@ def _changes(root: ModelReview, status: Annotated[Wanted, _any_of(Status)] = Non
 
 FILTERS: dict[type, dict[str, Callable[..., object]]] = {
     DrawnGraph: {"nodes": _nodes, "edges": _edges},
+    Capture: {"nodes": _nodes, "edges": _edges},
     ModelList: {"models": _listed_models},
     DatedReview: {"models": _reviewed_models},
     ModelReview: {"changes": _changes},

@@ -11,6 +11,7 @@ from strawberry.tools import merge_types
 from strawberry.types import get_object_definition
 from strawberry.utils.str_converters import to_camel_case
 
+from layerdiff.api.admission import admit
 from layerdiff.api.context import Connection, Info, identify_caller
 from layerdiff.api.rules import FIELDS, ROUTES, Rule, require
 from layerdiff.errors import Refusal
@@ -21,7 +22,8 @@ async def guard_route(connection: Connection, _: BaseRouteHandler) -> None:
     rule = ROUTES.get(connection.scope["path_template"] or "/")
     if rule is not Rule.ANYONE:
         try:
-            require(rule, await identify_caller(connection), connection.path_params.get("project"))
+            connection.state.caller = caller = await admit(connection)
+            require(rule, caller, connection.path_params.get("project"))
         except Refusal as refusal:
             raise PermissionDeniedException(str(refusal)) from refusal
 

@@ -7,7 +7,7 @@ import enum
 from collections.abc import Callable
 from functools import cache
 from types import NoneType, UnionType
-from typing import Any, NewType, Union, get_args, get_origin
+from typing import Any, Literal, NewType, Union, get_args, get_origin
 
 import msgspec
 import strawberry
@@ -54,6 +54,7 @@ _LEAVES: dict[object, object] = {
     str: str,
     int: int,
     bool: bool,
+    Literal[1]: int,
     Count: BigInt,
     Diagram: DiagramJSON,
     ModelDiff: ModelDiffJSON,

@@ -53,6 +53,11 @@ FIELDS: dict[str, Rule] = {
     "Mutation.shareReview": Rule.EDITOR,
     "Mutation.shareGraph": Rule.EDITOR,
     "Mutation.revokeShareLink": Rule.EDITOR,
+    # Stored captures
+    "Query.captures": Rule.VIEWER,
+    "Query.capture": Rule.VIEWER,
+    "Query.captureSource": Rule.VIEWER,
+    "Mutation.deleteCapture": Rule.EDITOR,  # And another's capture needs an admin.
     # Accounts
     "Query.session": Rule.ANYONE,
     "Query.accountLink": Rule.ANYONE,
@@ -112,6 +117,8 @@ ROUTES: dict[str, Rule] = {
     "/healthz": Rule.ANYONE,
     "/webhooks/{webhook}": Rule.ANYONE,  # A delivery is signed.
     "/auth/oidc/callback": Rule.ANYONE,
+    "/captures/{project}": Rule.EDITOR,
+    "/captures/{project}/{capture}": Rule.VIEWER,
     # The Canvas holds no data.
     "/": Rule.ANYONE,
     "/{address}": Rule.ANYONE,

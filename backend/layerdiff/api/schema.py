@@ -7,6 +7,7 @@ from layerdiff.api.failures import Schema
 from layerdiff.api.fields import (
     account,
     bots,
+    captures,
     entry,
     hosting,
     invitations,
@@ -38,6 +39,7 @@ Query = guarded(
     pulls.PullQueries,
     live.LiveQueries,
     bots.BotQueries,
+    captures.CaptureQueries,
 )
 
 Mutation = guarded(
@@ -53,6 +55,7 @@ Mutation = guarded(
     jobs.JobMutations,
     live.LiveMutations,
     bots.BotMutations,
+    captures.CaptureMutations,
 )
 
 Subscription = guarded(

@@ -9,3 +9,7 @@ def review_path(
     given = {name: value for name, value in {"model": target, "pull": pull}.items() if value}
     query = f"?{urlencode(given, safe='/:')}" if given else ""
     return f"/p/{quote(project)}/review/{quote(f'{base}...{head}', safe='/:')}{query}"
+
+
+def capture_path(project: str, capture: str) -> str:
+    return f"/p/{quote(project)}/capture/{capture}"

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Awaitable, Callable, Hashable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import TypeVar
@@ -165,21 +165,34 @@ class Portal:
         sides = [await self.readings.read(project, each) for each in earlier]
         sides.append(await self.readings.read(project, last, overlays))
         files = (project.root, *((side.label, side.digest) for side in sides))
-        key = (files, job, *arguments)
+
+        async def compute() -> bytes:
+            result = await self.pool.run(job, project.root, *sides, *arguments)
+            answer, others = (result, {}) if isinstance(result, bytes) else result
+            for question, encoded in others.items():
+                self._keep((files, *question), encoded)
+            return answer
+
+        encoded = await self.remember((files, job, *arguments), compute)
+        return msgspec.json.decode(encoded, type=record)
+
+    async def remember(self, key: Hashable, compute: Callable[[], Awaitable[bytes]]) -> bytes:
+        """An answer that depends on its key alone: cached, under way, or else computed now."""
 
         async def run() -> bytes:
             try:
-                result = await self.pool.run(job, project.root, *sides, *arguments)
+                answer = await compute()
             finally:
                 del self._running[key]
-            answer, others = (result, {}) if isinstance(result, bytes) else result
-            for question, encoded in {**others, (job, *arguments): answer}.items():
-                if len(encoded) <= self._cache.maxsize:
-                    self._cache[files, *question] = encoded
+            self._keep(key, answer)
             return answer
 
-        if (encoded := self._cache.get(key)) is None:
-            if key not in self._running:
-                self._running[key] = asyncio.create_task(run())
-            encoded = await asyncio.shield(self._running[key])
-        return msgspec.json.decode(encoded, type=record)
+        if (encoded := self._cache.get(key)) is not None:
+            return encoded
+        if key not in self._running:
+            self._running[key] = asyncio.create_task(run())
+        return await asyncio.shield(self._running[key])
+
+    def _keep(self, key: Hashable, encoded: bytes) -> None:
+        if len(encoded) <= self._cache.maxsize:
+            self._cache[key] = encoded

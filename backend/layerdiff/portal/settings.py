@@ -33,6 +33,8 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     """How long a worker may be silent before others take its jobs."""
     requests_per_minute: Positive = 1200
     """For each account, guest or address."""
+    project_captures_mb: Positive = 2048
+    """How much the capture files of one project may take, before compression."""
     session_days: Annotated[int, msgspec.Meta(gt=0, le=365)] = 30
     """From a sign-in to the next."""
     oidc_issuer: str | None = None

@@ -111,6 +111,8 @@ def _port_identity(tile: Tile, side: int, port: int) -> int | str:
     """A key of the result is the same port on both sides, wherever it comes among the others."""
     if not tile.before or not tile.after or tile.after.kind is not Kind.OUTPUT:
         return port
+    if tile.before is tile.after:
+        return port  # Searching would take long in a capture that returns thousands of tensors.
     names = tile.before.inputs, tile.after.inputs
     own = names[side][port : port + 1]
     return own[0] if own and own[0] in names[1 - side] else port

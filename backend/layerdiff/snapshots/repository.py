@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 import pygit2
-from pygit2.enums import SortMode
+from pygit2.enums import ObjectType, SortMode
 
 from layerdiff.errors import NotARepository, UnknownRevision
 from layerdiff.snapshots import checkout, objects
@@ -83,6 +83,12 @@ class Repository:
         elif label != EMPTY:
             objects.add_tree(listing, self._git, self._commit(label).tree_id, folder)
         return listing.finish(label)
+
+    def find_blob(self, path: str, identity: str) -> bytes | None:
+        """The file with this full id, in whichever commit. `path` only names it in errors."""
+        if identity not in self._git or self._git.odb.read_header(identity)[0] != ObjectType.BLOB:
+            return None
+        return objects.read_blob(self._git, path, identity)
 
     def merge_base(self, first: str, second: str) -> str:
         base = self._git.merge_base(self._parse(first).id, self._parse(second).id)

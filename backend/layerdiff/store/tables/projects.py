@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from sqlalchemy import false
 from sqlalchemy.orm import Mapped, mapped_column
 
 from layerdiff.forges.addresses import ForgeKind
@@ -30,6 +31,8 @@ class ProjectRow(Row):
     """Of the last good refresh."""
     problem: Mapped[str | None]
     """Why the last refresh failed."""
+    runs_captures: Mapped[bool] = mapped_column(default=False, server_default=false())
+    """Whether the capture service may run its code."""
 
 
 class ForgeHostRow(Row):
