@@ -50,6 +50,8 @@ class JobRow(Row):
     step: Mapped[str | None]
     done: Mapped[int | None]
     total: Mapped[int | None]
+    result: Mapped[str | None]
+    """The id of the capture that it stored."""
     error: Mapped[str | None]
     error_code: Mapped[str | None]
     attempts: Mapped[int] = mapped_column(default=0)

@@ -53,3 +53,4 @@ def upgrade() -> None:
         "projects",
         sa.Column("runs_captures", sa.Boolean(), server_default=sa.false(), nullable=False),
     )
+    op.add_column("jobs", sa.Column("result", sa.Text(), nullable=True))
