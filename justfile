@@ -22,7 +22,7 @@ test: build _torch _chromium
 test-postgres *arguments: _python _torch _postgres
     tests/support/with-postgres pytest --quiet --numprocesses auto -m store "$@"
 
-# Measure on real code: libraries, replay, accounting, weights, exports or canvas
+# Measure on real code: libraries, replay, accounting, weights, exports, captures or canvas
 [no-cd, no-exit-message]
 bench *arguments: _python
     if [ "${1-}" = canvas ]; then just --justfile {{ quote(justfile()) }} _chromium; fi

@@ -16,8 +16,8 @@ class RealModel:
     parameters: int
 
 
-def build(target: str, folders: list[str]) -> RealModel | str:
-    """The model, or the name of the error that its constructor raises."""
+def names_of(file: str, folders: list[str]) -> dict[str, Any]:
+    """Imports a library's file."""
     sys.dont_write_bytecode = True
     sys.path[:0] = [folder for folder in folders if folder not in sys.path]
     os.environ["HF_HUB_OFFLINE"] = "1"
@@ -25,8 +25,15 @@ def build(target: str, folders: list[str]) -> RealModel | str:
     import torch
 
     _skip_compiled_operators(torch)
+    return vars(importlib.import_module(file.removesuffix(".py").replace("/", ".")))
+
+
+def build(target: str, folders: list[str]) -> RealModel | str:
+    """The model, or the name of the error that its constructor raises."""
+    import torch
+
     file, _, call = target.partition(":")
-    names = vars(importlib.import_module(file.removesuffix(".py").replace("/", ".")))
+    names = names_of(file, folders)
     try:
         try:
             with torch.device("meta"):

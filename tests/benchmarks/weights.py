@@ -1,8 +1,6 @@
 """The weights that are read from source, beside those that real torch builds."""
 
 import re
-import subprocess
-import sys
 import tomllib
 from collections import Counter
 from collections.abc import Iterator
@@ -24,8 +22,6 @@ Library = Literal["torchvision", "timm", "transformers", "diffusers", "monai"]
 
 _LISTED = {"monai": "monai/networks/nets", "diffusers": "diffusers/models"}
 _EVERY = {"timm": 5, "transformers": 3}
-_REQUIREMENTS = ("einops", "importlib_metadata", "pillow", "requests", "scipy")
-"""What the libraries need beside torch and each other. transformers brings the rest."""
 _DEADLINE = 300
 _OUTCOMES = ("exact", "incomplete", "wrong", "crashes", "not judged")
 
@@ -46,8 +42,7 @@ def weights(*names: Library, folder: Path = wheels.DEFAULT_FOLDER, verbose: bool
     verbose
         Say why each incomplete model is.
     """
-    importable = [str(wheels.unpacked(name, folder)) for name in ("torchvision", "timm")]
-    importable.append(str(_requirements(folder)))
+    importable = wheels.importable(folder)
     rows, has_failed = [], False
     for name in names or wheels.VERSIONS:
         sources = wheels.unpacked(name, folder)
@@ -65,15 +60,6 @@ def weights(*names: Library, folder: Path = wheels.DEFAULT_FOLDER, verbose: bool
         rows.append({"library": sources.name, "models": len(targets), **counts})
     print_table(rows)
     return int(has_failed)
-
-
-def _requirements(folder: Path) -> Path:
-    destination = folder / "requirements"
-    if not destination.is_dir():
-        install = [sys.executable, "-m", "pip", "install", "--quiet", "--target", str(destination)]
-        pinned = f"transformers=={wheels.VERSIONS['transformers']}"
-        subprocess.run([*install, pinned, *_REQUIREMENTS], check=True)
-    return destination
 
 
 def _targets(library: str, sources: Path) -> Iterator[str]:

@@ -15,7 +15,25 @@ VERSIONS = {
     "diffusers": "0.43.0",
     "monai": "1.6.2",
 }
+_REQUIREMENTS = ("einops", "importlib_metadata", "pillow", "requests", "scipy")
+"""What the libraries need beside torch and each other. transformers brings the rest."""
 DEFAULT_FOLDER = platformdirs.user_cache_path("layerdiff-benchmarks", appauthor=False)
+
+
+def importable(folder: Path) -> list[str]:
+    """The folders from which torchvision, timm and transformers can be imported."""
+    transformers = f"transformers=={VERSIONS['transformers']}"
+    whole = installed(folder / "requirements", transformers, *_REQUIREMENTS)
+    return [
+        str(each) for each in (unpacked("torchvision", folder), unpacked("timm", folder), whole)
+    ]
+
+
+def installed(destination: Path, *requirements: str) -> Path:
+    if not destination.is_dir():
+        install = [sys.executable, "-m", "pip", "install", "--quiet", "--target", str(destination)]
+        subprocess.run([*install, *requirements], check=True)
+    return destination
 
 
 def unpacked(library: str, folder: Path) -> Path:

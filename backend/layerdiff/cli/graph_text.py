@@ -13,11 +13,13 @@ from layerdiff.graph.nodes import Graph, Kind, ModelList, Node
 from layerdiff.graph.shapes import Shapes
 
 _DECLARED = (Kind.MODULE, Kind.LAYER)
+_PORTS = 6
 _STYLES = {
     Kind.MODULE: "bold",
     Kind.LAYER: "cyan",
     Kind.PARAMETER: "magenta",
     Kind.BUFFER: "magenta",
+    Kind.CONSTANT: "magenta",
     Kind.OPAQUE: "yellow",
 }
 
@@ -31,7 +33,7 @@ def model_lines(result: ModelList) -> Iterator[Text]:
     yield from note_section("Notes", result.notes)
 
 
-def graph_lines(graph: Graph, diagram: Diagram, lists_keys: bool = False) -> Iterator[Text]:
+def tree_lines(graph: Graph, diagram: Diagram) -> Iterator[Text]:
     children: dict[str | None, list[Tile]] = defaultdict(list)
     for tile in diagram.tiles:
         children[tile.parent].append(tile)
@@ -39,8 +41,11 @@ def graph_lines(graph: Graph, diagram: Diagram, lists_keys: bool = False) -> Ite
     mismatch = graph.shapes.mismatch if graph.shapes else None
 
     def rejection(tile: Tile, indent: str) -> Iterator[Text]:
-        if mismatch and mismatch.node == _node(tile).id:
+        node = _node(tile)
+        if mismatch and mismatch.node == node.id:
             yield line((indent, "dim"), (f"✗ {mismatch.message}", "bold red"))
+        if error := node.execution and node.execution.error:
+            yield line((indent, "dim"), (f"✗ {error.type}: {error.message}", "bold red"))
 
     def branches(frame: Tile, indent: str) -> Iterator[Text]:
         yield from rejection(frame, indent)
@@ -57,6 +62,10 @@ def graph_lines(graph: Graph, diagram: Diagram, lists_keys: bool = False) -> Ite
             )
         )
         yield from branches(root, "")
+
+
+def graph_lines(graph: Graph, diagram: Diagram, lists_keys: bool = False) -> Iterator[Text]:
+    yield from tree_lines(graph, diagram)
     notes = graph.notes
     if weights := graph.weights:
         yield from weights_lines(weights, lists_keys)
@@ -94,14 +103,20 @@ def _describe(tile: Tile) -> list[Part]:
         detail = node.summary
     else:
         label = "" if node.title == node.kind else node.kind.value
-        detail = " ".join(filter(None, (label, node.calls or node.summary)))
-    outputs = ", ".join(shape_text(port.shape) for port in node.outputs)
+        # A captured tensor's summary is its shape, which follows anyway.
+        summary = "" if node.execution else node.summary
+        detail = " ".join(filter(None, (label, node.calls or summary)))
+    outputs = ", ".join(shape_text(port.shape) for port in node.outputs[:_PORTS])
+    if node.outputs[_PORTS:]:
+        outputs += f" and {len(node.outputs) - _PORTS:,} more"
+    ran = node.execution
     times = str(tile.copies) if tile.copies > 1 else node.repeat
     return spaced(
         (node.title, _STYLES.get(node.kind, "")),
         detail,
         ("default class" if node.assumed else "", "dim"),
         (f"× {times}" if times else "", "bold"),
+        (f"call {ran.call} of {ran.calls}" if ran and ran.calls > 1 else "", "dim"),
         _parameters(tile),
         (f"→ {outputs}" if outputs else "", "green"),
         (f"[{'; '.join(node.guards)}]" if node.guards else "", "italic"),

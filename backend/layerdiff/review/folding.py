@@ -44,9 +44,15 @@ class _Folder:
             self.children.setdefault(tile.parent, []).append(tile)
         self.incoming: dict[str, list[Link]] = {}
         self.consumers: dict[str, list[str]] = {}
+        self.returned: set[str] = set()
+        """In a capture, each block may hand something to the output, such as its cached keys."""
+        outputs = {tile.id for tile in diagram.tiles if _is_captured_output(tile)}
         for link in diagram.links:
             self.incoming.setdefault(link.target, []).append(link)
-            self.consumers.setdefault(link.source, []).append(link.target)
+            if link.target in outputs:
+                self.returned.add(link.source)
+            else:
+                self.consumers.setdefault(link.source, []).append(link.target)
         self.copy_of: dict[str, str] = {}
         self.stand_in: dict[str, str] = {}
 
@@ -81,6 +87,9 @@ class _Folder:
         pairs = zip(old, new, strict=False)
         if len(old) != len(new) or not all(_are_alike(*pair, numbers) for pair in pairs):
             return False
+        for first, second in zip(old, new, strict=True):
+            if first.id in self.returned and second.id not in self.returned:
+                return False
         old_ids, new_ids = ({inner.id for inner in side} for side in (old, new))
         fed = {
             consumer for inner in old_ids for consumer in self.consumers.get(inner, ())
@@ -93,6 +102,11 @@ class _Folder:
         return is_loose or (
             bool(fed) and fed <= new_ids and sources[1] <= sources[0] | old_ids | new_ids
         )
+
+
+def _is_captured_output(tile: Tile) -> bool:
+    node = tile.after or tile.before
+    return bool(node and node.execution and node.kind is Kind.OUTPUT)
 
 
 def _number(tile: Tile) -> str:
@@ -118,4 +132,5 @@ def _look(node: Node | None) -> Hashable:
         return None
     outputs = tuple((port.name, tuple(port.shape), port.dtype) for port in node.outputs)
     written = (node.type, node.span, tuple(node.arguments), tuple(node.guards))
-    return written, node.parameters, outputs
+    ran = node.execution and (node.execution.status, node.execution.flops)
+    return written, node.parameters, outputs, ran

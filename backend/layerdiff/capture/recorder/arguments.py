@@ -15,8 +15,8 @@ from layerdiff.capture.recording import Step
 _READ_OUTS = frozenset(
     ["item", "tolist", "numpy", "__array__", "__int__", "__float__", "__index__", "__complex__"]
 )
-_FROM_DATA = ("tensor", "as_tensor", "asarray", "new_tensor", "sparse_coo_tensor")
-_INDEXING = ("__getitem__", "__setitem__")
+FROM_DATA = ("tensor", "as_tensor", "asarray", "new_tensor", "sparse_coo_tensor")
+INDEXING = ("__getitem__", "__setitem__")
 
 
 def _named(args: Arguments, kwargs: Keywords, function: object) -> Iterator[tuple[str, Any]]:
@@ -70,9 +70,9 @@ class Numbers:
         name = function_name(function).rpartition(".")[2]
         texts = {}
         for key, value in _named(args, kwargs, function):
-            if name in _FROM_DATA and key not in ("dtype", "device"):
+            if name in FROM_DATA and key not in ("dtype", "device"):
                 continue
-            is_index = name in _INDEXING and key == "1" and not isinstance(value, torch.Tensor)
+            is_index = name in INDEXING and key == "1" and not isinstance(value, torch.Tensor)
             if is_index or not tensors_in(value, key):
                 texts[key] = text_of(value, is_shown)
         return texts

@@ -58,6 +58,11 @@ class Flow:
             Known(weakref.ref(tensor), memory, memory.first, 0, None, not memory.first)
         )
 
+    def is_new(self, tensor: torch.Tensor) -> bool:
+        """Whether nothing has been seen of it, or of its memory."""
+        known = self._tensors.get(id(tensor))
+        return not (known and known.tensor() is tensor) and not self._memory(tensor).first
+
     def note_result(self, tensor: torch.Tensor, step: Step, viewed: Known | None) -> None:
         """`viewed` is the first operand, which the result may be a view of."""
         memory, product = self._memory(tensor), Product(step)

@@ -16,7 +16,13 @@ from torch._C import DisableTorchFunction
 from torch._subclasses import FakeTensor
 
 from layerdiff.capture.recorder import flops
-from layerdiff.capture.recorder.arguments import Numbers, passed_tensors, settings_of
+from layerdiff.capture.recorder.arguments import (
+    FROM_DATA,
+    INDEXING,
+    Numbers,
+    passed_tensors,
+    settings_of,
+)
 from layerdiff.capture.recorder.cards import Card, Cards, TooManySteps
 from layerdiff.capture.recorder.interception import Arguments, Entrance, Keywords
 from layerdiff.capture.recorder.operators import (
@@ -59,6 +65,8 @@ class Recorder:
         self._card: Card | None = None
         self._is_in_function = False
         """It gets a card with its first operator, as many only read a size."""
+        self._indexed: Arguments | None = None
+        """The arguments of the subscript that is running."""
         self._error: BaseException | None = None
         self._instances: dict[int, tuple[int, nn.Module]] = {}
 
@@ -172,10 +180,15 @@ class Recorder:
     def _run_operation(
         self, function: Any, args: Arguments, kwargs: Keywords, is_bare: bool
     ) -> Any:
-        self._is_in_function = True
+        name = getattr(function, "__name__", "")
+        self._is_in_function, self._indexed = True, args if name in INDEXING else None
         result = None
         try:
             result = self.operator(function, args, kwargs) if is_bare else function(*args, **kwargs)
+            if name in FROM_DATA and not self._card and all(result is not each for each in args):
+                # On meta, no operator runs for a tensor that is made from numbers.
+                self._card = self._start_operation()
+                self.cards.flow.note_result(result, self._card.step, None)
             return result
         except BaseException as error:
             if isinstance(error, Exception):
@@ -184,7 +197,7 @@ class Recorder:
                 self._stop(self._card.step, error, None)
             raise
         finally:
-            card, self._card, self._is_in_function = self._card, None, False
+            card, self._card, self._is_in_function, self._indexed = self._card, None, False, None
             if card:
                 with DisableTorchFunction():
                     self._end_operation(card, function, args, kwargs, result)
@@ -226,6 +239,8 @@ class Recorder:
         card = self._card = self._card or self._start_operation()
         step, frame, flow = card.step, self._calls[-1].step, self.cards.flow
         operands = tensors_among((*args, *kwargs.values())) if facts.reads_operands else []
+        if self._indexed:
+            self._note_made_indices(operands, self._indexed, step)
         read = [self.cards.read(card, frame, each, is_argument=False) for each in operands]
         written = arguments_at(facts.written, args, kwargs) if facts.written else []
         for tensor in (*written, *arguments_at(facts.statistics, args, kwargs)):
@@ -241,6 +256,12 @@ class Recorder:
         if facts.flops:
             step.flops += flops.count(facts.flops, args, kwargs, result)
         return result
+
+    def _note_made_indices(self, operands: list[torch.Tensor], args: Arguments, step: Step) -> None:
+        """A subscript turns its lists into tensors, on meta with no operator."""
+        for tensor in filter(self.cards.flow.is_new, operands):
+            if not any(tensor is each for each in tensors_among(args)):
+                self.cards.flow.note_result(tensor, step, None)
 
     def _site(self) -> tuple[Place, FrameType | None]:
         """Inside torch's own modules, that is where the model called them."""

@@ -67,11 +67,10 @@ def repository_root(folder: Path) -> Path:
 
 
 def _file_of(module: object) -> str | None:
-    # Asking a lazy module for an attribute would load it.
-    is_module = isinstance(module, ModuleType)
-    file: str | None = (
-        object.__getattribute__(module, "__dict__").get("__file__") if is_module else None
-    )
+    """It asks the object nothing: a lazy module would load, and a proxy would pass for a module."""
+    if not issubclass(type(module), ModuleType):
+        return None
+    file: str | None = object.__getattribute__(module, "__dict__").get("__file__")
     return file
 
 

@@ -26,23 +26,24 @@ def tensors_in(value: object, name: str, opens_objects: bool = False) -> Found:
     if isinstance(value, torch.Tensor):
         return [(name, value)]
     found: Found = []
-    seen: set[int] = set()
-
-    def visit(item: object, path: str, depth: int) -> None:
-        if isinstance(item, torch.Tensor):
-            found.append((path, item))
-        elif depth and id(item) not in seen:
-            is_sequence = isinstance(item, tuple | list)
-            seen.add(id(item))
-            for step, part in _parts(item, opens_objects):
-                if type(part) not in _PLAIN:
-                    visit(part, path + step, depth - 1)
-            if is_sequence:
-                seen.remove(id(item))  # One pair may well be returned twice.
-
     if type(value) not in _PLAIN:
-        visit(value, name, _DEPTH)
+        _search(value, name, _DEPTH, opens_objects, set(), found)
     return found
+
+
+def _search(
+    item: object, path: str, depth: int, opens_objects: bool, seen: set[int], found: Found
+) -> None:
+    """Not a closure: one that calls itself would hold the tensors until the collector runs."""
+    if isinstance(item, torch.Tensor):
+        found.append((path, item))
+    elif depth and id(item) not in seen:
+        seen.add(id(item))
+        for step, part in _parts(item, opens_objects):
+            if type(part) not in _PLAIN:
+                _search(part, path + step, depth - 1, opens_objects, seen, found)
+        if isinstance(item, tuple | list):
+            seen.remove(id(item))  # One pair may well be returned twice.
 
 
 def _parts(item: Any, opens_objects: bool) -> Iterable[tuple[str, object]]:
