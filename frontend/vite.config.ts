@@ -28,7 +28,7 @@ export default defineConfig({
         changeOrigin: true,
         configure: (proxy) => proxy.on("proxyReq", vouch),
       },
-      "/graphql": {
+      "^/(graphql|captures/)": {
         target: server,
         changeOrigin: true,
         ws: true,

@@ -11,6 +11,8 @@ export interface ViewSearch {
   call?: string;
   /** The arguments of `forward` to infer shapes for. */
   inputs?: string;
+  /** The capture that a review lies on, or `none`. In a list of them, one to compare others with. */
+  capture?: string;
   /** Diff is the default. */
   mode?: "before" | "after";
   /** Counted from 1, as on screen. */
@@ -29,7 +31,7 @@ export interface ViewSearch {
   file?: string;
   code?: "hidden";
   sidebar?: "hidden";
-  /** The search among a project's models. */
+  /** The search among a project's models or captures. */
   q?: string;
   /** The state of the pull requests that a project lists. Open is the default. */
   pulls?: string;
@@ -47,6 +49,7 @@ export function readSearch(raw: Record<string, unknown>): ViewSearch {
     rev: text("rev"),
     call: text("call"),
     inputs: text("inputs"),
+    capture: text("capture"),
     mode: raw.mode === "before" || raw.mode === "after" ? raw.mode : undefined,
     change: Number.isInteger(change) && change > 0 ? change : undefined,
     tile: text("tile"),

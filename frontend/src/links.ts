@@ -16,10 +16,27 @@ export function liveLink(project: string, id: string, search: ViewSearch = {}) {
   return linkOptions({ to: "/p/$project/live/$id", params: { project, id }, search });
 }
 
-/** The view of a model's page, or of the live graph with this id and the entry of this title. */
-export type Origin = ViewSearch & { live?: string; title?: string };
+export function capturesLink(project: string, search: ViewSearch = {}) {
+  return linkOptions({ to: "/p/$project/captures", params: { project }, search });
+}
 
-export function originLink(project: string, { live, title, ...search }: Origin) {
+export function captureLink(project: string, id: string, search: ViewSearch = {}) {
+  return linkOptions({ to: "/p/$project/capture/$id", params: { project, id }, search });
+}
+
+export function compareCapturesLink(project: string, before: string, after: string) {
+  const parts = [project, "compare-captures", before, after].map(encodeURIComponent);
+  return { to: ["/p", ...parts].join("/") };
+}
+
+/**
+ * The view of a model's page, of the live graph with this id and the entry of this title, or of the
+ * stored capture with this id.
+ */
+export type Origin = ViewSearch & { live?: string; title?: string; stored?: string };
+
+export function originLink(project: string, { live, title, stored, ...search }: Origin) {
+  if (stored) return captureLink(project, stored, search);
   return live ? liveLink(project, live, search) : modelLink(project, search);
 }
 

@@ -32,6 +32,16 @@ export const router = createRouter({
     }),
     createRoute({
       getParentRoute,
+      path: "/p/$project/captures",
+      component: lazyRouteComponent(() => import("./pages/CapturesPage"), "CapturesPage"),
+    }),
+    createRoute({
+      getParentRoute,
+      path: "/p/$project/capture/$id",
+      component: lazyRouteComponent(() => import("./pages/CapturePage"), "CapturePage"),
+    }),
+    createRoute({
+      getParentRoute,
       path: "/p/$project/settings",
       component: lazyRouteComponent(
         () => import("./pages/ProjectSettingsPage"),
@@ -101,7 +111,7 @@ declare module "@tanstack/react-router" {
     router: typeof router;
   }
   interface HistoryState {
-    /** The model's page or live graph that a review was opened from, and returns to. */
+    /** The model's page, live graph or capture that a review was opened from, and returns to. */
     origin?: Origin;
   }
 }

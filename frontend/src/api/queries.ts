@@ -40,19 +40,26 @@ export const commitQuery = graphql(`
   }
 `);
 
-export const drawnFragment = graphql(`
+export const weightsFragment = graphql(`
+  fragment Weighed on Weights @_unmask {
+    complete total tied assumptions
+    foldedState { key shape count }
+    failure { file line message old }
+    notes { file line message old }
+  }
+`);
+
+export const drawnFragment = graphql(
+  `
   fragment Drawn on Graph @_unmask {
     revision digest complete diagram
     notes { file line message old }
-    weights {
-      complete total tied assumptions
-      foldedState { key shape count }
-      failure { file line message old }
-      notes { file line message old }
-    }
+    weights { ...Weighed }
     shapes { mismatch { node message } notes { file line message old } }
   }
-`);
+`,
+  [weightsFragment],
+);
 
 export const graphQuery = graphql(
   `

@@ -1,6 +1,7 @@
 import type { EditorView } from "@codemirror/view";
 import { ChevronDown, ChevronUp, FileCode, FileX } from "lucide-react";
 import { useEffect, useEffectEvent, useMemo, useRef } from "react";
+import { captureSourcesQuery } from "../api/captures";
 import { useAnswer } from "../api/client";
 import { sourcesQuery } from "../api/queries";
 import { useCommands } from "../commands/registry";
@@ -23,8 +24,8 @@ export interface Revisions {
   texts?: ReadonlyMap<string, string>;
   /** How the call was recorded, if the graph is a capture's. */
   recorded?: string;
-  /** The capture whose files are shown, in place of a revision's. */
-  capture?: string;
+  /** Whether `base` and `head` are the ids of captures, whose files are shown as they ran. */
+  areCaptures?: boolean;
 }
 
 export interface CodePaneProps {
@@ -34,13 +35,17 @@ export interface CodePaneProps {
   files: { label: string; paths: string[] };
   /** Marked where they are in this file. A new array scrolls to the first. */
   places: Place[];
+  /** Why the file may not be there, where the page knows better than that it does not exist. */
+  absence?: string;
   onFile: (path: string) => void;
   onCursor?: (cursor: Cursor) => void;
 }
 
-export default function CodePane({ revisions, path, files, places, ...events }: CodePaneProps) {
-  const { texts, project, base, head } = revisions;
-  const { data, failed } = useAnswer(sourcesQuery, { project, base, head, path }, Boolean(texts));
+export default function CodePane(props: CodePaneProps) {
+  const { revisions, path, files, places, absence, ...events } = props;
+  const { texts, project, base, head, areCaptures } = revisions;
+  const query = areCaptures ? captureSourcesQuery : sourcesQuery;
+  const { data, failed } = useAnswer(query, { project, base, head, path }, Boolean(texts));
   const held = texts?.get(path) ?? null;
   const [before, after] = [data?.before?.text ?? held, data?.after?.text ?? held];
   const isRead = Boolean(data ?? texts);
@@ -88,6 +93,7 @@ export default function CodePane({ revisions, path, files, places, ...events }: 
     edits > 0 && { title: "Previous edit in the code", keys: ["["], run: () => stepEdit(-1) },
   ]);
   const state = () => {
+    if (areCaptures && (before === null || after === null)) return "Only one side is known";
     if (before === null) return "New file";
     if (after === null) return "Deleted file";
     return edits > 0 ? plural(edits, "edit") : "Unchanged file";
@@ -130,8 +136,8 @@ export default function CodePane({ revisions, path, files, places, ...events }: 
       {listing && <div className="editor" ref={host} />}
       {!isRead && <Pending activity="Reading the file" failed={failed} />}
       {isRead && !listing && (
-        <Notice icon={FileX} title="No such file">
-          <p>{path} is not among the Python and configuration files here.</p>
+        <Notice icon={FileX} title={absence ? "This code cannot be shown" : "No such file"}>
+          <p>{absence ?? `${path} is not among the Python and configuration files here.`}</p>
         </Notice>
       )}
     </section>

@@ -8,6 +8,7 @@ import { projectNamesQuery } from "../api/projects";
 import { commitQuery, projectQuery } from "../api/queries";
 import { hasPulls, parsePullNumber, parsePullUrl } from "../hosts/forges";
 import {
+  capturesLink,
   liveLink,
   modelLink,
   projectLink,
@@ -89,6 +90,9 @@ export function useDestinations(name: string | undefined, text: string) {
         to("Projects", each.name, "", projectLink(each.name)),
       ),
       to("Projects", "All projects", "", { to: "/" }),
+      ...(here
+        ? [to("Projects", "Captures", "Recorded forward calls", capturesLink(project))]
+        : []),
       ...(here ? [to("Settings", "Project settings", "", settingsLink(project))] : []),
       ...(isAdmin ? [to("Settings", "Forge hosts", "", { to: "/admin/hosts" })] : []),
     ],

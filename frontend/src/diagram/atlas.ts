@@ -29,6 +29,8 @@ interface Findings {
   mismatch?: { node: string; message: string } | null;
   /** Groups of keys that name one tensor. */
   tied?: string[][];
+  /** The project's files that a capture loaded, each with its blob id, empty if that is unknown. */
+  sources?: Record<string, string>;
 }
 
 let made = 0;
@@ -40,6 +42,7 @@ export class Atlas {
   readonly diagram: Diagram;
   readonly root: Tile;
   readonly mismatch: { tile: Tile; message: string } | null;
+  readonly sources: Findings["sources"];
   private readonly tied: string[][];
   private readonly calls: Map<string | null, Tile[]>;
   private readonly tiles: Map<string, Tile>;
@@ -59,7 +62,7 @@ export class Atlas {
   constructor(
     folded: Diagram,
     readonly changes: Change[] = [],
-    { mismatch, tied = [] }: Findings = {},
+    { mismatch, sources, tied = [] }: Findings = {},
   ) {
     const diagram = folded.unfolded ?? folded;
     this.diagram = diagram;
@@ -73,6 +76,7 @@ export class Atlas {
     this.outgoing = groupBy(diagram.links, (link) => link.source);
     this.calls = groupBy(diagram.tiles, (tile) => tile.after?.path ?? null);
     this.tied = tied;
+    this.sources = sources;
     const misfit = mismatch && diagram.tiles.find((tile) => tile.after?.id === mismatch.node);
     this.mismatch = misfit ? { tile: misfit, message: mismatch.message } : null;
     for (const side of bothSides("after")) {
@@ -94,6 +98,11 @@ export class Atlas {
   /** Whether it is of a recorded call, and not of source. */
   get isCaptured(): boolean {
     return Boolean(nodeOf(this.root, "after").execution);
+  }
+
+  /** Whether a file that a capture names is not the project's, but a library's. */
+  isOutside(file: string): boolean {
+    return this.sources !== undefined && !Object.hasOwn(this.sources, file);
   }
 
   find(id: string | undefined): Tile | undefined {

@@ -11,14 +11,17 @@ export interface Fault {
   label: string;
 }
 
+export const FAILED: Fault = { status: "error", label: "Failed" };
+export const INTERRUPTED: Fault = { status: "interrupted", label: "Interrupted" };
+
 export function faultOf(atlas: Atlas, tile: Tile, mode: Mode, isOpen: boolean): Fault | null {
   const error = (label: string): Fault => ({ status: "error", label });
   const status = nodeOf(tile, mode).execution?.status;
   if (atlas.mismatchAt(tile)) return error("Mismatch");
-  if (status === "failed") return error("Failed");
+  if (status === "failed") return FAILED;
   if (!isOpen && atlas.holdsMismatch(tile)) return error("Mismatch inside");
   if (!isOpen && atlas.failureWithin(tile, mode)) return error("Failed inside");
-  return status === "interrupted" ? { status, label: "Interrupted" } : null;
+  return status === "interrupted" ? INTERRUPTED : null;
 }
 
 export function describeFailure({ type, message }: Failure): string {

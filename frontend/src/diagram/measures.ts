@@ -50,8 +50,14 @@ export const MEASURES: Record<Measure, Scale> = {
   },
 };
 
-export function totalOf(atlas: Atlas, measure: Measure): number {
+function totalOf(atlas: Atlas, measure: Measure): number {
   return MEASURES[measure].of(nodeOf(atlas.root, "after"));
+}
+
+/** Such as `150 MB of activations`. */
+export function describeTotal(atlas: Atlas, measure: Measure): string {
+  const amount = MEASURES[measure].spell(totalOf(atlas, measure));
+  return measure === "activations" ? `${amount} of activations` : amount;
 }
 
 /** Those of which the model has anything. */
@@ -72,6 +78,7 @@ export interface Share {
   label: string;
   /** Such as `426 GFLOPs`. */
   amount: string;
+  copies: number;
   /** What each copy has, if there are several. */
   each: string | null;
   whole: string;
@@ -105,6 +112,7 @@ export function shareOf(atlas: Atlas, tile: Tile, mode: Mode, view: Presentation
     fraction: amount / total,
     label: percent(amount / total) + remark,
     amount: spell(amount),
+    copies,
     each: copies > 1 ? (isWeight ? compact(own) : spell(own)) : null,
     whole,
   };

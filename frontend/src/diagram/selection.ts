@@ -51,10 +51,25 @@ export function placesOf(atlas: Atlas, selection: Selection, mode: Mode): Place[
     });
   }
   const side = sideOf(tile, mode);
-  const spans = [tile[side]?.span, tile[side]?.callSpan];
-  const own = spans.flatMap((span) => (span ? [tile.parent ? span : head(span)] : []));
-  const raised = tile[side]?.execution?.error?.span;
-  return (raised ? [raised, ...own] : own).map((span) => ({ side, span }));
+  // A block inside a library's module has the project's line that made or called that module.
+  const spans = atlas.lineage(tile).map((each) => spansOf(atlas, each, side));
+  return (spans.findLast(({ length }) => length > 0) ?? []).map((span) => ({ side, span }));
+}
+
+function spansOf(atlas: Atlas, tile: Tile, side: Side): Span[] {
+  const node = tile[side];
+  const own = [node?.span, node?.callSpan].map((span) =>
+    span && !tile.parent ? head(span) : span,
+  );
+  return [node?.execution?.error?.span, ...own].flatMap((span) =>
+    span && !atlas.isOutside(span.file) ? [span] : [],
+  );
+}
+
+/** The project's files that any tile has a line in. */
+export function filesOf(atlas: Atlas): string[] {
+  const spans = atlas.diagram.tiles.flatMap((tile) => spansOf(atlas, tile, sideOf(tile, "after")));
+  return [...new Set(spans.map(({ file }) => file))];
 }
 
 /** The root's span is its whole class, of which only the first line stands for it. */

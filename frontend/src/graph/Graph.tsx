@@ -10,7 +10,6 @@ import type { Mode } from "../diagram/sides";
 import { ExportMenu } from "../export/ExportMenu";
 import { Minimap } from "../overview/Minimap";
 import { Overview } from "../overview/Overview";
-import { emblemOf } from "../theme/families";
 import { Notice, Pending } from "../ui/Notice";
 import { Controls } from "./Controls";
 import { MIN_ZOOM } from "./camera";
@@ -81,10 +80,6 @@ function Flow(props: Props) {
     () => (picture ? buildNodes(figures, picture, highlight, tabStop) : []),
     [figures, picture, highlight, tabStop],
   );
-  const emblems = useMemo(
-    () => new Set(picture?.figures.map(({ face }) => emblemOf(face.node))),
-    [picture],
-  );
 
   useKeptFocus(region, () => tabStop && actions.reveal(tabStop.tile));
 
@@ -154,7 +149,7 @@ function Flow(props: Props) {
               onSelect={onSelect}
             />
           </Panel>
-          <Legend present={emblems} atlas={atlas} overlay={presentation.overlay} />
+          <Legend figures={picture?.figures} atlas={atlas} overlay={presentation.overlay} />
           <Controls
             {...props}
             actions={actions}

@@ -2,12 +2,16 @@
 
 import { Panel } from "@xyflow/react";
 import { ChevronUp } from "lucide-react";
+import { memo } from "react";
 import { Button, Disclosure, DisclosurePanel } from "react-aria-components";
 import type { Tile } from "../api/records";
 import type { Atlas } from "../diagram/atlas";
-import { MEASURES, type Measure, totalOf } from "../diagram/measures";
+import { FAILED, INTERRUPTED } from "../diagram/execution";
+import { describeTotal, MEASURES, type Measure } from "../diagram/measures";
+import type { Figure } from "../diagram/picture";
 import { type Mode, nodeOf } from "../diagram/sides";
-import { EMBLEMS, type Emblem } from "../theme/families";
+import { EMBLEMS, type Emblem, emblemOf } from "../theme/families";
+import { FaultBadge } from "../ui/Fault";
 import { Glyph } from "../ui/Glyph";
 import { Meter } from "../ui/Meter";
 
@@ -31,21 +35,30 @@ export function Trail({ tiles, mode, onSelect }: TrailProps) {
   );
 }
 
+const FAULTS = [
+  { ...FAILED, meaning: "It raised" },
+  { ...INTERRUPTED, meaning: "It never returned" },
+];
+
 interface LegendProps {
-  present: ReadonlySet<Emblem>;
+  figures: Figure[] | undefined;
   atlas: Atlas;
   overlay: Measure | undefined;
 }
 
-export function Legend({ present, atlas, overlay }: LegendProps) {
+// The graph renders as the camera moves, and this reads every figure.
+export const Legend = memo(function Legend({ figures = [], atlas, overlay }: LegendProps) {
+  const present = new Set(figures.map(({ face }) => emblemOf(face.node)));
+  const faults = atlas.isCaptured
+    ? FAULTS.filter(({ status }) => figures.some(({ face }) => face.fault?.status === status))
+    : [];
   const emblems = (Object.keys(EMBLEMS) as Emblem[]).filter((emblem) => present.has(emblem));
   return (
     <Panel position="bottom-left" className="floating">
       {overlay && (
         <p className="overlay-key" title={MEASURES[overlay].meaning}>
           <Meter fraction={0.4} />
-          Share of {MEASURES[overlay].spell(totalOf(atlas, overlay))}
-          {overlay === "activations" && " of activations"}
+          Share of {describeTotal(atlas, overlay)}
         </p>
       )}
       <Disclosure className="legend">
@@ -61,8 +74,18 @@ export function Legend({ present, atlas, overlay }: LegendProps) {
               </li>
             ))}
           </ul>
+          {faults.length > 0 && (
+            <ul aria-label="Execution status">
+              {faults.map((fault) => (
+                <li key={fault.status}>
+                  <FaultBadge fault={fault} />
+                  {fault.meaning}
+                </li>
+              ))}
+            </ul>
+          )}
         </DisclosurePanel>
       </Disclosure>
     </Panel>
   );
-}
+});

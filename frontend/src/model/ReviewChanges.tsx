@@ -1,4 +1,4 @@
-/** The ways from a model's page into a review of that model. */
+/** The ways from a model's page or a capture into a review of that model. */
 
 import { Link, useNavigate } from "@tanstack/react-router";
 import { FilePen, GitCommitVertical, GitCompareArrows } from "lucide-react";
@@ -6,7 +6,7 @@ import { useState } from "react";
 import type { ViewSearch } from "../address";
 import { useAnswer } from "../api/client";
 import { commitQuery, projectQuery } from "../api/queries";
-import { reviewLink, sidesOf } from "../links";
+import { type Origin, reviewLink, sidesOf } from "../links";
 import { EMPTY, isUncommitted, revisionLabel, WORKTREE } from "../names";
 import { RevisionField } from "../project/RevisionField";
 import { Disclosure } from "../ui/Disclosure";
@@ -18,16 +18,19 @@ interface Props {
   rev: string;
   /** The model and the call that the review opens with. */
   subject: ViewSearch;
+  /** Which page the review returns to, if not a model's. */
+  origin?: Origin;
 }
 
 export function ReviewChanges(props: Props) {
   return (
     <Disclosure
       label="Review changes"
+      buttonClass="quiet-button shrinking"
       summary={
         <>
           <GitCompareArrows size={14} aria-hidden />
-          Review changes
+          <span>Review changes</span>
         </>
       }
     >
@@ -36,7 +39,7 @@ export function ReviewChanges(props: Props) {
   );
 }
 
-function Choices({ project: name, rev, subject }: Props) {
+function Choices({ project: name, rev, subject, origin }: Props) {
   const navigate = useNavigate();
   const { search } = useView();
   const [other, setOther] = useState("");
@@ -50,7 +53,7 @@ function Choices({ project: name, rev, subject }: Props) {
   const { commit } = latest.data.project;
   const review = (base: string, head: string) => ({
     ...reviewLink(name, base, head, subject),
-    state: { origin: search },
+    state: { origin: { ...search, ...origin } },
   });
   return (
     <>

@@ -10,19 +10,21 @@ import { countKeys, KeyRows } from "../weights/KeyRows";
 
 interface Props {
   weights: Weights;
+  /** In place of the total, where the page has that already. */
+  summary?: string;
   onVisit: (note: Note) => void;
 }
 
 const FIRST_ROWS = 16;
 
-export function WeightsList({ weights, onVisit }: Props) {
+export function WeightsList({ weights, summary, onVisit }: Props) {
   return (
     <Disclosure
       label="Weights"
       placement="bottom start"
       summary={
         <>
-          <span className="total">{weights.total}</span>
+          {summary ?? <span className="total">{weights.total}</span>}
           {!weights.complete && <span className="incomplete">Weights incomplete</span>}
         </>
       }

@@ -2,8 +2,9 @@ import { getRouteApi, Link } from "@tanstack/react-router";
 import { Box } from "lucide-react";
 import { useMemo } from "react";
 import { Reading } from "../api/client";
+import { CaptureIcon } from "../captures/CaptureSummary";
 import { nodeOf } from "../diagram/sides";
-import { modelLink, projectLink } from "../links";
+import { capturesLink, modelLink, projectLink } from "../links";
 import { Follow } from "../live/Follow";
 import { ModelTools } from "../model/ModelTools";
 import { ReviewChanges } from "../model/ReviewChanges";
@@ -72,6 +73,13 @@ function Model({ project, model, rev }: Props) {
           {first && (
             <>
               <Follow project={project} model={exact.model} rev={rev} />
+              <Link
+                {...capturesLink(project, { model: asWritten(first) ?? model })}
+                className="quiet-button shrinking"
+              >
+                <CaptureIcon size={14} aria-hidden />
+                <span>Captures</span>
+              </Link>
               <ReviewChanges
                 project={project}
                 rev={rev}

@@ -3,6 +3,7 @@ import { VisuallyHidden } from "react-aria-components";
 import { Edition, Reading, useAnswer } from "../api/client";
 import type { Job } from "../api/projects";
 import { commitQuery, type Project, projectQuery } from "../api/queries";
+import { RecentCaptures } from "../captures/RecentCaptures";
 import { hasPulls } from "../hosts/forges";
 import { projectLink } from "../links";
 import { LiveGraphs } from "../live/LiveGraphs";
@@ -86,7 +87,12 @@ function Overview({ name, source, jobs, failed }: { name: string } & ReturnType<
           <>
             <Pending activity="Reading the project" failed={failed ?? read.failed} />
             {/* They are kept in the store, so they outlast the repository. */}
-            {read.failed && <LiveGraphs project={name} mayEdit={false} />}
+            {read.failed && (
+              <div className="column">
+                <LiveGraphs project={name} mayEdit={false} />
+                <RecentCaptures project={name} mayEdit={false} />
+              </div>
+            )}
           </>
         )}
       </div>
@@ -103,6 +109,7 @@ function Contents(props: Fetched & { project: Project; revision: string }) {
   const models = (
     <div className="column">
       <LiveGraphs project={project.name} mayEdit={mayEditAs(source.role)} />
+      <RecentCaptures project={project.name} mayEdit={mayEditAs(source.role)} />
       <Models project={project.name} revision={revision} />
     </div>
   );

@@ -11,9 +11,10 @@ interface Props {
   /** Where closing it leads. */
   exit: NavigateOptions;
   hasSidebar?: boolean;
+  hasCode?: boolean;
 }
 
-export function Actions({ subject, exit, hasSidebar }: Props) {
+export function Actions({ subject, exit, ...panes }: Props) {
   const refresh = useRefresh();
   const navigate = useNavigate();
   const close = () => void navigate(exit);
@@ -23,18 +24,18 @@ export function Actions({ subject, exit, hasSidebar }: Props) {
   ]);
   return (
     <>
-      <PaneToggles hasSidebar={hasSidebar} />
+      <PaneToggles {...panes} />
       <IconButton icon={RefreshCw} label={`Refresh ${subject}`} shortcut="R" onPress={refresh} />
       <IconButton icon={X} label={`Close ${subject}`} onPress={close} />
     </>
   );
 }
 
-export function PaneToggles({ hasSidebar }: Pick<Props, "hasSidebar">) {
+export function PaneToggles({ hasSidebar, hasCode = true }: Pick<Props, "hasSidebar" | "hasCode">) {
   const { search, toggle } = useView();
   useCommands("View", [
     hasSidebar && { title: "Show or hide the sidebar", keys: ["s"], run: () => toggle("sidebar") },
-    { title: "Show or hide the code", keys: ["c"], run: () => toggle("code") },
+    hasCode && { title: "Show or hide the code", keys: ["c"], run: () => toggle("code") },
   ]);
   return (
     <>
@@ -47,13 +48,15 @@ export function PaneToggles({ hasSidebar }: Pick<Props, "hasSidebar">) {
           onPress={() => toggle("sidebar")}
         />
       )}
-      <IconButton
-        icon={PanelRight}
-        label="Code pane"
-        shortcut="C"
-        aria-pressed={!search.code}
-        onPress={() => toggle("code")}
-      />
+      {hasCode && (
+        <IconButton
+          icon={PanelRight}
+          label="Code pane"
+          shortcut="C"
+          aria-pressed={!search.code}
+          onPress={() => toggle("code")}
+        />
+      )}
     </>
   );
 }

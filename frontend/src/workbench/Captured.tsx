@@ -28,7 +28,7 @@ export function Raised(props: Props & { onVisit: (span: Span) => void }) {
     <div className="raised">
       <p>{describeFailure(error)}</p>
       <p className="muted">
-        Raised at <SourceLink span={error.span} onVisit={onVisit} />
+        Raised at <SourceLink atlas={atlas} span={error.span} onVisit={onVisit} />
         {isCaught(atlas, tile, mode) && ". The model caught it and went on."}
       </p>
     </div>

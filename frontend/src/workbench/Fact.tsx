@@ -2,6 +2,7 @@
 
 import type { ReactNode } from "react";
 import type { Span } from "../api/records";
+import type { Atlas } from "../diagram/atlas";
 import { baseName } from "../names";
 
 export function Fact(props: { name: string; prose?: boolean; children: ReactNode }) {
@@ -21,7 +22,20 @@ function breakAfter(text: string, places: RegExp): ReactNode {
   return text.split(places).flatMap((part, index) => [part, <wbr key={index} />]);
 }
 
-export function SourceLink({ span, onVisit }: { span: Span; onVisit: (span: Span) => void }) {
+interface SourceProps {
+  atlas: Atlas;
+  onVisit: (span: Span) => void;
+}
+
+export function SourceLink({ atlas, span, onVisit }: SourceProps & { span: Span }) {
+  if (atlas.isOutside(span.file)) {
+    return (
+      <span>
+        {breakAfter(`${span.file}:${span.line}`, /(?<=\/)/)}
+        <span className="muted"> · library</span>
+      </span>
+    );
+  }
   return (
     <button type="button" className="source-link" title={span.file} onClick={() => onVisit(span)}>
       {baseName(span.file)}
@@ -30,16 +44,12 @@ export function SourceLink({ span, onVisit }: { span: Span; onVisit: (span: Span
   );
 }
 
-export function SourceFact(props: {
-  name: string;
-  span: Span | null;
-  onVisit: (span: Span) => void;
-}) {
-  const { name, span, onVisit } = props;
+export function SourceFact(props: SourceProps & { name: string; span: Span | null }) {
+  const { name, span, ...link } = props;
   return (
     span && (
       <Fact name={name}>
-        <SourceLink span={span} onVisit={onVisit} />
+        <SourceLink span={span} {...link} />
       </Fact>
     )
   );

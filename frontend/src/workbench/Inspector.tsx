@@ -42,7 +42,7 @@ export function Inspector(props: Props) {
   );
 }
 
-function CardlessChange({ change, onVisit }: Props & { change: Change }) {
+function CardlessChange({ atlas, change, onVisit }: Props & { change: Change }) {
   return (
     <>
       <div className="inspector-head">
@@ -57,6 +57,7 @@ function CardlessChange({ change, onVisit }: Props & { change: Change }) {
         {bothSides("before").map((side) => (
           <SourceFact
             key={side}
+            atlas={atlas}
             name={side === "before" ? "Before" : "After"}
             span={change[side]}
             onVisit={(span) => onVisit({ side, span })}
@@ -120,10 +121,15 @@ function Block({ atlas, tile, mode, onSelect, onVisit }: Props) {
         <Fact name="Holds" prose>
           {families.map((family) => EMBLEMS[family].name.split(" ")[0]).join(" → ")}
         </Fact>
-        <SourceFact name={isDeclared ? "Declared" : "Source"} span={node.span} onVisit={visit} />
+        <SourceFact
+          atlas={atlas}
+          name={isDeclared ? "Declared" : "Source"}
+          span={node.span}
+          onVisit={visit}
+        />
         {/* A list is never called itself, and has its declaration there instead. */}
         {!isSameLine(node.span, node.callSpan) && (
-          <SourceFact name="Called" span={node.callSpan} onVisit={visit} />
+          <SourceFact atlas={atlas} name="Called" span={node.callSpan} onVisit={visit} />
         )}
         <Fellows {...subject} />
         {!isCaptured && <Connections {...subject} />}

@@ -40,7 +40,9 @@ export function Workbench(props: Props) {
     () => (excursion ? [excursion] : isCleared ? [] : placesOf(atlas, selection, mode)),
     [atlas, selection, mode, excursion, isCleared],
   );
-  const path = focus.file ?? places[0]?.span.file ?? lastFile ?? nodeOf(atlas.root, mode).span.file;
+  const rootFile = nodeOf(atlas.root, mode).span.file;
+  const firstFile = (atlas.isOutside(rootFile) && files.paths[0]) || rootFile;
+  const path = focus.file ?? places[0]?.span.file ?? lastFile ?? firstFile;
   if (tile && path !== lastFile) setLastFile(path);
   const onSelect = (picked: Tile) => focus.select(selectTile(atlas, selection, picked));
 
@@ -70,6 +72,7 @@ export function Workbench(props: Props) {
             path={path}
             files={files}
             places={places}
+            absence={revisions.areCaptures ? absenceOf(atlas, path) : undefined}
             onFile={focus.openFile}
             onCursor={(cursor) => {
               const found = selectAtCursor(atlas, selection, cursor);
@@ -93,4 +96,13 @@ export function Workbench(props: Props) {
       />
     </Panes>
   );
+}
+
+/** Another version of a file would put the cards on the wrong lines, so none stands in for it. */
+function absenceOf(atlas: Atlas, path: string): string {
+  if (atlas.isOutside(path)) return `${path} is not one of the project's files that ran.`;
+  if (atlas.sources?.[path] === "") {
+    return `${path} was edited after Python had imported it, so the text that ran is unknown.`;
+  }
+  return `This project does not have ${path} as it ran. It appears here once that version is committed and fetched.`;
 }

@@ -1,0 +1,36 @@
+/** What a stored capture is called, and how it was made. */
+
+import type { ListedCapture } from "../api/captures";
+import { splitTarget } from "../names";
+
+export function nameOf({ target }: Pick<ListedCapture, "target">): string {
+  return splitTarget(target).name;
+}
+
+type Conditions = Pick<ListedCapture, "inputs" | "devices" | "training">;
+
+export function inputsOf({ inputs }: Conditions): string {
+  return inputs || "no arguments";
+}
+
+/** Such as `cpu · eval`. */
+export function settingOf({ devices, training }: Conditions): string {
+  return [devices.join(", "), training ? "train" : "eval"].filter(Boolean).join(" · ");
+}
+
+/** Such as `Recorded with 1x3x224x224 · cpu · eval`. */
+export function describeRecording(capture: Conditions): string {
+  return `Recorded with ${inputsOf(capture)} · ${settingOf(capture)}`;
+}
+
+/** A word of a POSIX shell. */
+function quoted(word: string): string {
+  return /^[\w./:@-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+/** The command that records a model and stores it in the project with this page. */
+export function recordingCommand(projectPage: string, model = "model.py:Net"): string {
+  const call = model.endsWith(")") ? model : `${model}()`;
+  const words = ["--model", call, "--inputs", "torch.randn(1, 3, 224, 224)", "--push", projectPage];
+  return `layerdiff capture ${words.map(quoted).join(" ")}`;
+}

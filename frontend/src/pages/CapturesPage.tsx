@@ -1,0 +1,160 @@
+import { getRouteApi, Link, useRouter } from "@tanstack/react-router";
+import { Columns2, SearchX, X } from "lucide-react";
+import { useReducer, useRef, useState } from "react";
+import { Edition, Reading, useAnswer } from "../api/client";
+import { projectSourceQuery } from "../api/projects";
+import { CaptureRows } from "../captures/CaptureRows";
+import { CaptureIcon } from "../captures/CaptureSummary";
+import { type Choice, sidesOf, toggled } from "../captures/choice";
+import { UploadButton, Uploads } from "../captures/Uploads";
+import { useUploads } from "../captures/useUploads";
+import { recordingCommand } from "../captures/wording";
+import { useCommands } from "../commands/registry";
+import { capturesLink, compareCapturesLink, projectLink } from "../links";
+import { mayEditAs, splitTarget } from "../names";
+import { CopyBox } from "../ui/CopyBox";
+import { Notice } from "../ui/Notice";
+import { Screen } from "../ui/Screen";
+import { Search } from "../ui/Search";
+import { useView } from "../useView";
+import { useEvery } from "../watching";
+import "../captures/captures.css";
+
+const route = getRouteApi("/p/$project/captures");
+
+/** A capture that is pushed from a terminal appears by itself. */
+const REREAD_SECONDS = 10;
+
+export function CapturesPage() {
+  const { project } = route.useParams();
+  return (
+    <Reading key={project}>
+      <Captures project={project} />
+    </Reading>
+  );
+}
+
+function Captures({ project }: { project: string }) {
+  const { search, update } = useView();
+  const { model } = search;
+  const mayEdit = mayEditAs(useAnswer(projectSourceQuery, { name: project }).data?.project.role);
+  const [edition, reread] = useReducer((count: number) => count + 1, 0);
+  useEvery(REREAD_SECONDS, reread);
+  const { uploads, add, dismiss } = useUploads(project, reread);
+  const [chosen, setChosen] = useState<Choice[]>(search.capture ? [{ id: search.capture }] : []);
+  // The address follows a moment later, which would move the caret if the field waited for it.
+  const [typed, setTyped] = useState<string>();
+  const text = typed ?? search.q ?? "";
+  const head = useRef<HTMLDivElement>(null);
+  const focusSearch = () => head.current?.querySelector("input")?.focus();
+  useCommands("Page", [{ title: "Search captures", keys: ["/"], run: focusSearch }]);
+  return (
+    <Screen title="Captures" project={project}>
+      <div className="page captures">
+        <div className="captures-head">
+          <div>
+            <h1>Captures</h1>
+            <p className="lead">Recorded forward calls: what ran, with its shapes and FLOPs.</p>
+          </div>
+          {mayEdit && (
+            <div className="setting-controls">
+              <UploadButton onFiles={add} />
+            </div>
+          )}
+        </div>
+        <Uploads
+          project={project}
+          uploads={uploads}
+          onDismiss={({ key }) => dismiss((each) => each.key === key)}
+        />
+        <div className="section-head" ref={head}>
+          <Comparing project={project} chosen={chosen} onClear={() => setChosen([])} />
+          {model && (
+            <Link
+              {...capturesLink(project, { q: search.q })}
+              className="button model-filter"
+              aria-label={`Only ${splitTarget(model).name}. Show every model`}
+              title={model}
+            >
+              <span className="clipped">Only {splitTarget(model).name}</span>
+              <X size={13} aria-hidden />
+            </Link>
+          )}
+          <Search
+            label="Search captures"
+            value={text}
+            onChange={(next) => {
+              setTyped(next);
+              update({ q: next || undefined });
+            }}
+            onBlur={() => setTyped(undefined)}
+          />
+        </div>
+        <Edition value={edition}>
+          <ul className="rows" aria-label="Captures">
+            <CaptureRows
+              filter={{ project, model, search: text.trim() }}
+              chosen={chosen.map(({ id }) => id)}
+              onChoose={(capture) => setChosen(toggled(chosen, capture))}
+              onDeleted={(id) => {
+                setChosen(chosen.filter((each) => each.id !== id));
+                dismiss(({ stored }) => stored?.id === id);
+                reread();
+              }}
+            >
+              {text.trim() ? (
+                <Notice icon={SearchX} title="No capture matches" />
+              ) : (
+                <Empty project={project} model={model} mayEdit={mayEdit} />
+              )}
+            </CaptureRows>
+          </ul>
+        </Edition>
+      </div>
+    </Screen>
+  );
+}
+
+function Comparing(props: { project: string; chosen: Choice[]; onClear: () => void }) {
+  const { project, chosen, onClear } = props;
+  const sides = sidesOf(chosen);
+  return (
+    <>
+      {sides && (
+        <Link {...compareCapturesLink(project, ...sides)} className="button primary">
+          <Columns2 size={13} aria-hidden />
+          Compare
+        </Link>
+      )}
+      <span className="muted clipped" role="status">
+        {["Choose two to compare them", "Choose one more", "Two chosen"][chosen.length]}
+      </span>
+      {chosen.length > 0 && (
+        <button type="button" className="quiet-button" onClick={onClear}>
+          Clear
+        </button>
+      )}
+    </>
+  );
+}
+
+function Empty(props: { project: string; model: string | undefined; mayEdit: boolean }) {
+  const { project, model, mayEdit } = props;
+  const page = location.origin + useRouter().buildLocation(projectLink(project)).pathname;
+  return (
+    <Notice icon={CaptureIcon} title={model ? "No captures of this model" : "No captures yet"}>
+      {mayEdit ? (
+        <>
+          <p>Record one where the model runs, or drop a capture file on this page.</p>
+          <CopyBox
+            label="Command"
+            value={recordingCommand(page, model)}
+            hint="Put in the model's own arguments and inputs. Weights and tensor values are not stored."
+          />
+        </>
+      ) : (
+        <p>An editor of the project can add them.</p>
+      )}
+    </Notice>
+  );
+}
