@@ -65,5 +65,11 @@ class CaptureFailed(Refusal):
     code = "CAPTURE_FAILED"
 
 
+class PushFailed(Refusal):
+    """A portal cannot be reached, or refuses the token, the project or the capture."""
+
+    code = "PUSH_FAILED"
+
+
 class BadArgument(Refusal):
     code = "BAD_ARGUMENT"

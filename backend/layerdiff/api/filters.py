@@ -2,16 +2,18 @@
 
 import enum
 from collections.abc import Callable, Sequence
+from functools import wraps
 from typing import Annotated, Any
 
 import strawberry
 
 from layerdiff.api.enums import mirror_enum
-from layerdiff.api.paging import After, page
+from layerdiff.api.paging import After, Item, page
+from layerdiff.errors import BadArgument
 from layerdiff.graph.captures import Capture
 from layerdiff.graph.changes import ModelReview, ModelStatus, Status
 from layerdiff.graph.families import Family
-from layerdiff.graph.nodes import Graph, Kind, ModelList
+from layerdiff.graph.nodes import Edge, Graph, Kind, ModelList, Node
 from layerdiff.portal.answers import DatedReview, DrawnGraph
 
 Wanted = Sequence[enum.Enum] | None
@@ -21,6 +23,13 @@ Some = Annotated[
 AfterTarget = Annotated[
     str | None, strawberry.argument(description="The last target of the previous page.")
 ]
+Touching = Annotated[
+    list[str] | None,
+    strawberry.argument(description="Only those from or to one of these nodes, such as a page."),
+]
+
+MAX_UNPAGED = 5000
+"""Of a capture's nodes or edges. Typed lists are resolved on the event loop, field by field."""
 
 
 def _any_of(enumeration: type[enum.Enum]) -> Any:
@@ -44,7 +53,7 @@ def _nodes(
     ] = None,
     first: Some = None,
     after: After = None,
-) -> object:
+) -> list[Node]:
     inside: set[str] = set()
     for node in root.nodes:
         if under in (None, node.path) or node.parent in inside:
@@ -59,19 +68,41 @@ def _nodes(
 
 def _edges(
     root: Graph,
-    touching: Annotated[
-        list[str] | None,
-        strawberry.argument(
-            description="Only those from or to one of these nodes, such as a page."
-        ),
-    ] = None,
-) -> object:
+    touching: Touching = None,
+) -> list[Edge]:
     ends = set(touching or ())
     return [
         edge
         for edge in root.edges
         if touching is None or edge.source in ends or edge.target in ends
     ]
+
+
+@wraps(_nodes)
+def _captured_nodes(root: Capture, **filters: Any) -> list[Node]:
+    return _few(_nodes(root, **filters))
+
+
+def _captured_edges(
+    root: Capture,
+    touching: Touching = None,
+    first: Some = None,
+    skip: Annotated[
+        int, strawberry.argument(description="How many came on earlier pages. Edges have no id.")
+    ] = 0,
+) -> list[Edge]:
+    if skip < 0:
+        raise BadArgument("skip must not be negative")
+    return _few(page(_edges(root, touching)[skip:], str, first, None))
+
+
+def _few(items: list[Item]) -> list[Item]:
+    if len(items) > MAX_UNPAGED:
+        raise BadArgument(
+            f"this list has {len(items):,} items, and the limit is {MAX_UNPAGED:,}; "
+            "page it with `first`, or ask for `diagram`"
+        )
+    return items
 
 
 def _listed_models(
@@ -100,7 +131,7 @@ def _changes(root: ModelReview, status: Annotated[Wanted, _any_of(Status)] = Non
 
 FILTERS: dict[type, dict[str, Callable[..., object]]] = {
     DrawnGraph: {"nodes": _nodes, "edges": _edges},
-    Capture: {"nodes": _nodes, "edges": _edges},
+    Capture: {"nodes": _captured_nodes, "edges": _captured_edges},
     ModelList: {"models": _listed_models},
     DatedReview: {"models": _reviewed_models},
     ModelReview: {"changes": _changes},

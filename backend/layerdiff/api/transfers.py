@@ -13,10 +13,12 @@ from layerdiff.api.context import portal_of, public_origin
 from layerdiff.capture.files import CaptureTooLarge
 from layerdiff.captures.catalogue import ProjectFull, capture_file, find_capture, save_capture
 from layerdiff.captures.entries import prepare_entry
+from layerdiff.captures.pushing import Pushed
 from layerdiff.errors import Refusal
 from layerdiff.graph.captures import MAX_CAPTURE_BYTES
 from layerdiff.portal import refusals
 from layerdiff.portal.pages import capture_path
+from layerdiff.portal.registry import find_project
 from layerdiff.store.database import StoreUnavailable
 from layerdiff.store.tables.captures import CaptureRow
 
@@ -35,9 +37,10 @@ _STATUSES: dict[type[Refusal], int] = {
 
 
 @post("/{project:str}", request_max_body_size=MAX_CAPTURE_BYTES)
-async def _upload(request: Request[Any, Any, State]) -> Response[dict[str, object]]:
+async def _upload(request: Request[Any, Any, State]) -> Response[Pushed]:
     """The body is the file, whatever its content type claims: curl's default is a form's."""
     portal, project = portal_of(request), request.path_params["project"]
+    await portal.store.run(find_project, project)
     try:
         file = await request.body()
     except RequestEntityTooLarge:
@@ -46,7 +49,7 @@ async def _upload(request: Request[Any, Any, State]) -> Response[dict[str, objec
     author = request.state.caller
     row, is_new = await portal.store.run(save_capture, portal.settings, project, entry, author)
     url = public_origin(request) + capture_path(project, row.id)
-    answer = {"id": row.id, "digest": row.digest, "url": url, "alreadyStored": not is_new}
+    answer = Pushed(row.id, row.digest, url, already_stored=not is_new)
     return Response(answer, status_code=201 if is_new else 200)
 
 

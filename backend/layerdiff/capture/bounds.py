@@ -8,21 +8,20 @@ from typing import Annotated, Any, Union, get_args, get_origin
 import msgspec
 from msgspec import Meta
 
-from layerdiff.graph.captures import MAX_CAPTURE_NODES, Capture
+from layerdiff.graph.captures import Capture
 from layerdiff.graph.execution import Execution
 from layerdiff.graph.nodes import Node
 from layerdiff.graph.records import Note, Record, Span
 from layerdiff.graph.shapes import Port
-from layerdiff.graph.weights import Count
+from layerdiff.graph.weights import Count, Weights
 
-MAX_EDGES = 4 * MAX_CAPTURE_NODES
-MAX_ITEMS = 4 * MAX_CAPTURE_NODES
-"""Of any other list or object."""
+MAX_ITEMS = 1_000_000
+"""Of any list or object. Writes to a tensor with many views give far more edges than nodes."""
 MAX_FILES = 20_000
 MAX_TEXT = 65_536
 MAX_NAME = 1024
 """Of a file's path, a node's id and a class."""
-MAX_DIMENSIONS = 64
+MAX_DIMENSIONS = 256
 
 _NO_NUL = r"\A[^\x00]*\Z"
 _RELATIVE = r"\A(?![/\\]|[A-Za-z]:[/\\])(?!(?s:.*[/\\])?\.\.(?:[/\\]|\Z))[^\x00]*\Z"
@@ -38,6 +37,10 @@ _Path = Annotated[str, Meta(max_length=MAX_NAME, pattern=_RELATIVE)]
 _Files = Annotated[dict[_Path, Annotated[str, Meta(pattern=_BLOB_ID)]], Meta(max_length=MAX_FILES)]
 _Count = Annotated[int, Meta(ge=0, le=2**53 - 1)]
 """What JavaScript holds exactly."""
+_Total = Annotated[int, Meta(ge=0, le=2**63 - 1)]
+"""What a column holds. A large batch passes 2**53, and totals are only ever shown rounded."""
+_Size = Annotated[int, Meta(ge=-1, le=2**53 - 1)]
+"""It is -1 where a tensor is ragged, or its size depends on values that are not there."""
 
 _LEAVES: dict[object, object] = {
     str: _Text,
@@ -50,10 +53,11 @@ _FIELDS: dict[tuple[type, str], object] = {
     (Capture, "sources"): _Files,
     (Capture, "libraries"): _Files,
     (Node, "id"): Annotated[str, Meta(min_length=1, max_length=MAX_NAME, pattern=_NO_NUL)],
-    (Port, "shape"): Annotated[list[_Count], Meta(max_length=MAX_DIMENSIONS)],
+    (Port, "shape"): Annotated[list[_Size], Meta(max_length=MAX_DIMENSIONS)],
+    (Weights, "state"): Annotated[dict[_Text, list[_Size]], Meta(max_length=MAX_ITEMS)],
     (Execution, "definition"): _Path | None,
-    # A large batch of a large model passes 2**53, and FLOPs are only ever shown rounded.
-    (Execution, "flops"): Annotated[int, Meta(ge=0, le=2**63 - 1)],
+    (Execution, "flops"): _Total,
+    (Execution, "activation_bytes"): _Total,
 }
 
 

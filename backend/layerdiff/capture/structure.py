@@ -1,21 +1,19 @@
 """Checks that the nodes and edges of a capture make a graph that can be drawn."""
 
-from layerdiff.capture.bounds import MAX_EDGES
 from layerdiff.errors import BadCapture
 from layerdiff.graph.captures import MAX_CAPTURE_NODES, Capture
 from layerdiff.graph.nodes import Edge, Kind, Node
 
-MAX_DEPTH = 100
-"""Of frames inside frames. Drawing and layout recurse through them."""
+MAX_DEPTH = 250
+"""Of frames inside frames. Drawing and layout recurse through them.
+
+Python's own recursion limit ends a recording at about 100 modules, each of which may be in a list.
+"""
 
 
 def check_structure(capture: Capture) -> None:
-    for name, count, limit in (
-        ("nodes", len(capture.nodes), MAX_CAPTURE_NODES),
-        ("edges", len(capture.edges), MAX_EDGES),
-    ):
-        if count > limit:
-            raise BadCapture(f"the capture has {count:,} {name}, and the limit is {limit:,}")
+    if (count := len(capture.nodes)) > MAX_CAPTURE_NODES:
+        raise BadCapture(f"the capture has {count:,} nodes, and the limit is {MAX_CAPTURE_NODES:,}")
     nodes = _by_id(capture.nodes)
     _check_frames(capture.nodes, nodes)
     for index, edge in enumerate(capture.edges):

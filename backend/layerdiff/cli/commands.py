@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from cyclopts import App, Parameter
 
-from layerdiff.cli.capturing import capture
+from layerdiff.cli.capturing import capture, push
 from layerdiff.cli.hosting import serve, worker
 from layerdiff.cli.printing import ProgressLine, print_document, print_json
 from layerdiff.cli.recovery import reset_password
@@ -178,6 +178,7 @@ def models(folder: Folder = ".", /, *, rev: Revision = None, format: Format = "t
 
 
 app.command(capture, sort_key=2)
+app.command(push, sort_key=2.5)
 app.command(serve, sort_key=3)
 app.command(worker, sort_key=4)
 app.command(reset_password, sort_key=5)
