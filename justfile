@@ -14,12 +14,12 @@ serve *arguments: build
     exec layerdiff serve "$@"
 
 # Run the Python, TypeScript and browser tests
-test: build _torch _chromium
+test: build _torch _bubblewrap _chromium
     pytest --quiet --numprocesses auto
     cd frontend && npm test && npm run test:browser
 
 # Run every test that opens a store again, on a PostgreSQL that it starts on loopback
-test-postgres *arguments: _python _torch _postgres
+test-postgres *arguments: _python _torch _bubblewrap _postgres
     tests/support/with-postgres pytest --quiet --numprocesses auto -m store "$@"
 
 # Measure on real code: libraries, replay, accounting, weights, exports, captures or canvas
@@ -104,6 +104,18 @@ _node:
 _torch:
     python -c 'from importlib.metadata import version; assert version("torch").split("+")[0] == "2.13.0"' 2>/dev/null \
         || pip install --disable-pip-version-check torch==2.13.0
+
+# Without it, the tests that need a sandbox are skipped, and say why.
+_bubblewrap:
+    #!/bin/sh
+    set -e
+    if command -v bwrap >/dev/null; then exit 0; fi
+    if [ "$(id -u)" != 0 ] || ! command -v apt-get >/dev/null; then
+        echo "just: the capture service's tests need Linux and bubblewrap, and will be skipped" >&2
+        exit 0
+    fi
+    apt-get update -qq
+    DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends bubblewrap
 
 _postgres:
     #!/bin/sh

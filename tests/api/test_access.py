@@ -72,6 +72,7 @@ AUDIENCES = [
         EDITORS,
         """Query.shareLinks Mutation.shareReview Mutation.shareGraph Mutation.revokeShareLink
         Mutation.refreshProject Mutation.followModel Mutation.unfollowModel
+        Query.captureServiceProblem Mutation.recordCapture
         Mutation.saveArrangement Mutation.deleteCapture""",
     ),
     (PROJECT_ADMINS - SCRIPTS, "Mutation.inviteToProject"),
@@ -79,7 +80,7 @@ AUDIENCES = [
         PORTAL_ADMINS,
         """Query.people Query.invitations Mutation.addLocalProject Mutation.allowForgeHost
         Mutation.removeForgeHost Mutation.revokeInvitation Mutation.disablePerson
-        Mutation.removePerson""",
+        Mutation.removePerson Mutation.enableCaptures""",
     ),
     (
         PORTAL_ADMINS - SCRIPTS,
@@ -90,7 +91,7 @@ AUDIENCES = [
         """Query.projectInvitations Query.pullRequestBot Query.webhook Mutation.setProjectToken
         Mutation.setMember Mutation.removeMember Mutation.revokeProjectInvitation
         Mutation.setPullRequestBot Mutation.createWebhook Mutation.removeWebhook
-        Mutation.removeProject""",  # This one must come last.
+        Mutation.disableCaptures Mutation.removeProject""",  # This one must come last.
     ),
 ]
 ALLOWED = {name: callers for callers, names in AUDIENCES for name in names.split()}

@@ -100,6 +100,11 @@ FIELDS: dict[str, Rule] = {
     "Mutation.saveArrangement": Rule.EDITOR,
     "Subscription.liveGraph": Rule.VIEWER,
     "Subscription.liveGraphs": Rule.VIEWER,
+    # The capture service
+    "Query.captureServiceProblem": Rule.EDITOR,
+    "Mutation.recordCapture": Rule.EDITOR,
+    "Mutation.enableCaptures": Rule.PORTAL_ADMIN,
+    "Mutation.disableCaptures": Rule.PROJECT_ADMIN,
     # Pull requests
     "Query.pullRequests": Rule.VIEWER,
     "Query.pullRequest": Rule.VIEWER,

@@ -18,6 +18,7 @@ from layerdiff.api.fields import (
     projects,
     pulls,
     reading,
+    recording,
     shares,
 )
 from layerdiff.api.guards import guarded
@@ -39,6 +40,7 @@ Query = guarded(
     pulls.PullQueries,
     live.LiveQueries,
     bots.BotQueries,
+    recording.RecordingQueries,
     captures.CaptureQueries,
 )
 
@@ -55,6 +57,7 @@ Mutation = guarded(
     jobs.JobMutations,
     live.LiveMutations,
     bots.BotMutations,
+    recording.RecordingMutations,
     captures.CaptureMutations,
 )
 

@@ -1,7 +1,6 @@
 """Runs a request in a process of its own, which sees neither the repository nor its folder."""
 
 import os
-import pickle
 import subprocess
 import sys
 import tempfile
@@ -12,6 +11,7 @@ import msgspec
 
 import layerdiff
 from layerdiff import catalog
+from layerdiff.capture.encoding import encode_request
 from layerdiff.capture.messages import NO_TORCH, Answer, Request
 from layerdiff.errors import ShapesUnavailable
 
@@ -20,11 +20,19 @@ _START = "import sys; sys.path += sys.argv[1:]; from layerdiff.capture.worker im
 _KEPT_VARIABLES = ("PATH", "HOME", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "SYSTEMROOT", "USER")
 
 
-def torch_folder() -> str:
-    """Where torch is installed. The current folder does not count: it is often the repository."""
+def package_folders() -> list[str]:
+    """Where this process imports from, but for the current folder: that is often the repository."""
     here = Path.cwd()
-    folders = [entry for entry in sys.path if Path(entry).resolve() != here]
-    found = PathFinder.find_spec("torch", folders)
+    return [os.path.abspath(entry) for entry in sys.path if Path(entry).resolve() != here]
+
+
+def clean_environment() -> dict[str, str]:
+    """What Python and torch may need in order to start."""
+    return {name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ}
+
+
+def torch_folder() -> str:
+    found = PathFinder.find_spec("torch", package_folders())
     if found is None or found.origin is None:
         raise _without_torch("is not installed")
     return str(Path(found.origin).parents[1])
@@ -39,17 +47,20 @@ def _without_torch(why: str) -> ShapesUnavailable:
 
 
 def run(request: Request) -> Answer:
+    return run_encoded(encode_request(request))
+
+
+def run_encoded(request: bytes) -> Answer:
     # Isolated mode leaves out the user's own packages, so these two places are named.
     folders = [str(Path(layerdiff.__file__).parents[1]), torch_folder()]
-    environment = {name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ}
     with tempfile.TemporaryDirectory(prefix="layerdiff-shapes-") as empty:
         try:
             finished = subprocess.run(
                 [sys.executable, "-I", "-c", _START, *folders],
-                input=pickle.dumps(request),
+                input=request,
                 capture_output=True,
                 cwd=empty,
-                env=environment | {"OMP_NUM_THREADS": "1", "CUDA_VISIBLE_DEVICES": ""},
+                env=clean_environment() | {"OMP_NUM_THREADS": "1", "CUDA_VISIBLE_DEVICES": ""},
                 timeout=DEADLINE_SECONDS,
                 check=False,
             )

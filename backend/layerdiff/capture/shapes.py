@@ -1,5 +1,7 @@
 """Shapes for a projected graph, from its own operations on the meta device."""
 
+from collections.abc import Callable
+
 from msgspec.structs import replace
 
 from layerdiff.capture import process
@@ -18,19 +20,24 @@ from layerdiff.source.runtime import room_to_work
 
 
 @room_to_work()
-def infer_shapes(snapshot: Snapshot, target: str, inputs: str) -> Graph:
+def infer_shapes(
+    snapshot: Snapshot, target: str, inputs: str, ask: Callable[[Request], Answer] | None = None
+) -> Graph:
     """The graph with `shapes` and each node's `outputs`.
 
+    `ask` has torch run elsewhere than in a child of this process.
     Raises `BadInputs`, `ShapesUnavailable`, `UnknownTarget` or `UnreadableFile`.
     """
     given = Inputs(given=parse_inputs(inputs))
-    process.torch_folder()  # Refuses before the work, rather than after it.
+    if ask is None:
+        process.torch_folder()  # Refuses before the work, rather than after it.
+        ask = process.run
     trace, program = lower(Codebase(snapshot), Target.parse(target), given)
     answer = Answer()
     if program.entry:
         terms = [item.origin for item in given.bound if isinstance(item.origin, Term)]
         root = trace.root
-        answer = process.run(Request(program.unit, program.entry, terms, root.id, root.site.span))
+        answer = ask(Request(program.unit, program.entry, terms, root.id, root.site.span))
     graph = publish(trace)
     shapes = Shapes(
         origin=ShapeOrigin.INFERRED,

@@ -1,11 +1,11 @@
 """The start of the process that holds torch: one request on stdin, one answer on stdout."""
 
-import pickle
 import sys
 from contextlib import redirect_stdout, suppress
 
 import msgspec
 
+from layerdiff.capture.encoding import decode_request
 from layerdiff.capture.messages import NO_TORCH
 
 _MEMORY = 4 * 2**30
@@ -21,7 +21,7 @@ def main() -> None:
         resource.setrlimit(resource.RLIMIT_CPU, (_PROCESSOR_SECONDS, _PROCESSOR_SECONDS))
         resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY, _MEMORY))
     sys.setrecursionlimit(_FRAMES)
-    request = pickle.load(sys.stdin.buffer)  # The parent made it, of its own classes.
+    request = decode_request(sys.stdin.buffer.read())
     with redirect_stdout(sys.stderr):
         try:
             from layerdiff.capture.meta.interpreter import answer

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from cyclopts import App, Parameter
 
 from layerdiff.cli.capturing import capture, push
-from layerdiff.cli.hosting import serve, worker
+from layerdiff.cli.hosting import capture_service, serve, worker
 from layerdiff.cli.printing import ProgressLine, print_document, print_json
 from layerdiff.cli.recovery import reset_password
 from layerdiff.cli.sides import Sides, from_root, is_url, local_folder
@@ -181,4 +181,5 @@ app.command(capture, sort_key=2)
 app.command(push, sort_key=2.5)
 app.command(serve, sort_key=3)
 app.command(worker, sort_key=4)
-app.command(reset_password, sort_key=5)
+app.command(capture_service, sort_key=5)
+app.command(reset_password, sort_key=6)

@@ -17,7 +17,9 @@ if TYPE_CHECKING:
     from layerdiff.portal.portal import Portal
 
 DEFAULT_PORT = 8765
+SERVICE_PORT = 8766
 
+Port = Annotated[int, Parameter(validator=validators.Number(gte=0, lte=65535))]
 Data = Annotated[
     Path | None,
     Parameter(
@@ -38,7 +40,7 @@ PublicUrl = Annotated[
 def serve(
     *repo: str,
     host: str = "127.0.0.1",
-    port: Annotated[int, Parameter(validator=validators.Number(gte=0, lte=65535))] = DEFAULT_PORT,
+    port: Port = DEFAULT_PORT,
     data: Data = None,
     team: bool = False,
     database_url: Database = None,
@@ -99,6 +101,42 @@ def worker(
         print("Running jobs until Ctrl-C", flush=True)
         ended.wait()
     raise Refusal("the worker could not start")
+
+
+def capture_service(
+    *,
+    host: str = "127.0.0.1",
+    port: Port = SERVICE_PORT,
+    socket: Annotated[Path | None, Parameter(metavar="FILE")] = None,
+    python: Annotated[str | None, Parameter(metavar="PATH")] = None,
+) -> None:
+    """Record models in a sandbox, and infer shapes, for a portal's LAYERDIFF_CAPTURE_URL.
+
+    Parameters
+    ----------
+    host
+        The address to listen on. There is no sign-in: whoever reaches it can use the sandbox.
+    port
+        The port to listen on. 0 picks a free one.
+    socket
+        Listen on this unix socket instead.
+    python
+        The Python that has torch and the models' dependencies. By default, this one.
+    """
+    from layerdiff.service import listening
+    from layerdiff.service.server import run
+    from layerdiff.service.settings import read_service_settings
+
+    settings = read_service_settings(python=python)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    with listening.listen_at(socket) if socket else listening.listen(host, port) as listener:
+
+        def greet(problem: str | None) -> None:
+            if problem:
+                complain(f"captures will be refused: {problem}")
+            print(f"Serving captures and shapes at {listening.address_of(listener)}", flush=True)
+
+        run(listener, settings, greet)
 
 
 def _add_projects(portal: "Portal", folders: list[Path]) -> list[str]:

@@ -20,12 +20,14 @@ from layerdiff.jobs.queue import IS_UNFINISHED
 from layerdiff.jobs.running import run_job
 from layerdiff.portal.portal import Portal
 from layerdiff.store.columns import new_id, now
-from layerdiff.store.tables.jobs import JobRow, JobState
+from layerdiff.store.tables.jobs import JobKind, JobRow, JobState
 
 JOBS_AT_ONCE = 8
 """In one worker, each for another project."""
 
-_QUEUE = "jobs"
+CAPTURES_AT_ONCE = 2
+"""Likewise. They take minutes, so they have a queue of their own, and hold up no other job."""
+
 _QUEUE_SECONDS = 0.25
 _HELD = "ENQUEUED", "PENDING"
 
@@ -58,11 +60,14 @@ class Dispatcher:
 
         self._workflow = workflow
         DBOS.launch()
-        self._queue = DBOS.register_queue(
-            _QUEUE,
-            worker_concurrency=JOBS_AT_ONCE,
-            partition_concurrency=1,
-            polling_interval_sec=_QUEUE_SECONDS,
+        self._queue, self._captures = (
+            DBOS.register_queue(
+                name,
+                worker_concurrency=at_once,
+                partition_concurrency=1,
+                polling_interval_sec=_QUEUE_SECONDS,
+            )
+            for name, at_once in (("jobs", JOBS_AT_ONCE), ("captures", CAPTURES_AT_ONCE))
         )
 
     def reconcile(self) -> None:
@@ -78,8 +83,9 @@ class Dispatcher:
                 session.execute(self._update_own(seen_at=now()))
         for job in unfinished.values():
             if job.id not in held:
+                queue = self._captures if job.kind is JobKind.CAPTURE else self._queue
                 with SetWorkflowID(job.id), SetEnqueueOptions(queue_partition_key=job.project_id):
-                    self._queue.enqueue(self._workflow, job.id)
+                    queue.enqueue(self._workflow, job.id)
         self._recover([each for each in held.values() if each.status == "PENDING"])
 
     def close(self) -> None:

@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 from layerdiff.jobs.attempt import Attempt
 from layerdiff.jobs.history import read_history
 from layerdiff.jobs.pulls import has_awake_bot, report_on_pulls
+from layerdiff.jobs.recording import record_capture
 from layerdiff.jobs.refresh import refresh
 from layerdiff.store.tables.jobs import JobKind
 from layerdiff.store.tables.projects import ProjectRow
@@ -24,4 +25,5 @@ KINDS: dict[JobKind, Kind] = {
     JobKind.REFRESH: Kind(refresh, lambda _session, _project: True),
     JobKind.HISTORY: Kind(read_history),
     JobKind.PULL_REQUESTS: Kind(report_on_pulls, has_awake_bot),
+    JobKind.CAPTURE: Kind(record_capture),
 }

@@ -1,5 +1,7 @@
 """Asking for jobs, and listing them."""
 
+import hashlib
+
 from sqlalchemy import and_, delete, select
 from sqlalchemy.orm import Session
 
@@ -27,12 +29,14 @@ def submit(
 
     Its row stays locked until the transaction ends, so the job sees all that was written with it.
     """
+    # PostgreSQL cannot index a long text.
+    digest = argument and hashlib.sha256(argument.encode()).hexdigest()
     statement = upsert(session, JobRow).values(
         project_id=project.id,
         kind=kind,
         argument=argument,
         is_routine=is_routine,
-        request=f"{project.id} {kind} {argument}",
+        request=f"{project.id} {kind} {digest}",
     )
     merged = statement.on_conflict_do_update(
         index_elements=[JobRow.request],

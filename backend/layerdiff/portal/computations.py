@@ -11,6 +11,7 @@ from msgspec.structs import asdict
 from layerdiff.errors import BadArgument
 from layerdiff.graph.changes import Review
 from layerdiff.portal.answers import DatedReview, DrawnGraph
+from layerdiff.service.client import Endpoint
 from layerdiff.snapshots.inventory import Inventory
 from layerdiff.snapshots.limits import MEGABYTE
 from layerdiff.snapshots.repository import Repository
@@ -68,13 +69,22 @@ def list_factories(root: Path, revision: Inventory) -> bytes:
 
 
 @room_to_work()
-def draw_graph(root: Path, revision: Inventory, target: str, inputs: str | None) -> bytes:
+def draw_graph(
+    root: Path,
+    revision: Inventory,
+    target: str,
+    inputs: str | None,
+    service: Endpoint | None = None,
+) -> bytes:
     from layerdiff.capture.shapes import infer_shapes
     from layerdiff.projection import project
     from layerdiff.review import draw
 
     snapshot = Repository(root).open(revision)
-    graph = project(snapshot, target) if inputs is None else infer_shapes(snapshot, target, inputs)
+    if inputs is None:
+        graph = project(snapshot, target)
+    else:
+        graph = infer_shapes(snapshot, target, inputs, service.shapes if service else None)
     return msgspec.json.encode(
         DrawnGraph(
             **asdict(graph), revision=revision.label, digest=revision.digest, diagram=draw(graph)

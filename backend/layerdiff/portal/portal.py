@@ -24,6 +24,8 @@ from layerdiff.portal.projects import Project
 from layerdiff.portal.readings import Readings
 from layerdiff.portal.registry import find_project
 from layerdiff.portal.settings import Settings
+from layerdiff.service.child import own_service
+from layerdiff.service.client import Endpoint
 from layerdiff.snapshots.repository import Repository
 from layerdiff.source.parsing import decode_source
 from layerdiff.store.database import Store
@@ -92,9 +94,15 @@ class Portal:
     async def graph(
         self, name: str, target: str, revision: str | None, inputs: str | None, overlays: Overlays
     ) -> DrawnGraph:
+        service = None if inputs is None else self.capture_service()
         return await self._compute(
-            DrawnGraph, computations.draw_graph, name, [revision], overlays, target, inputs
+            DrawnGraph, computations.draw_graph, name, [revision], overlays, target, inputs, service
         )
+
+    def capture_service(self) -> Endpoint:
+        """Without one to point at, this starts the process's own. It does not wait for it."""
+        url = self.settings.capture_url
+        return Endpoint(url) if url else own_service(self.settings.service)
 
     async def suggested_calls(
         self, name: str, target: str, revision: str | None, overlays: Overlays

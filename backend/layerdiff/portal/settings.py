@@ -1,6 +1,5 @@
 """How a portal is set up. A flag wins over its variable: `LAYERDIFF_` and the field's name."""
 
-import os
 import re
 from pathlib import Path
 from typing import Annotated
@@ -12,6 +11,9 @@ import platformdirs
 from layerdiff.errors import Refusal
 from layerdiff.forges.addresses import split_address
 from layerdiff.portal.loopback import is_private_channel
+from layerdiff.service.client import Endpoint
+from layerdiff.service.settings import ServiceSettings, read_service_settings
+from layerdiff.variables import read_variables
 
 Positive = Annotated[int, msgspec.Meta(gt=0)]
 
@@ -37,6 +39,10 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     """How much the capture files of one project may take, before compression."""
     session_days: Annotated[int, msgspec.Meta(gt=0, le=365)] = 30
     """From a sign-in to the next."""
+    capture_url: str | None = None
+    """Of a capture service. Without it, the portal starts its own."""
+    service: ServiceSettings = msgspec.field(default_factory=ServiceSettings)
+    """Of its own."""
     oidc_issuer: str | None = None
     oidc_client_id: str | None = None
     oidc_client_secret: str | None = None
@@ -65,20 +71,12 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
 def read_settings(**flags: object) -> Settings:
     """A flag that is None was not given."""
     values: dict[str, object] = {"data": platformdirs.user_data_path("layerdiff", appauthor=False)}
-    for field in msgspec.structs.fields(Settings):
-        variable = f"LAYERDIFF_{field.name.upper()}"
-        if (flag := flags.get(field.name)) is not None:
-            values[field.name] = flag
-        elif text := os.environ.get(variable):
-            try:
-                values[field.name] = msgspec.convert(
-                    text, field.type, strict=False, dec_hook=lambda kind, value: kind(value)
-                )
-            except msgspec.ValidationError as error:
-                raise Refusal(f"{variable} is not valid: {error}") from None
+    values |= read_variables(Settings, "LAYERDIFF_", flags | {"service": read_service_settings()})
     values["data"] = Path(str(values["data"])).absolute()
     if "public_url" in values:
         values["public_url"] = _origin(str(values["public_url"]))
+    if "capture_url" in values:
+        Endpoint(str(values["capture_url"])).check()
     settings = Settings(**values)  # type: ignore[arg-type]
     if any(name.startswith("oidc_") for name in values):
         _check_single_sign_on(settings)

@@ -60,7 +60,8 @@ async def share_graph(
 ) -> ShareRow:
     project = await portal.project(name)
     head = await portal.readings.read(project, revision)
-    frozen = await portal.pool.run(freeze_graph, project.root, head, target, inputs)
+    service = None if inputs is None else portal.capture_service()
+    frozen = await portal.pool.run(freeze_graph, project.root, head, target, inputs, service)
     share = ShareRow(head=head.exact, model=target, inputs=inputs, title=target.partition(":")[2])
     return await portal.store.run(_save, name, share, frozen, terms)
 

@@ -12,6 +12,7 @@ from layerdiff.graph.diagram import Diagram, ModelDiff
 from layerdiff.graph.records import files_named
 from layerdiff.portal.answers import DrawnGraph, SourceFile
 from layerdiff.portal.computations import dated, draw_graph
+from layerdiff.service.client import Endpoint
 from layerdiff.shares import questions
 from layerdiff.snapshots.inventory import Inventory
 from layerdiff.snapshots.limits import MEGABYTE
@@ -76,11 +77,17 @@ def freeze_review(
     return frozen
 
 
-def freeze_graph(root: Path, revision: Inventory, target: str, inputs: str | None) -> Frozen:
+def freeze_graph(
+    root: Path,
+    revision: Inventory,
+    target: str,
+    inputs: str | None,
+    service: Endpoint | None = None,
+) -> Frozen:
     frozen = Frozen()
     paths: set[str] = set()
     for each in {None, inputs}:
-        encoded = draw_graph(root, revision, target, each)
+        encoded = draw_graph(root, revision, target, each, service)
         frozen.keep(questions.graph(target, each), encoded)
         paths.update(files_named(msgspec.json.decode(encoded, type=DrawnGraph)))
     frozen.keep_sources(Repository(root), paths, revision)

@@ -1,6 +1,8 @@
 """Lists files that live in git's object database, and reads them only when asked."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import pygit2
 from pygit2.enums import FileMode
@@ -13,6 +15,14 @@ from layerdiff.snapshots.refusals import MissingHistory
 
 def add_tree(listing: Listing, git: pygit2.Repository, root: pygit2.Oid, folder: str) -> None:
     """List what the tree holds under `folder`, which is empty or ends with a slash."""
+    for path, entry in walk_tree(listing, git, root, folder):
+        add_object(listing, git, path, entry.id, entry.filemode)
+
+
+def walk_tree(
+    listing: Listing, git: pygit2.Repository, root: pygit2.Oid, folder: str
+) -> Iterator[tuple[str, pygit2.Object]]:
+    """All but folders, named from `folder`. The listing only counts them against its limit."""
     pending = [("", root)]
     while pending:
         prefix, identity = pending.pop()
@@ -26,7 +36,7 @@ def add_tree(listing: Listing, git: pygit2.Repository, root: pygit2.Oid, folder:
                 if path.startswith(folder) or folder.startswith(f"{path}/"):
                     pending.append((f"{path}/", entry.id))
             elif path.startswith(folder):
-                add_object(listing, git, path.removeprefix(folder), entry.id, entry.filemode)
+                yield path.removeprefix(folder), entry
 
 
 def add_object(
@@ -43,11 +53,21 @@ def add_object(
 
 
 def read_blob(git: pygit2.Repository, path: str, identity: str) -> bytes:
-    try:
-        _, size = git.odb.read_header(identity)
-        if size > MAX_FILE_BYTES:
-            raise UnreadableFile(path, TOO_LARGE)
+    if size_of_blob(git, path, identity) > MAX_FILE_BYTES:
+        raise UnreadableFile(path, TOO_LARGE)
+    with _reading(path, identity):
         return git[identity].read_raw()
+
+
+def size_of_blob(git: pygit2.Repository, path: str, identity: str) -> int:
+    with _reading(path, identity):
+        return git.odb.read_header(identity)[1]
+
+
+@contextmanager
+def _reading(path: str, identity: str) -> Iterator[None]:
+    try:
+        yield
     except KeyError as error:
         raise _missing(path, identity) from error
     except pygit2.GitError as error:

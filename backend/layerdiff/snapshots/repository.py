@@ -9,6 +9,7 @@ from pygit2.enums import ObjectType, SortMode
 
 from layerdiff.errors import NotARepository, UnknownRevision
 from layerdiff.snapshots import checkout, objects
+from layerdiff.snapshots.commits import CommitFiles, read_commit
 from layerdiff.snapshots.folder import read_folder, require_folder
 from layerdiff.snapshots.history import Commit, Ref, RefKind, classify, describe
 from layerdiff.snapshots.inventory import Inventory, ListedSnapshot
@@ -89,6 +90,9 @@ class Repository:
         if identity not in self._git or self._git.odb.read_header(identity)[0] != ObjectType.BLOB:
             return None
         return objects.read_blob(self._git, path, identity)
+
+    def commit_files(self, revision: str) -> CommitFiles:
+        return read_commit(self._git, self._commit(revision).tree_id)
 
     def merge_base(self, first: str, second: str) -> str:
         base = self._git.merge_base(self._parse(first).id, self._parse(second).id)

@@ -15,6 +15,7 @@ const TITLES: Record<Job["kind"], string> = {
   REFRESH: "Refresh",
   PULL_REQUESTS: "Review pull requests",
   HISTORY: "Read the history of live graphs",
+  CAPTURE: "Record a capture",
 };
 
 export function Jobs({ jobs, failed }: { jobs: Job[] | undefined; failed: Failed | undefined }) {

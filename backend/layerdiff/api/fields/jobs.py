@@ -32,6 +32,7 @@ class Job:
     total: int | None = strawberry.field(description="Items of that step in all, if known.")
     error: str | None = strawberry.field(description="Why it failed.")
     error_code: str | None = strawberry.field(description="Such as `FORGE_UNREACHABLE`.")
+    result: str | None = strawberry.field(description="The id of the capture that it stored.")
     attempts: int = strawberry.field(description="More than 1 if a worker died while it ran.")
     created_at: datetime = strawberry.field(description="When it was first asked for.")
     started_at: datetime | None = strawberry.field(description="When its last attempt began.")

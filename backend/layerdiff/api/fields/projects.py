@@ -60,6 +60,10 @@ class Project:
     def has_token(self) -> bool:
         return self.row.sealed_token is not None
 
+    @strawberry.field(description="Whether the capture service may run its code.")
+    def runs_captures(self) -> bool:
+        return self.row.runs_captures
+
     @strawberry.field(description="Whether it can be read: false until its first fetch is done.")
     def is_ready(self) -> bool:
         return self.row.folder is not None or self.row.fetched_at is not None

@@ -18,6 +18,8 @@ class JobKind(StrEnum):
     """Reads older commits into the histories of the project's live graphs."""
     PULL_REQUESTS = "pull_requests"
     """Brings the bot's comments and commit statuses up to date."""
+    CAPTURE = "capture"
+    """Has the capture service run a model, and stores the capture. Its `argument` is JSON."""
 
 
 class JobState(StrEnum):

@@ -1,0 +1,1 @@
+"""The capture service: the one process that runs repository code, and how to ask it."""

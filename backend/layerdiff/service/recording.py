@@ -1,0 +1,106 @@
+"""Records an order in the sandbox. Nothing else in the service runs a repository's code."""
+
+import asyncio
+import os
+import re
+import tempfile
+from pathlib import Path
+
+import msgspec
+
+from layerdiff.capture.launch import read_answer, recorder_command
+from layerdiff.errors import CaptureFailed, UnknownTarget
+from layerdiff.export.phrases import clip
+from layerdiff.service.orders import CaptureRequest
+from layerdiff.service.refusals import CaptureLimit, NoSandbox
+from layerdiff.service.sandbox.interpreter import Interpreter, locate
+from layerdiff.service.sandbox.mounts import SOURCES
+from layerdiff.service.sandbox.running import Finished, run_sandboxed
+from layerdiff.service.settings import ServiceSettings, variable
+from layerdiff.service.unpacking import unpack
+
+_PROBE = """
+import importlib.util, sys
+print(sys.version_info >= (3, 11) and importlib.util.find_spec("torch") is not None)
+"""
+_MESSAGE_LENGTH = 1000
+# The kernel holds these limits, so all that shows of them is the model's own error.
+_SYMPTOMS = {
+    "memory_mb": r"MemoryError|bad_alloc|(?i:can(no|')t allocate memory|memory allocation)",
+    "scratch_mb": r"No space left on device",
+    "processes": r"can't start new thread|BlockingIOError.*Resource temporarily unavailable",
+}
+_HINTS = {
+    r"ModuleNotFoundError": (
+        f"if that is a dependency, install it in the Python that {variable('python')} names"
+    ),
+    r"URLError|gaierror|Connection\w*Error|Network is unreachable|(?i:offline)": (
+        "the sandbox has no network, so build the model without pretrained weights"
+    ),
+    r"Read-only file system": "in the sandbox, only /tmp can be written",
+}
+
+
+async def probe(settings: ServiceSettings) -> Interpreter:
+    """The Python to record with, once it has run in a sandbox. Raises `NoSandbox`."""
+    python = await asyncio.to_thread(locate, settings.python)
+    with tempfile.TemporaryDirectory(prefix="layerdiff-probe-") as empty:
+        command = [python.executable, "-c", _PROBE]
+        finished = await run_sandboxed(settings, python, command, Path(empty))
+    if finished.status != 0:
+        cause = finished.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        raise NoSandbox(
+            "the sandbox, which needs bubblewrap 0.8 or later and user namespaces, cannot start: "
+            + (clip(cause, 300) or f"status {finished.status}")
+        )
+    if not finished.stdout.strip().endswith(b"True"):
+        raise NoSandbox(
+            f"{settings.python} is not Python 3.11 or later with torch: install torch there, "
+            f"or name another in {variable('python')}"
+        )
+    return python
+
+
+async def record(settings: ServiceSettings, request: CaptureRequest) -> bytes:
+    """The capture file."""
+    order, sources = request.order, request.sources
+    order.check()
+    python = await probe(settings)
+    folder = tempfile.TemporaryDirectory(prefix="layerdiff-capture-")
+    try:
+        root = Path(folder.name)
+        await asyncio.to_thread(unpack, sources, root)
+        path = Path(order.target.path)
+        is_linked = any(str(each) in sources.links for each in (path, *path.parents))
+        if str(path) not in sources.files and not is_linked:
+            raise UnknownTarget(f"there is no file {path}")
+        command = recorder_command(python.executable, SOURCES, order)
+        # Other requests' sources are in the same temporary folder.
+        hidden = [*request.hidden, os.path.dirname(root)]
+        finished = await run_sandboxed(settings, python, command, root, hidden)
+    finally:
+        await asyncio.to_thread(folder.cleanup)
+    return await asyncio.to_thread(_read, settings, request, finished)
+
+
+def _read(settings: ServiceSettings, request: CaptureRequest, finished: Finished) -> bytes:
+    stdout, stderr = bytes(finished.stdout), bytes(finished.stderr)
+    try:
+        capture = read_answer(stdout, stderr, finished.status, request.order)
+    except CaptureFailed as failure:
+        problem = clip(str(failure), _MESSAGE_LENGTH)
+        _blame_limit(settings, problem if stdout else problem + stderr.decode(errors="replace"))
+        hints = [hint for symptom, hint in _HINTS.items() if re.search(symptom, problem)]
+        raise CaptureFailed("; ".join([problem, *hints[:1]])) from None
+    for node in capture.nodes:
+        if node.id == capture.run.failed_node and node.execution and node.execution.error:
+            error = node.execution.error
+            _blame_limit(settings, clip(f"{error.type}: {error.message}", _MESSAGE_LENGTH))
+    return msgspec.json.encode(capture)
+
+
+def _blame_limit(settings: ServiceSettings, error: str) -> None:
+    """A call that the sandbox cut short is no fault of the model's, and its capture is not kept."""
+    for field, symptom in _SYMPTOMS.items():
+        if re.search(symptom, error):
+            raise CaptureLimit.of(settings, field) from None
