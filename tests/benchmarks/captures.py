@@ -130,7 +130,7 @@ def _timed(calls: dict[str, Call], rounds: int) -> dict[str, float]:
 
 
 def _alive(model: Any, call: Call) -> str:
-    """The most that the modules' outputs took at once, and what they take while its result is held."""
+    """The most that the modules' outputs took at once, and what is left with the result held."""
     import torch
 
     storages: weakref.WeakValueDictionary[int, Any] = weakref.WeakValueDictionary()

@@ -74,9 +74,10 @@ def _operation(type: str, function: str, passed: Pairs, inputs: tuple[str, ...])
     written = catalog.operator(function)
     tensors = {found[0] for name in inputs if (found := _PASSED.match(name))}
     signatures = written.signatures if written else ()
-    signature = next((each for each in signatures if _fits(each, dict(passed), tensors)), ())
+    fitting = [each for each in signatures if _fits(each, dict(passed), tensors)]
+    signature = min(fitting, key=lambda each: _missing(each, {*dict(passed), *tensors}), default=())
     arguments = _bound(signature, passed)
-    if type.startswith("aten."):
+    if type.startswith(("aten.", "higher_order.")):
         family = aten_family(type)
         title = written.title if written else aten_title(type)
     else:
@@ -124,6 +125,13 @@ def _fits(signature: Signature, texts: dict[str, str], tensors: set[str]) -> boo
             if texts.get(key) != "None":
                 return False
     return True
+
+
+def _missing(signature: Signature, passed: set[str]) -> int:
+    return sum(
+        each.required and not {each.name, str(index)} & passed
+        for index, each in enumerate(signature)
+    )
 
 
 def _bound(signature: Signature, passed: Pairs) -> dict[str, str]:

@@ -64,7 +64,7 @@ OPERATORS = {
     """,
     Family.DROPOUT: "dropout alpha_dropout feature_dropout feature_alpha_dropout",
     Family.RECURRENT: "rnn_relu rnn_tanh gru lstm rnn_relu_cell rnn_tanh_cell gru_cell lstm_cell",
-    Family.ATTENTION: "scaled_dot_product_attention multi_head_attention_forward",
+    Family.ATTENTION: "scaled_dot_product_attention multi_head_attention_forward flex_attention",
     Family.EMBEDDING: "embedding embedding_bag one_hot",
     Family.PADDING: "pad constant_pad_nd",
     Family.RESAMPLING: """

@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from rich.filesize import decimal
 from rich.text import Text
 
 from layerdiff.cli.text import Part, line, note_lines, note_section, spaced
 from layerdiff.cli.weights_text import weights_lines
 from layerdiff.export.phrases import count, place, shape_text
+from layerdiff.graph.captures import Capture
 from layerdiff.graph.diagram import Diagram, Tile
 from layerdiff.graph.nodes import Graph, Kind, ModelList, Node
 from layerdiff.graph.shapes import Shapes
@@ -33,7 +35,7 @@ def model_lines(result: ModelList) -> Iterator[Text]:
     yield from note_section("Notes", result.notes)
 
 
-def tree_lines(graph: Graph, diagram: Diagram) -> Iterator[Text]:
+def _tree_lines(graph: Graph, diagram: Diagram) -> Iterator[Text]:
     children: dict[str | None, list[Tile]] = defaultdict(list)
     for tile in diagram.tiles:
         children[tile.parent].append(tile)
@@ -65,7 +67,10 @@ def tree_lines(graph: Graph, diagram: Diagram) -> Iterator[Text]:
 
 
 def graph_lines(graph: Graph, diagram: Diagram, lists_keys: bool = False) -> Iterator[Text]:
-    yield from tree_lines(graph, diagram)
+    yield from _tree_lines(graph, diagram)
+    if isinstance(graph, Capture):
+        yield from _run_lines(graph)
+        return
     notes = graph.notes
     if weights := graph.weights:
         yield from weights_lines(weights, lists_keys)
@@ -74,6 +79,21 @@ def graph_lines(graph: Graph, diagram: Diagram, lists_keys: bool = False) -> Ite
     if graph.shapes:
         yield from _shapes_lines(graph.shapes)
     yield from note_section("Notes" if graph.complete else "Incomplete", notes)
+
+
+def _run_lines(capture: Capture) -> Iterator[Text]:
+    run, whole = capture.run, capture.nodes[0].execution
+    assert whole, "every captured node has an execution"
+    mode = "training" if run.training else "evaluation"
+    setting = f"in {mode} mode, on {' and '.join(run.devices) or 'cpu'}, torch {run.torch}"
+    yield line()
+    yield line((f"Captured for {run.inputs or 'no arguments'}", "bold"), (f"  {setting}", "dim"))
+    activations = f"{decimal(whole.activation_bytes)} of activations"
+    yield line(
+        "  ", *spaced(count(len(capture.nodes), "node"), count(whole.flops, "FLOP"), activations)
+    )
+    notes = [*capture.notes, *(capture.weights.notes if capture.weights else ())]
+    yield from note_section("Notes" if capture.complete else "Incomplete", notes)
 
 
 def _shapes_lines(shapes: Shapes) -> Iterator[Text]:

@@ -12,7 +12,7 @@ class Port(Record, frozen=True):
     name: str
     """`out`, or the part of the result that it is, such as `out[1]` or `out['logits']`."""
     shape: list[Count]
-    """Empty for a scalar."""
+    """Empty for a scalar. In a capture, a ragged or symbolic size is -1."""
     dtype: str
     """As torch writes it, such as `torch.float32`."""
 

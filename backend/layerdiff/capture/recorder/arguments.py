@@ -1,5 +1,6 @@
 """The arguments of a layer or an operation: its tensors by name, and the rest as text."""
 
+import re
 from collections.abc import Iterator
 from types import FrameType
 from typing import Any
@@ -9,13 +10,22 @@ from torch import nn
 
 from layerdiff.capture.recorder.interception import Arguments, Keywords
 from layerdiff.capture.recorder.operators import describe, function_name
-from layerdiff.capture.recorder.structures import Found, is_setting, tensors_in, text_of
+from layerdiff.capture.recorder.structures import (
+    HIDDEN,
+    Found,
+    is_setting,
+    message_of,
+    tensors_in,
+    text_of,
+)
 from layerdiff.capture.recording import Step
 
 _READ_OUTS = frozenset(
-    ["item", "tolist", "numpy", "__array__", "__int__", "__float__", "__index__", "__complex__"]
+    ["item", "tolist", "numpy"]
+    + [f"__{name}__" for name in ("array", "int", "float", "index", "complex", "format")]
 )
 FROM_DATA = ("tensor", "as_tensor", "asarray", "new_tensor", "sparse_coo_tensor")
+_FRACTION = re.compile(r"(?<![\w.])\d+(\.\d+(e[-+]?\d+)?|e-\d+)(?!\.\d)")
 INDEXING = ("__getitem__", "__setitem__")
 
 
@@ -33,10 +43,10 @@ def passed_tensors(args: Arguments, kwargs: Keywords, function: object = None) -
     ]
 
 
-def settings_of(layer: nn.Module) -> dict[str, str]:
+def settings_of(layer: nn.Module, hides_numbers: bool) -> dict[str, str]:
     """Its plain attributes, among which are the arguments of its constructor."""
     texts = {
-        name: text_of(value)
+        name: text_of(value, (lambda _: False) if hides_numbers else None)
         for name, value in vars(layer).items()
         if name[0] != "_" and is_setting(value)
     }
@@ -55,6 +65,11 @@ class Numbers:
     def notice(self, function: Any, result: object) -> None:
         if getattr(function, "__name__", "") in _READ_OUTS and not isinstance(result, bool):
             self.are_suspect = True
+
+    def message(self, error: BaseException) -> str:
+        """Whole numbers stay, as they are mostly the sizes that explain it."""
+        text = message_of(error)
+        return _FRACTION.sub(HIDDEN, text) if self.are_suspect else text
 
     def texts(
         self, step: Step, function: Any, args: Arguments, kwargs: Keywords, caller: FrameType | None

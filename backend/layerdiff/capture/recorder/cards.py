@@ -88,11 +88,13 @@ class Cards:
 
     def _holder(self, frame: Step, user: Step, known: Known, tensor: torch.Tensor) -> Product:
         """The card of a parameter, a buffer or a constant."""
+        while known.viewed:  # With no product, it is an alias that autograd made.
+            known = known.viewed
         if (frame.id, known) not in self._holders:
-            member = self._registry.members.get(id(tensor))
+            member = self._registry.members.get(id(known.tensor()))
             place = user.call_place or user.place
             kind = member.kind if member else "constant"
-            is_parameter = isinstance(tensor, torch.nn.Parameter)
+            is_parameter = isinstance(known.tensor(), torch.nn.Parameter)
             type = "torch.nn.parameter.Parameter" if is_parameter else "torch.Tensor"
             step = self.start(frame, kind, type, place)
             step.outputs.append(slot := slot_of("out", tensor))

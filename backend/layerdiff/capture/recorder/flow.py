@@ -1,7 +1,7 @@
 """Which step each live tensor came from. Tensors are held weakly, so none outlives its use."""
 
 import weakref
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import torch
 
@@ -73,10 +73,7 @@ class Flow:
 
     def note_alias(self, alias: torch.Tensor, known: Known) -> None:
         """The same contents under another object, which no card stands for."""
-        if known.product:
-            self._add(
-                Known(weakref.ref(alias), known.memory, known.product, known.writes_seen, known)
-            )
+        self._add(replace(known, tensor=weakref.ref(alias), viewed=known))
 
     def note_write(self, tensor: torch.Tensor, step: Step, changes_values: bool) -> None:
         known, product = self.find(tensor), Product(step)

@@ -71,16 +71,33 @@ def overheard(listener: Listener, modules: Iterable[nn.Module]) -> Iterator[None
     for module in modules:
         if not isinstance(module, torch.jit.ScriptModule):
             vars(module)["forward"] = _Forward(module, module.forward)
-    with ExitStack() as stack:
-        if "torch._dynamo" in sys.modules:  # Else nothing is compiled, and loading it is slow.
-            stack.enter_context(torch.compiler.set_stance("force_eager"))
-        stack.enter_context(_Operators(listener))
-        stack.enter_context(_Functions(listener))
+    with _uncompiled(), _Operators(listener), _Functions(listener):
         nn.Module.__call__, _thread.listener = call, listener
         try:
             yield
         finally:
             nn.Module.__call__, _thread.listener = plain_call, None
+
+
+@contextmanager
+def _uncompiled() -> Iterator[None]:
+    """Runs compiled code as written. Loading the compiler takes seconds, so it waits for a use."""
+    plain_compile = torch.compile
+    with ExitStack() as stances:
+
+        def compile(*args: Any, **kwargs: Any) -> Any:
+            torch.compile = plain_compile
+            stances.enter_context(torch.compiler.set_stance("force_eager"))
+            return plain_compile(*args, **kwargs)
+
+        if "torch._dynamo" in sys.modules:
+            stances.enter_context(torch.compiler.set_stance("force_eager"))
+        else:
+            torch.compile = compile
+        try:
+            yield
+        finally:
+            torch.compile = plain_compile
 
 
 class _Forward:

@@ -35,7 +35,7 @@ from layerdiff.capture.recorder.operators import (
 )
 from layerdiff.capture.recorder.places import Places
 from layerdiff.capture.recorder.registry import Registry, class_of, is_layer, type_name
-from layerdiff.capture.recorder.structures import message_of, slot_of, tensors_in
+from layerdiff.capture.recorder.structures import slot_of, tensors_in
 from layerdiff.capture.recording import MAX_STEPS, Place, Raised, Step
 
 
@@ -147,7 +147,7 @@ class Recorder:
             raise
         finally:
             self._card = None
-            step.arguments = settings_of(module)
+            step.arguments = settings_of(module, self._numbers.are_suspect and step.path is None)
             self.cards.connect(card, passed)
             self.cards.steps.append(step)
 
@@ -279,8 +279,5 @@ class Recorder:
             message = f"the recording stopped here, at its limit of {MAX_STEPS:,} nodes"
             self.cards.notes.append((place, message))
         else:
-            step.status, step.error = (
-                "failed",
-                Raised(type(error).__name__, message_of(error), place),
-            )
-            self.failed = step
+            step.error = Raised(type(error).__name__, self._numbers.message(error), place)
+            step.status, self.failed = "failed", step
