@@ -42,6 +42,10 @@ class _Folder:
         self.children: dict[str | None, list[Tile]] = {}
         for tile in diagram.tiles:
             self.children.setdefault(tile.parent, []).append(tile)
+        self.sizes: Counter[str | None] = Counter()
+        for tile in reversed(diagram.tiles):
+            self.sizes[tile.id] += 1
+            self.sizes[tile.parent] += self.sizes[tile.id]
         self.incoming: dict[str, list[Link]] = {}
         self.consumers: dict[str, list[str]] = {}
         self.returned: set[str] = set()
@@ -73,19 +77,21 @@ class _Folder:
             previous = tile
 
     def _inside(self, tile: Tile) -> list[Tile]:
-        return [
-            tile,
-            *(inner for child in self.children.get(tile.id, ()) for inner in self._inside(child)),
-        ]
+        found, pending = [], [tile]
+        while pending:
+            found.append(inner := pending.pop())
+            pending += reversed(self.children.get(inner.id, ()))
+        return found
 
     def _continues(self, previous: Tile, tile: Tile) -> bool:
         """Whether a tile is a copy of the one before it, and the only user of what that gives."""
         numbers = _number(previous), _number(tile)
         if not numbers[1].isdigit() or not _are_alike(previous, tile, numbers):
             return False
+        if self.sizes[previous.id] != self.sizes[tile.id]:
+            return False
         old, new = self._inside(previous), self._inside(tile)
-        pairs = zip(old, new, strict=False)
-        if len(old) != len(new) or not all(_are_alike(*pair, numbers) for pair in pairs):
+        if not all(_are_alike(*pair, numbers) for pair in zip(old, new, strict=True)):
             return False
         for first, second in zip(old, new, strict=True):
             if first.id in self.returned and second.id not in self.returned:
