@@ -1,6 +1,6 @@
 /** The toolbar of a capture: how the call ended, how it was made, and what it weighs. */
 
-import { CircleCheck } from "lucide-react";
+import { ChartBarDecreasing, CircleCheck } from "lucide-react";
 import type { OpenedCapture } from "../api/captures";
 import type { Tile } from "../api/records";
 import type { Atlas } from "../diagram/atlas";
@@ -35,6 +35,7 @@ export function CaptureTools(props: Props) {
       <div className="toolbar-end">
         {measures.length > 0 && (
           <fieldset className="segments" aria-label="Overlay">
+            <ChartBarDecreasing size={14} aria-hidden />
             {measures.map((measure) => (
               <button
                 key={measure}

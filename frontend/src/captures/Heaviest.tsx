@@ -1,7 +1,6 @@
 import { useMemo } from "react";
 import type { Tile } from "../api/records";
 import type { Atlas } from "../diagram/atlas";
-import { captionOf } from "../diagram/captions";
 import { MEASURES, type Measure, percent, rank } from "../diagram/measures";
 import { nodeOf } from "../diagram/sides";
 import { emblemOf } from "../theme/families";
@@ -32,8 +31,8 @@ export function Heaviest({ atlas, measure, selected, onSelect }: Props) {
         <ol>
           {shown.map(({ tile, share }) => {
             const node = nodeOf(tile, "after");
-            const holder = atlas.ancestors(tile).at(-1)?.after?.path;
-            const place = holder || captionOf(node);
+            const frame = nodeOf(atlas.ancestors(tile).at(-1) ?? tile, "after");
+            const place = frame.path || frame.title;
             return (
               <li key={tile.id}>
                 <button
@@ -43,8 +42,8 @@ export function Heaviest({ atlas, measure, selected, onSelect }: Props) {
                   onClick={() => onSelect(tile)}
                 >
                   <Glyph emblem={emblemOf(node)} small />
-                  <span className="clipped">
-                    <strong>{node.title}</strong>
+                  <span className="name">
+                    <strong className="clipped">{node.title}</strong>
                     {share.copies > 1 && <span className="muted"> × {share.copies}</span>}
                   </span>
                   <span className="figure">{share.amount.replace(/ parameters?$/, "")}</span>

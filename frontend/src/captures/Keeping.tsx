@@ -38,7 +38,7 @@ export function Keeping({ project, capture, onDeleted }: Props) {
       {capture.canDelete && (
         <Confirm
           label={
-            <span title="Delete">
+            <span className="icon-label" title="Delete">
               <Trash2 size={16} aria-hidden />
             </span>
           }

@@ -4,7 +4,8 @@ import type { ListedCapture } from "../api/captures";
 import { splitTarget } from "../names";
 
 export function nameOf({ target }: Pick<ListedCapture, "target">): string {
-  return splitTarget(target).name;
+  // One of torch's own classes has its module where others have their file.
+  return splitTarget(target).name.replace(/^torch\.[\w.]*\.(?=\w+$)/, "");
 }
 
 type Conditions = Pick<ListedCapture, "inputs" | "devices" | "training">;

@@ -1,7 +1,8 @@
 /** A diagram and its changes, indexed for the questions that every view asks. */
 
 import type { Change, Diagram, Family, Link, Node, Status, Tile } from "../api/records";
-import { ensure, groupBy, need } from "../collections";
+import { ensure, groupBy, minBy, need } from "../collections";
+import { dtypeLabel } from "../names";
 import { bothSides, isShown, type Mode, nodeOf, type Side, sideOf } from "./sides";
 
 export const STATUSES: Status[] = ["added", "removed", "modified", "inputs", "unresolved"];
@@ -33,6 +34,12 @@ interface Findings {
   sources?: Record<string, string>;
 }
 
+function commonestDtype({ tiles }: Diagram, side: Side): string | undefined {
+  const ports = tiles.flatMap((tile) => tile[side]?.outputs ?? []);
+  const groups = groupBy(ports, ({ dtype }) => dtypeLabel(dtype));
+  return minBy([...groups], ([, group]) => -group.length)?.[0];
+}
+
 let made = 0;
 
 export class Atlas {
@@ -43,6 +50,8 @@ export class Atlas {
   readonly root: Tile;
   readonly mismatch: { tile: Tile; message: string } | null;
   readonly sources: Findings["sources"];
+  /** The commonest dtype of a capture's tensors. Two captures have one only if they agree. */
+  readonly usualDtype: string | undefined;
   private readonly tied: string[][];
   private readonly calls: Map<string | null, Tile[]>;
   private readonly tiles: Map<string, Tile>;
@@ -75,6 +84,8 @@ export class Atlas {
     this.incoming = groupBy(diagram.links, (link) => link.target);
     this.outgoing = groupBy(diagram.links, (link) => link.source);
     this.calls = groupBy(diagram.tiles, (tile) => tile.after?.path ?? null);
+    const [before, after] = bothSides("before").map((side) => commonestDtype(diagram, side));
+    this.usualDtype = before && after && before !== after ? undefined : (after ?? before);
     this.tied = tied;
     this.sources = sources;
     const misfit = mismatch && diagram.tiles.find((tile) => tile.after?.id === mismatch.node);

@@ -13,6 +13,8 @@ const KIND_CAPTIONS: Partial<Record<Node["kind"], string>> = {
   constant: "Constant",
 };
 
+const HELD = new Set<Node["kind"]>(["parameter", "buffer", "constant"]);
+
 const LONGEST_CAPTION = 32;
 
 export function captionOf(node: Node): string {
@@ -45,6 +47,8 @@ export function summaryOf(
 ): string {
   const node = nodeOf(tile, mode);
   if (node.calls !== null) return node.calls;
+  // A recorded parameter has its shape on its port.
+  if (node.execution && HELD.has(node.kind)) return "";
   if (node.summary) return acrossCopies(atlas, tile, mode, presentation);
   return keysOf(node) || (isOpen(atlas, tile, presentation) ? "" : contentsOf(atlas, tile, mode));
 }

@@ -74,10 +74,16 @@ export function tensorsOf(node: Node): { taken: TensorRow[]; given: TensorRow[] 
 
 const MOST_ROWS = 4;
 
-/** The rows that a card has room for. The inspector has them all. */
-export function cardRows(node: Node): TensorRow[] {
+/**
+ * The rows that a card has room for. The inspector has them all. The model's usual dtype would be on
+ * nearly every row, so it is only on its inputs and outputs, and on cards that have another too.
+ */
+export function cardRows(node: Node, usualDtype: string | undefined): TensorRow[] {
   const { taken, given } = tensorsOf(node);
-  return [taken, given].flatMap((rows) => {
+  const isBoundary = node.kind === "input" || node.kind === "output";
+  const isUsual = !isBoundary && [...taken, ...given].every(({ dtype }) => dtype === usualDtype);
+  return [taken, given].flatMap((all) => {
+    const rows = isUsual ? all.map((row) => ({ ...row, dtype: "" })) : all;
     if (rows.length <= MOST_ROWS) return rows;
     const more = `and ${rows.length - MOST_ROWS + 1} more`;
     return [...rows.slice(0, MOST_ROWS - 1), { label: "", shape: "", dtype: more, path: "" }];

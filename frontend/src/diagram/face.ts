@@ -150,7 +150,7 @@ export function faceOf(atlas: Atlas, tile: Tile, mode: Mode, presentation: Prese
       shapes.length > MOST_SHAPES
         ? [...shapes.slice(0, MOST_SHAPES - 1), `and ${shapes.length - MOST_SHAPES + 1} more`]
         : shapes,
-    tensors: open ? [] : cardRows(node),
+    tensors: open ? [] : cardRows(node, atlas.usualDtype),
     fault: faultOf(atlas, tile, mode, open),
     error: execution?.error ? wrapWords(describeFailure(execution.error), MOST_ERROR_LINES) : [],
     isUnreached: changes.length > 0 && changes.every((change) => change.reached === false),

@@ -128,6 +128,7 @@ export function rank(atlas: Atlas, overlay: Measure): { tile: Tile; share: Share
   const counted = new Set<string>();
   return atlas.diagram.tiles
     .filter((tile) => !atlas.isFrame(tile) && !atlas.isCopy(tile))
+    .map((tile) => namesakeOf(atlas, tile, overlay))
     .flatMap((tile) => {
       const share = shareOf(atlas, tile, "after", { ...COMPACT, overlay });
       const holder = (overlay === "parameters" && tile.after?.path) || tile.id;
@@ -136,4 +137,12 @@ export function rank(atlas: Atlas, overlay: Measure): { tile: Tile; share: Share
       return { tile, share };
     })
     .sort((one, other) => other.share.fraction - one.share.fraction);
+}
+
+/** An operation that is all the weight of its module goes by that: `c_fc`, not `Matrix product`. */
+function namesakeOf(atlas: Atlas, tile: Tile, measure: Measure): Tile {
+  const { of } = MEASURES[measure];
+  const [node, frame] = [nodeOf(tile, "after"), atlas.find(tile.parent ?? undefined)];
+  if (node.kind !== "operation" || !frame || frame === atlas.root) return tile;
+  return of(node) === of(nodeOf(frame, "after")) ? frame : tile;
 }

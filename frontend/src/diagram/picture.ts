@@ -7,7 +7,7 @@ import { outletPlaces } from "../layout/ports";
 import type { Box, Layout, Point, Rect, Shelf } from "../layout/types";
 import type { Fault } from "./execution";
 import type { Face } from "./face";
-import { inletLabel, inletOf, outletLabel, outletsOf } from "./ports";
+import { bundleOf, inletLabel, inletOf, outletLabel, outletsOf } from "./ports";
 import { type Look, lookOf, type Scene } from "./scene";
 import { isShown, type Mode, nodeOf } from "./sides";
 
@@ -63,7 +63,7 @@ export interface Line {
 export function pictureOf(scene: Scene, layout: Layout, mode: Mode): Picture {
   const { atlas } = scene;
   const lines: Line[] = [];
-  const arrivals = new Map<string, { x: number; link: Link }[]>();
+  const arrivals = new Map<string, { x: number; link: Link; links: Link[] }[]>();
   for (const { points, connections, arrives } of layout.wires) {
     const links = connections.flatMap((index) => scene.links[index] ?? []);
     const look = lookOf(links, mode);
@@ -72,7 +72,7 @@ export function pictureOf(scene: Scene, layout: Layout, mode: Mode): Picture {
     const shown = links.filter((link) => isShown(link, mode));
     lines.push({ id: lines.length, points, path: wirePath(points), tip, look, links: shown });
     const [link] = shown;
-    if (tip && link) ensure(arrivals, link.target, () => []).push({ x: tip.x, link });
+    if (tip && link) ensure(arrivals, link.target, () => []).push({ x: tip.x, link, links: shown });
   }
   // Where lines fork from one point, the change lies beneath what stays.
   lines.sort((one, other) => Number(one.look === "plain") - Number(other.look === "plain"));
@@ -84,10 +84,13 @@ export function pictureOf(scene: Scene, layout: Layout, mode: Mode): Picture {
     const tile = scene.standIn(box.id);
     if (!isShown(tile, mode)) return [];
     const [face, rect] = [scene.face(tile, mode), need(layout.rects, box.id)];
-    const inlets = (face.inlets > 1 ? (arrivals.get(box.id) ?? []) : []).map(({ x, link }) => {
-      const { port, path } = inletOf(tile, link, mode);
-      return { x: x - rect.x, label: inletLabel(port, face.inlets), path };
-    });
+    const inlets = (face.inlets > 1 ? (arrivals.get(box.id) ?? []) : []).map(
+      ({ x, link, links }) => {
+        const { port, path } = inletOf(tile, link, mode);
+        const single = { label: inletLabel(port, face.inlets), path };
+        return { x: x - rect.x, ...(bundleOf(tile, links, mode) ?? single) };
+      },
+    );
     const names = face.outlets > 0 ? outletsOf(atlas, tile) : [];
     const outlets = outletPlaces(rect.width, names.length).flatMap((x, index) => {
       const path = names[index] ?? "";

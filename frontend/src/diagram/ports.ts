@@ -12,12 +12,32 @@ export function inletCount(atlas: Atlas, tile: Tile): number {
   return new Set(atlas.linksInto(tile).map((link) => link.targetPort)).size;
 }
 
+const MOST_SEPARATE_INLETS = 6;
+
+/** Whether all that comes from one block shares a line, as the cached keys of 32 layers must. */
+export function bundlesInlets(atlas: Atlas, tile: Tile): boolean {
+  return atlas.isCaptured && inletCount(atlas, tile) > MOST_SEPARATE_INLETS;
+}
+
+/** The label and the argument paths of the ports that one line ends at, such as `IN 1–64`. */
+export function bundleOf(target: Tile, links: Link[], mode: Mode) {
+  const inlets = links.map((link) => inletOf(target, link, mode));
+  inlets.sort((one, other) => one.port - other.port);
+  const [first, last] = [inlets[0], inlets.at(-1)];
+  if (!first || !last || first.port === last.port) return undefined;
+  const isUnbroken = new Set(inlets.map(({ port }) => port)).size > last.port - first.port;
+  return {
+    label: `IN ${first.port}${isUnbroken ? "–" : "…"}${last.port}`,
+    path: `${first.path} … ${last.path}`,
+  };
+}
+
 /** The parts of its result that are read, in order. None if it is only ever read whole. */
 export function outletsOf(atlas: Atlas, tile: Tile): string[] {
   if (atlas.isFrame(tile)) return [];
   const names = new Set(atlas.linksFrom(tile).map((link) => link.sourcePort));
-  if (names.size === 1 && names.has(WHOLE)) return [];
   const { execution, outputs } = nodeOf(tile, "after");
+  if (names.size === 1 && (names.has(WHOLE) || (execution && outputs.length === 1))) return [];
   const rows = new Map(execution ? outputs.map(({ name }, row) => [name, row]) : []);
   return [...names].sort(
     (one, other) =>

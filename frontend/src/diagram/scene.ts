@@ -5,7 +5,7 @@ import { ensure, need } from "../collections";
 import type { Connection, Problem } from "../layout/types";
 import type { Atlas } from "./atlas";
 import { type Face, faceOf } from "./face";
-import { outletsOf } from "./ports";
+import { bundlesInlets, outletsOf } from "./ports";
 import { isOpen, type Presentation } from "./presentation";
 import { isShown, type Mode } from "./sides";
 import { sizeOf } from "./size";
@@ -77,17 +77,19 @@ function originalsOf(atlas: Atlas, { unfolded }: Presentation): Map<string, Tile
 function connect(atlas: Atlas, flow: Link[], standIn: Scene["standIn"]) {
   const merged = new Map<string, { connection: Connection; links: Link[] }>();
   const outlets = new Map<Tile, string[]>();
+  const bundled = new Map<Tile, boolean>();
   for (const link of flow) {
     const [source, target] = [standIn(link.source), standIn(link.target)];
     const isFrame = atlas.isFrame(target);
     if (source === target && isFrame) continue;
     // A closed frame takes a value once, whichever ports read it inside.
     const port = isFrame ? 0 : link.targetPort;
+    const isBundled = ensure(bundled, target, () => bundlesInlets(atlas, target));
     const index = ensure(outlets, source, () => outletsOf(atlas, source)).indexOf(link.sourcePort);
     const outlet = index < 0 ? undefined : index;
     const { connection, links } = ensure(
       merged,
-      JSON.stringify([source.id, outlet, target.id, port]),
+      JSON.stringify([source.id, outlet, target.id, isBundled || port]),
       () => ({
         connection: { source: source.id, outlet, target: target.id, port, sides: 0 },
         links: [],

@@ -11,6 +11,7 @@ import { overlayOf } from "../diagram/measures";
 import { filesOf } from "../diagram/selection";
 import { captureLink, capturesLink, modelLink } from "../links";
 import { ReviewChanges } from "../model/ReviewChanges";
+import { reviewSubject } from "../model/useModel";
 import { revisionLabel, splitTarget } from "../names";
 import { CopyLink } from "../ui/CopyLink";
 import { Notice, Pending } from "../ui/Notice";
@@ -68,7 +69,9 @@ function Capture({ project, capture, atlas, culprit }: Opened & { project: strin
   const focus = useFocus({ ...search, tile: search.tile ?? culprit?.id, code }, update);
   const overlay = overlayOf(atlas, search.overlay);
   const name = nameOf(capture);
-  const model = atlas.isOutside(splitTarget(capture.model).file) ? undefined : capture.model;
+  const [target, model] = [capture.target, capture.model].map((each) =>
+    atlas.isOutside(splitTarget(each).file) ? undefined : each,
+  );
   const recorded = describeRecording(capture);
   const exit = capturesLink(project);
   return (
@@ -84,16 +87,21 @@ function Capture({ project, capture, atlas, culprit }: Opened & { project: strin
       }
       actions={
         <>
-          {model && (
+          {target && (
             <Link
-              {...modelLink(project, { model, rev: commit ?? undefined })}
+              {...modelLink(project, { model: target, rev: commit ?? undefined })}
               className="quiet-button shrinking"
+              title="This model, drawn from source"
             >
               <FileCode size={14} aria-hidden />
               <span>Source graph</span>
             </Link>
           )}
-          <Link {...capturesLink(project, { capture: id })} className="quiet-button shrinking">
+          <Link
+            {...capturesLink(project, { capture: id })}
+            className="quiet-button shrinking"
+            title="Compare with another capture"
+          >
             <Columns2 size={14} aria-hidden />
             <span>Compare</span>
           </Link>
@@ -101,7 +109,10 @@ function Capture({ project, capture, atlas, culprit }: Opened & { project: strin
             <ReviewChanges
               project={project}
               rev={commit ?? "HEAD"}
-              subject={{ model, capture: id }}
+              subject={{
+                ...(model && reviewSubject(target ?? model, undefined, model)),
+                capture: id,
+              }}
               origin={{ stored: id }}
             />
           )}

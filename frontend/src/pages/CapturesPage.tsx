@@ -1,6 +1,7 @@
 import { getRouteApi, Link, useRouter } from "@tanstack/react-router";
 import { Columns2, SearchX, X } from "lucide-react";
 import { useReducer, useRef, useState } from "react";
+import { useSession } from "../account/session";
 import { Edition, Reading, useAnswer } from "../api/client";
 import { projectSourceQuery } from "../api/projects";
 import { CaptureRows } from "../captures/CaptureRows";
@@ -126,7 +127,7 @@ function Comparing(props: { project: string; chosen: Choice[]; onClear: () => vo
           Compare
         </Link>
       )}
-      <span className="muted clipped" role="status">
+      <span className="choice-hint muted clipped" role="status">
         {["Choose two to compare them", "Choose one more", "Two chosen"][chosen.length]}
       </span>
       {chosen.length > 0 && (
@@ -140,6 +141,7 @@ function Comparing(props: { project: string; chosen: Choice[]; onClear: () => vo
 
 function Empty(props: { project: string; model: string | undefined; mayEdit: boolean }) {
   const { project, model, mayEdit } = props;
+  const { requiresSignIn } = useSession();
   const page = location.origin + useRouter().buildLocation(projectLink(project)).pathname;
   return (
     <Notice icon={CaptureIcon} title={model ? "No captures of this model" : "No captures yet"}>
@@ -148,8 +150,24 @@ function Empty(props: { project: string; model: string | undefined; mayEdit: boo
           <p>Record one where the model runs, or drop a capture file on this page.</p>
           <CopyBox
             label="Command"
+            wraps
             value={recordingCommand(page, model)}
-            hint="Put in the model's own arguments and inputs. Weights and tensor values are not stored."
+            hint={
+              <>
+                Put in the model's own arguments and inputs. Weights and tensor values are not
+                stored.
+                {requiresSignIn && (
+                  <>
+                    {" "}
+                    It reads{" "}
+                    <Link to="/account" className="text-link">
+                      an API token
+                    </Link>{" "}
+                    from <code>LAYERDIFF_TOKEN</code>.
+                  </>
+                )}
+              </>
+            }
           />
         </>
       ) : (

@@ -76,6 +76,7 @@ function Model({ project, model, rev }: Props) {
               <Link
                 {...capturesLink(project, { model: asWritten(first) ?? model })}
                 className="quiet-button shrinking"
+                title="Captures of this model"
               >
                 <CaptureIcon size={14} aria-hidden />
                 <span>Captures</span>

@@ -145,7 +145,7 @@ function Rows({ rows, linksOf, ...props }: RowsProps) {
         {left > 0 && port === shown.length - 1 && (
           <dd>
             <button type="button" className="source-link" onClick={showMore}>
-              {left} more {props.end === "source" ? "taken" : "given"}
+              {left} more {props.end === "source" ? "inputs" : "outputs"}
             </button>
           </dd>
         )}

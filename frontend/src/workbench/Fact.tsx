@@ -32,7 +32,7 @@ export function SourceLink({ atlas, span, onVisit }: SourceProps & { span: Span 
     return (
       <span>
         {breakAfter(`${span.file}:${span.line}`, /(?<=\/)/)}
-        <span className="muted"> · library</span>
+        <span className="muted"> · outside the project</span>
       </span>
     );
   }
