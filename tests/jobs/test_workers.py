@@ -1,39 +1,14 @@
 """`layerdiff worker` as processes that share a store."""
 
-import os
-import subprocess
-import sys
 import threading
-import time
-from collections.abc import Callable
 
 import pytest
 
 from tests.conftest import WIDER_NET
+from tests.support.jobs import until
 
 JOBS = "query($project: String!) { jobs(project: $project, kind: REFRESH) { id state attempts } }"
 REFRESH = 'mutation { refreshProject(project: "slow") { id } }'
-
-
-@pytest.fixture
-def start_worker(settings, forge):
-    workers: list[subprocess.Popen[str]] = []
-
-    def start(takeover_seconds: int) -> subprocess.Popen[str]:
-        worker = subprocess.Popen(
-            [sys.executable, "-m", "layerdiff", "worker", "--data", settings.data],
-            env=os.environ | {"LAYERDIFF_TAKEOVER_SECONDS": str(takeover_seconds)},
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            text=True,
-        )
-        workers.append(worker)
-        return worker
-
-    yield start
-    for worker in workers:
-        worker.kill()
-        worker.communicate()
 
 
 class Stall:
@@ -53,13 +28,6 @@ def stall(forge):
     stall = Stall()
     yield stall
     stall.has_ended.set()
-
-
-def until(condition: Callable[[], object]) -> None:
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
 
 
 def test_another_worker_finishes_the_job_of_one_that_is_killed(

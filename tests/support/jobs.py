@@ -1,5 +1,6 @@
 """Runs a portal's jobs with no worker."""
 
+import time
 from collections.abc import Callable
 
 import pytest
@@ -43,3 +44,10 @@ def add_remote(forge, client) -> Callable[[str], None]:
         client.answer("mutation($url: String!) { addProject(url: $url) { name } }", url=url)
 
     return add
+
+
+def until(condition: Callable[[], object]) -> None:
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.1)

@@ -39,3 +39,24 @@ def serve(executable, tmp_path, database_url):
     for server in servers:
         server.kill()
         server.communicate()
+
+
+@pytest.fixture
+def start_worker(settings):
+    workers: list[subprocess.Popen[str]] = []
+
+    def start(takeover_seconds: int) -> subprocess.Popen[str]:
+        worker = subprocess.Popen(
+            [sys.executable, "-m", "layerdiff", "worker", "--data", settings.data],
+            env=os.environ | {"LAYERDIFF_TAKEOVER_SECONDS": str(takeover_seconds)},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+        )
+        workers.append(worker)
+        return worker
+
+    yield start
+    for worker in workers:
+        worker.kill()
+        worker.communicate()
