@@ -113,8 +113,9 @@ export function mayEditAs(role: string | null | undefined): boolean {
   return role === "EDITOR" || role === "ADMIN";
 }
 
+/** A capture has -1 for a size that is ragged, or that depends on values it did not have. */
 export function shapeLabel(shape: number[]): string {
-  return `[${shape.join(", ")}]`;
+  return `[${shape.map((size) => (size < 0 ? "?" : size)).join(", ")}]`;
 }
 
 export function matchesWords(text: string, query: string): boolean {

@@ -12,7 +12,7 @@ import { buildScene } from "../../src/diagram/scene";
 import { findTiles } from "../../src/diagram/search";
 import { filesOf, placesOf } from "../../src/diagram/selection";
 import { layOut } from "../../src/layout/layout";
-import { byteSize, flopCount } from "../../src/names";
+import { byteSize, flopCount, shapeLabel } from "../../src/names";
 import { link, showing, span, tile } from "./diagrams";
 
 function port(name: string, shape = [2, 8], dtype = "torch.float32"): Port {
@@ -171,6 +171,7 @@ test("names and figures", () => {
   expect(nameOf({ target: "torch.nn.modules.rnn.LSTM" })).toBe("LSTM");
   expect(nameOf({ target: "model.py:Net(torch.nn.ReLU)" })).toBe("Net(torch.nn.ReLU)");
   expect([0, 999_999, 4_089e6].map(flopCount)).toEqual(["0 FLOPs", "1 MFLOPs", "4.09 GFLOPs"]);
+  expect(shapeLabel([2, -1, 0])).toBe("[2, ?, 0]");
   expect(byteSize(803_000)).toBe("803 kB");
   expect(["flops", "other"].map((overlay) => readSearch({ overlay }).overlay)).toEqual([
     "flops",
