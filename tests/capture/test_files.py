@@ -7,7 +7,7 @@ import pytest
 from layerdiff.capture import files, structure
 from layerdiff.capture.files import digest_of, load_capture, read_capture
 from layerdiff.errors import BadCapture
-from layerdiff.review import draw
+from layerdiff.review import draw, folding
 from tests.support.captures import document, edge, encoded, node
 
 WHOLE = json.dumps(document("modèle.py:Net()"), ensure_ascii=False, indent=1)
@@ -159,3 +159,20 @@ def test_a_digest_follows_every_value_but_not_the_order_of_keys():
 def test_the_deepest_file_and_one_whose_edges_loop_can_be_drawn():
     assert len(draw(read_capture(nested(structure.MAX_DEPTH))).tiles) == 4 + structure.MAX_DEPTH
     assert len(draw(read_capture(edited("edges/0", edge("result", "fc")))).links) == 2
+
+
+def test_folding_looks_at_no_tile_again_for_each_frame_around_it(monkeypatch):
+    nodes, parent = [], "root"
+    for depth in range(50):
+        nodes += [node(f"{depth}.{i}", "module", parent, path=f"list.{i}") for i in range(2)]
+        parent = f"{depth}.1"
+    nodes += [node(f"card{index}", parent=parent) for index in range(200)]
+    seen, inside = [], folding._Folder._inside
+
+    def counted(folder, tile):
+        seen.extend(found := inside(folder, tile))
+        return found
+
+    monkeypatch.setattr(folding._Folder, "_inside", counted)
+    assert len(draw(read_capture(with_nodes(*nodes))).tiles) == 4 + len(nodes)
+    assert len(seen) <= len(nodes)

@@ -8,6 +8,7 @@ from layerdiff.captures.catalogue import save_capture
 from layerdiff.captures.entries import prepare_entry
 from layerdiff.portal.callers import OWNER
 from layerdiff.portal.registry import add_folder
+from layerdiff.snapshots.memory import blob_id
 from layerdiff.store.tables.accounts import Role, UserRow
 from tests.conftest import NET
 from tests.support.accounts import race
@@ -127,6 +128,24 @@ def test_source_is_what_ran_or_nothing(client, nets):
     }
     assert found.pop("draft.py") == {"text": "unsaved = 1\n"}
     assert not any(found.values())
+
+
+def test_source_that_ran_with_the_line_endings_of_windows_is_found(client, nets):
+    nets.git("switch", "--create", "draft")
+    nets.commit({"pkg/draft.py": NET, "folder.py/inner.py": ""})
+    nets.commit({"pkg/draft.py": "later = 1\n"})
+    nets.git("switch", "main")
+    blob = blob_id(NET.replace("\n", "\r\n").encode())
+    texts = {
+        "pkg/draft.py": {"text": NET},
+        "folder.py": None,
+        "model.py/a.py": None,
+        "a//.py": None,
+    }
+    identity = upload(client, document(sources=dict.fromkeys(texts, blob)))["id"]
+    for path, expected in texts.items():
+        query = f'{{ captureSource(project: "nets", id: "{identity}", path: "{path}") {{ text }} }}'
+        assert client.answer(query) == expected
 
 
 def test_racing_uploads_store_one_capture(portal, stored):

@@ -1,14 +1,18 @@
 """What a page shows of a stored capture: its graph, its diagram and its code."""
 
 import asyncio
+import re
+from functools import cached_property
 
 import msgspec
 
 from layerdiff.captures.catalogue import capture_file, find_capture
 from layerdiff.graph.captures import Capture
+from layerdiff.graph.nodes import Edge, Node
 from layerdiff.portal.answers import SourceFile
 from layerdiff.portal.portal import Portal
 from layerdiff.snapshots.listing import SUFFIXES
+from layerdiff.snapshots.memory import blob_id
 from layerdiff.snapshots.repository import WORKTREE, Repository
 from layerdiff.source.parsing import decode_source
 from layerdiff.source.runtime import room_to_work
@@ -18,6 +22,30 @@ from layerdiff.store.tables.captures import CaptureRow
 async def open_capture(portal: Portal, row: CaptureRow) -> Capture:
     content = await portal.store.run(capture_file, row)
     return await asyncio.to_thread(lambda: msgspec.json.decode(content, type=Capture))
+
+
+class _Heading(Capture, frozen=True, kw_only=True):
+    nodes: msgspec.Raw  # type: ignore[assignment]
+    edges: msgspec.Raw  # type: ignore[assignment]
+
+
+class LazyCapture:
+    """Reads as a `Capture`. Decoding many nodes holds up every thread, and pages need none."""
+
+    def __init__(self, row: CaptureRow, content: bytes) -> None:
+        self.row = row
+        self._heading = msgspec.json.decode(content, type=_Heading)
+
+    def __getattr__(self, name: str) -> object:
+        return getattr(self._heading, name)
+
+    @cached_property
+    def nodes(self) -> list[Node]:
+        return msgspec.json.decode(self._heading.nodes, type=list[Node])
+
+    @cached_property
+    def edges(self) -> list[Edge]:
+        return msgspec.json.decode(self._heading.edges, type=list[Edge])
 
 
 async def capture_diagram(portal: Portal, row: CaptureRow) -> msgspec.Raw:
@@ -42,15 +70,18 @@ async def captured_source(portal: Portal, name: str, identity: str, path: str) -
     if not blob or not path.endswith(SUFFIXES):
         return None
     project = await portal.project(name)
-
-    def read(repository: Repository) -> bytes | None:
-        content = repository.find_blob(path, blob)
-        if content is None and repository.has_working_tree:
-            working = repository.snapshot(WORKTREE)
-            # The file may have been moved since.
-            same = next((each for each in working.files if working.files[each] == blob), None)
-            return None if same is None else working.read(same)
-        return content
-
-    content = await project.ask(read)
+    content = await project.ask(lambda repository: _content(repository, path, blob))
     return None if content is None else SourceFile(path, decode_source(path, content))
+
+
+def _content(repository: Repository, path: str, blob: str) -> bytes | None:
+    if (content := repository.find_blob(path, blob)) is not None:
+        return content
+    if repository.has_working_tree:
+        working = repository.snapshot(WORKTREE)
+        # The file may have been moved since.
+        if same := next((each for each in working.files if working.files[each] == blob), None):
+            return working.read(same)
+    # With `core.autocrlf`, what ran has line endings that no commit has.
+    checked_out = (re.sub(rb"\r?\n", b"\r\n", each) for each in repository.recent_versions(path))
+    return next((each for each in checked_out if blob_id(each) == blob), None)

@@ -1,13 +1,15 @@
 """A git repository, read and never written."""
 
 import itertools
+from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 import pygit2
 from pygit2.enums import ObjectType, SortMode
 
-from layerdiff.errors import NotARepository, UnknownRevision
+from layerdiff.errors import NotARepository, UnknownRevision, UnreadableFile
 from layerdiff.snapshots import checkout, objects
 from layerdiff.snapshots.commits import CommitFiles, read_commit
 from layerdiff.snapshots.folder import read_folder, require_folder
@@ -26,6 +28,7 @@ MERGE_BASE = "MERGE_BASE:"
 CHANGEABLE = (WORKTREE, INDEX)
 """The pinned revisions whose content may differ from one reading to the next."""
 
+_RECENT_COMMITS = 1000
 _DEEPEN = "this clone is shallow; `git fetch --unshallow` gets the rest of its history"
 
 
@@ -93,6 +96,17 @@ class Repository:
 
     def commit_files(self, revision: str) -> CommitFiles:
         return read_commit(self._git, self._commit(revision).tree_id)
+
+    def recent_versions(self, path: str) -> Iterator[bytes]:
+        """Each content that a file has in the newest commits of all branches, once."""
+        walk = self._git.walk(None, SortMode.NONE)
+        for ref in self.refs():
+            walk.push(ref.commit)
+        trees = (commit.tree for commit in itertools.islice(walk, _RECENT_COMMITS))
+        for identity in dict.fromkeys(str(tree[path].id) for tree in trees if path in tree):
+            with suppress(UnreadableFile):
+                if (content := self.find_blob(path, identity)) is not None:
+                    yield content
 
     def merge_base(self, first: str, second: str) -> str:
         base = self._git.merge_base(self._parse(first).id, self._parse(second).id)

@@ -22,10 +22,6 @@ from layerdiff.store.tables.captures import CaptureRow
 CaptureId = Annotated[str, strawberry.argument(description="The id of a stored capture.")]
 
 
-class _Opened(Capture, frozen=True, kw_only=True):
-    row: CaptureRow
-
-
 @strawberry.type(description="What ran. Every node has an `execution`, and no tensor's values.")
 class CaptureGraph(mirror(Capture)):  # type: ignore[misc]
     @strawberry.field(
@@ -34,7 +30,7 @@ class CaptureGraph(mirror(Capture)):  # type: ignore[misc]
         "Far cheaper to fetch than the typed lists.",
     )
     @staticmethod
-    async def diagram(root: strawberry.Parent[_Opened], info: Info) -> msgspec.Raw:
+    async def diagram(root: strawberry.Parent[opening.LazyCapture], info: Info) -> msgspec.Raw:
         return await opening.capture_diagram(info.context.portal, root.row)
 
 
@@ -67,14 +63,14 @@ class StoredCapture:
         graphql_type=CaptureGraph,
         description=f"Its content. One list opens up to {MAX_CAPTURE_BYTES // MEGABYTE} MB.",
     )
-    async def graph(self, info: Info) -> Capture:
+    async def graph(self, info: Info) -> opening.LazyCapture:
         if self.listed_bytes + self.size > MAX_CAPTURE_BYTES:
             raise BadArgument(
                 f"one list opens up to {MAX_CAPTURE_BYTES // MEGABYTE} MB of captures; "
                 "ask for fewer with `first`"
             )
-        capture = await opening.open_capture(info.context.portal, self.row)
-        return _Opened(**msgspec.structs.asdict(capture), row=self.row)
+        content = await info.context.store.run(catalogue.capture_file, self.row)
+        return opening.LazyCapture(self.row, content)
 
 
 def stored_capture(
