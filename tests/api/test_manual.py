@@ -1,5 +1,6 @@
 """The manual's examples, run as a reader would run them."""
 
+import json
 import os
 import re
 import subprocess
@@ -8,7 +9,9 @@ from pathlib import Path
 
 import pytest
 
+from layerdiff.capture.files import load_capture
 from layerdiff.store.tables.accounts import Role
+from tests.support.captures import document, encoded
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -28,7 +31,7 @@ def test_query(client, query):
     assert all(body["data"].values())
 
 
-def test_scripts_against_a_portal_with_sign_in(team, settings, serve, run_jobs):
+def test_scripts_against_a_portal_with_sign_in(team, settings, serve, run_jobs, tmp_path):
     editor = team.script(team.add("editor", nets=Role.EDITOR))
     editor.answer('mutation { followModel(project: "nets", model: "model.py:Net") { id } }')
     run_jobs()
@@ -37,7 +40,9 @@ def test_scripts_against_a_portal_with_sign_in(team, settings, serve, run_jobs):
 
     def run(*command: str) -> str:
         environment = os.environ | variables | {"no_proxy": "127.0.0.1"}
-        return subprocess.check_output(command, env=environment, text=True, timeout=120).strip()
+        return subprocess.check_output(
+            command, env=environment, cwd=tmp_path, text=True, timeout=120
+        ).strip()
 
     assert [run("sh", "-c", each) for each in examples("sh", "graphql.md")] == [
         '{"data":{"projects":[{"name":"nets","role":"EDITOR"}]}}'
@@ -46,3 +51,14 @@ def test_scripts_against_a_portal_with_sign_in(team, settings, serve, run_jobs):
         "model.py:Net {'verdict': 'FAILS', 'parametersAfter': 80}",
         "{'data': {'liveGraphs': [{'model': 'model.py:Net', 'revision': 1, 'parameters': 80}]}}",
     ]
+
+    (tmp_path / "net.capture.json").write_bytes(encoded(document()))
+    upload, download = examples("sh", "stored-captures.md")
+    stored = json.loads(run("sh", "-c", upload))
+    variables |= {"ID": stored["id"], "LAYERDIFF_TOKEN": variables["TOKEN"]}
+    run("sh", "-c", download)
+    assert load_capture(tmp_path / "copy.capture.json").target == "model.py:Net()"
+    (script,) = examples("python", "stored-captures.md")
+    assert run(sys.executable, "-c", script) == f"{stored['url']} True"
+    (query,) = examples("graphql", "stored-captures.md")
+    assert [len(each["graph"]["edges"]) for each in editor.answer(query)] == [2]

@@ -131,6 +131,7 @@ def make_sample(portal, client, forge, add_remote, run_jobs, team):
     with portal.store.begin() as session:
         session.execute(delete(ForgeHostRow))
         session.execute(update(ProjectRow).values(origin="https://git.example.invalid"))
+        session.execute(update(ProjectRow).values(runs_captures=True))
         session.execute(update(ShareRow).values(expires_at=datetime(2999, 1, 1, tzinfo=UTC)))
         hashed = asyncio.run(hash_password("a sample's own"))
         session.execute(update(UserRow).values(password_hash=hashed))
