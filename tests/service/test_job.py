@@ -62,6 +62,7 @@ def test_bad_requests_make_no_job(client):
         ({"inputs": "'\ud800'"}, "BAD_ARGUMENT"),
         ({"inputs": "1," * 6000}, "BAD_ARGUMENT"),
         ({"device": "--help"}, "BAD_ARGUMENT"),
+        ({"device": "cuda"}, "BAD_ARGUMENT"),
     ]:
         assert client.error(RECORD, **variables)[0] == code, variables
     assert client.answer(JOBS) == []

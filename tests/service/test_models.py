@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 import pytest
 from msgspec.structs import replace
 
+from layerdiff.portal.settings import Settings
 from layerdiff.service.child import stop_own_services
 from layerdiff.service.settings import ServiceSettings
 from layerdiff.snapshots.memory import blob_id
@@ -54,6 +55,12 @@ def reached():
 """
 
 
+@pytest.fixture
+def settings(tmp_path) -> Settings:
+    """On SQLite alone, as these are slow. The job's use of the store is tested without torch."""
+    return Settings(data=tmp_path / "data")
+
+
 def net_that(statement: str) -> str:
     return NET.replace("return self.fc(x)", f"x = self.fc(x)\n        {statement}")
 
@@ -63,9 +70,9 @@ def record(nets, client, run_jobs):
     """Commits the files, and gives the finished job."""
     client.answer(ENABLE)
 
-    def run(files: dict[str, str]):
+    def run(files: dict[str, str], **asked):
         nets.commit(files)
-        client.answer(RECORD)
+        client.answer(RECORD, **asked)
         (job,) = run_jobs()
         return job
 
@@ -119,7 +126,10 @@ def test_a_model_is_recorded_and_reaches_no_listener_file_or_variable(
 
 
 def test_a_call_that_raises_stores_its_partial_capture(client, record):
-    job = record({"model.py": net_that("return self.fc(x)")})
+    # On the meta device, a weight may be larger than the limit on memory.
+    model = net_that("return self.fc(x)").replace("4, 8", "4, 2**28 + 1, bias=False")
+    job = record({"model.py": model}, device="meta")
+    assert job.error is None
     assert [(each["id"], each["failed"]) for each in client.answer(CAPTURES)] == [
         (job.result, True)
     ]
@@ -136,9 +146,9 @@ def test_a_missing_dependency_names_the_setting(record):
     ("limits", "statement", "error"),
     [
         (
-            {"seconds": 4},
+            {"seconds": 3},
             "while True: pass",
-            "ran longer than its limit of 4 seconds (LAYERDIFF_CAPTURE_SECONDS)",
+            "ran longer than its limit of 3 seconds (LAYERDIFF_CAPTURE_SECONDS)",
         ),
         (
             {},

@@ -59,13 +59,15 @@ def require_captures(project: ProjectRow) -> None:
 
 
 def ask_for_capture(session: Session, name: str, wish: Wish) -> JobRow:
+    from layerdiff.service.orders import check_order
+
     project = find_project(session, name)
     require_captures(project)
     try:
         argument = msgspec.json.encode(wish).decode()
     except UnicodeEncodeError:
         raise BadArgument("a target or its inputs are not valid Unicode") from None
-    wish.order.check()
+    check_order(wish.order)
     job = submit(session, project, JobKind.CAPTURE, argument)
     own = select(func.count(JobRow.id)).filter_by(project_id=project.id, kind=JobKind.CAPTURE)
     if session.scalars(own.where(IS_UNFINISHED)).one() > MAX_UNFINISHED:

@@ -11,7 +11,7 @@ import msgspec
 from layerdiff.capture.launch import read_answer, recorder_command
 from layerdiff.errors import CaptureFailed, UnknownTarget
 from layerdiff.export.phrases import clip
-from layerdiff.service.orders import CaptureRequest
+from layerdiff.service.orders import WEIGHTLESS, CaptureRequest, check_order
 from layerdiff.service.refusals import CaptureLimit, NoSandbox
 from layerdiff.service.sandbox.interpreter import Interpreter, locate
 from layerdiff.service.sandbox.mounts import SOURCES
@@ -24,6 +24,8 @@ import importlib.util, sys
 print(sys.version_info >= (3, 11) and importlib.util.find_spec("torch") is not None)
 """
 _MESSAGE_LENGTH = 1000
+_WEIGHTLESS_RESERVE = 4
+"""Each weight is allocated, though never touched, before it moves to the meta device."""
 # The kernel holds these limits, so all that shows of them is the model's own error.
 _SYMPTOMS = {
     "memory_mb": r"MemoryError|bad_alloc|(?i:can(no|')t allocate memory|memory allocation)",
@@ -64,12 +66,13 @@ async def probe(settings: ServiceSettings) -> Interpreter:
 async def record(settings: ServiceSettings, request: CaptureRequest) -> bytes:
     """The capture file."""
     order, sources = request.order, request.sources
-    order.check()
+    check_order(order)
     python = await probe(settings)
     folder = tempfile.TemporaryDirectory(prefix="layerdiff-capture-")
+    root = Path(folder.name)
+    unpacking = asyncio.create_task(asyncio.to_thread(unpack, sources, root))
     try:
-        root = Path(folder.name)
-        await asyncio.to_thread(unpack, sources, root)
+        await asyncio.shield(unpacking)
         path = Path(order.target.path)
         is_linked = any(str(each) in sources.links for each in (path, *path.parents))
         if str(path) not in sources.files and not is_linked:
@@ -77,8 +80,10 @@ async def record(settings: ServiceSettings, request: CaptureRequest) -> bytes:
         command = recorder_command(python.executable, SOURCES, order)
         # Other requests' sources are in the same temporary folder.
         hidden = [*request.hidden, os.path.dirname(root)]
-        finished = await run_sandboxed(settings, python, command, root, hidden)
+        reserve = _WEIGHTLESS_RESERVE if order.device in WEIGHTLESS else 1
+        finished = await run_sandboxed(settings, python, command, root, hidden, reserve)
     finally:
+        await asyncio.wait([unpacking])  # A thread cannot be cancelled.
         await asyncio.to_thread(folder.cleanup)
     return await asyncio.to_thread(_read, settings, request, finished)
 

@@ -32,5 +32,5 @@ class CaptureLimit(Refusal):
     @classmethod
     def of(cls, settings: ServiceSettings, field: str) -> "CaptureLimit":
         excess = _EXCESSES[field].format(getattr(settings, field))
-        remedy = "; on the meta device, tensors take none" if field == "memory_mb" else ""
+        remedy = "; the meta device needs the least" if field == "memory_mb" else ""
         return cls(f"the model {excess} ({variable(field)}){remedy}")

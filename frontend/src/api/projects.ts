@@ -48,7 +48,7 @@ export const refreshProjectMutation = graphql(`
 export const jobsSubscription = graphql(`
   subscription ProjectJobs($project: String!) {
     jobs(project: $project) {
-      id kind isRoutine state step done total error attempts createdAt finishedAt
+      id kind argument isRoutine state step done total error result attempts createdAt finishedAt
     }
   }
 `);

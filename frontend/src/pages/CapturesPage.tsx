@@ -13,6 +13,7 @@ import { recordingCommand } from "../captures/wording";
 import { useCommands } from "../commands/registry";
 import { capturesLink, compareCapturesLink, projectLink } from "../links";
 import { mayEditAs, splitTarget } from "../names";
+import { RecordButton } from "../recording/RecordButton";
 import { CopyBox } from "../ui/CopyBox";
 import { Notice } from "../ui/Notice";
 import { Screen } from "../ui/Screen";
@@ -59,6 +60,7 @@ function Captures({ project }: { project: string }) {
           </div>
           {mayEdit && (
             <div className="setting-controls">
+              <RecordButton project={project} model={model} onRecorded={reread} />
               <UploadButton onFiles={add} />
             </div>
           )}

@@ -11,6 +11,7 @@ import { ReviewChanges } from "../model/ReviewChanges";
 import { asWritten, reviewSubject, useModel } from "../model/useModel";
 import { splitTarget } from "../names";
 import { RevisionChooser } from "../project/RevisionChooser";
+import { RecordButton } from "../recording/RecordButton";
 import { ShareButton } from "../share/ShareButton";
 import { CopyLink } from "../ui/CopyLink";
 import { Notice, Pending } from "../ui/Notice";
@@ -81,6 +82,13 @@ function Model({ project, model, rev }: Props) {
                 <CaptureIcon size={14} aria-hidden />
                 <span>Captures</span>
               </Link>
+              <RecordButton
+                project={project}
+                model={exact.model}
+                inputs={search.inputs}
+                rev={rev}
+                isQuiet
+              />
               <ReviewChanges
                 project={project}
                 rev={rev}

@@ -4,6 +4,7 @@ import { Edition, Reading } from "../api/client";
 import { hasPulls } from "../hosts/forges";
 import { mayEditAs } from "../names";
 import { isUnderWay, useSource } from "../project/useSource";
+import { RecordingSettings } from "../recording/RecordingSettings";
 import { Automation } from "../settings/Automation";
 import { Jobs } from "../settings/Jobs";
 import { RemoveProject } from "../settings/RemoveProject";
@@ -47,9 +48,10 @@ function Sections({ project }: { project: string }) {
           <Automation source={source} />
         </Edition>
       )}
+      {isAdmin && <RecordingSettings project={project} />}
       <Members project={project} />
       {mayEditAs(source.role) && <Shares project={project} />}
-      <Jobs jobs={jobs} failed={jobsFailed} />
+      <Jobs project={project} jobs={jobs} failed={jobsFailed} />
       {isAdmin && (
         <Section title="Removal">
           <Setting

@@ -2,7 +2,9 @@ import { ProgressBar } from "react-aria-components";
 import type { Job } from "../api/projects";
 import "./project.css";
 
-function describeStep(job: Job | undefined): string {
+type Advance = Pick<Job, "state" | "step" | "done" | "total">;
+
+function describeStep(job: Advance | undefined): string {
   if (job?.state === "WAITING") return "Waiting for a worker";
   const step = job?.step ?? "Starting";
   if (!job?.total) return step;
@@ -10,7 +12,7 @@ function describeStep(job: Job | undefined): string {
 }
 
 /** How far a job is with its present step. */
-export function Progress({ job }: { job: Job | undefined }) {
+export function Progress({ job }: { job: Advance | undefined }) {
   const text = describeStep(job);
   return (
     <ProgressBar

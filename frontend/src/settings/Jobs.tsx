@@ -1,6 +1,8 @@
+import { Link } from "@tanstack/react-router";
 import type { Failed } from "../api/client";
 import type { Job } from "../api/projects";
-import { plural } from "../names";
+import { captureLink } from "../links";
+import { plural, splitTarget } from "../names";
 import { Progress } from "../project/Progress";
 import { isUnderWay } from "../project/useSource";
 import { Pending } from "../ui/Notice";
@@ -18,7 +20,18 @@ const TITLES: Record<Job["kind"], string> = {
   CAPTURE: "Record a capture",
 };
 
-export function Jobs({ jobs, failed }: { jobs: Job[] | undefined; failed: Failed | undefined }) {
+function titleOf({ kind, argument }: Job): string {
+  if (kind !== "CAPTURE") return TITLES[kind];
+  return `${TITLES[kind]} of ${splitTarget(JSON.parse(argument).model).name}`;
+}
+
+interface Props {
+  project: string;
+  jobs: Job[] | undefined;
+  failed: Failed | undefined;
+}
+
+export function Jobs({ project, jobs, failed }: Props) {
   const { shown, left, showMore } = useFirst(jobs ?? [], FIRST_JOBS);
   return (
     <Section title="Recent jobs">
@@ -29,7 +42,7 @@ export function Jobs({ jobs, failed }: { jobs: Job[] | undefined; failed: Failed
         </SettingBlock>
       )}
       {shown.map((job) => (
-        <Row key={job.id} job={job} />
+        <Row key={job.id} project={project} job={job} />
       ))}
       {left > 0 && (
         <button type="button" className="row more" onClick={showMore}>
@@ -40,11 +53,11 @@ export function Jobs({ jobs, failed }: { jobs: Job[] | undefined; failed: Failed
   );
 }
 
-function Row({ job }: { job: Job }) {
-  const { kind, isRoutine, state, error, attempts, createdAt, finishedAt } = job;
+function Row({ project, job }: { project: string; job: Job }) {
+  const { isRoutine, state, error, result, attempts, createdAt, finishedAt } = job;
   return (
     <Setting
-      title={TITLES[kind]}
+      title={titleOf(job)}
       detail={
         <>
           <p>
@@ -61,6 +74,11 @@ function Row({ job }: { job: Job }) {
       }
     >
       {isUnderWay(job) && <Progress job={job} />}
+      {result && (
+        <Link {...captureLink(project, result)} className="text-link">
+          Open
+        </Link>
+      )}
       {state === "SUCCEEDED" && <span className="tag">Done</span>}
       {state === "FAILED" && (
         <span className="tag" data-status="error">

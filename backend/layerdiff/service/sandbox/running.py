@@ -66,9 +66,16 @@ async def run_sandboxed(
     command: Sequence[str],
     sources: Path,
     hidden: Iterable[str] = (),
+    reserve: int = 1,
 ) -> Finished:
-    """Raises `CaptureLimit` or `NoSandbox`. However it ends, no process of it is left."""
-    process = await _start(settings, python, command, sources, hidden)
+    """Raises `CaptureLimit` or `NoSandbox`. However it ends, no process of it is left.
+
+    A process may allocate `reserve` times the memory that all of them may use.
+    """
+    try:
+        process = await _start(settings, python, command, sources, hidden, reserve)
+    except OSError as error:
+        raise NoSandbox(f"the sandbox cannot start: {error}") from None
     finished, printed = Finished(), 0
 
     async def read(stream: asyncio.StreamReader | None, kept: bytearray) -> None:
@@ -104,6 +111,7 @@ async def _start(
     command: Sequence[str],
     sources: Path,
     hidden: Iterable[str],
+    reserve: int,
 ) -> asyncio.subprocess.Process:
     bubblewrap = shutil.which("bwrap")
     if bubblewrap is None:
@@ -112,7 +120,7 @@ async def _start(
         raise NoSandbox("the sandbox's limits need a kernel with CONFIG_PROC_CHILDREN")
     variables = _VARIABLES | ({"PYTHONUSERBASE": python.user_base} if python.user_base else {})
     # The kernel's limit on processes is the higher one, so that the watch can name it first.
-    limits = settings.memory_mb * MEGABYTE, 2 * settings.processes + _OWN_PROCESSES
+    limits = reserve * settings.memory_mb * MEGABYTE, 2 * settings.processes + _OWN_PROCESSES
     with tempfile.TemporaryFile() as rules:
         rules.write(system_call_filter())
         rules.seek(0)
