@@ -17,6 +17,15 @@ from layerdiff.graph.families import Family, Modifier
 Pairs = tuple[tuple[str, str], ...]
 
 _TORCH_MODULES = ("torch.nn.", "torch.ao.nn.")
+_REFLECTED = {
+    "__rsub__": "sub",
+    "__rdiv__": "div",
+    "__rfloordiv__": "floor_divide",
+    "__rmod__": "remainder",
+    "__rpow__": "pow",
+    "__rmatmul__": "matmul",
+}
+"""What Python calls for `1 - x`."""
 _PASSED = re.compile(r"\w+")
 _UNIFORM = re.compile(r"\((\d+)(?:,|(?:, \1)+)\)")
 
@@ -71,7 +80,8 @@ def _module(type: str, settings: Pairs, inputs: tuple[str, ...]) -> Label:
 
 @lru_cache(16_384)
 def _operation(type: str, function: str, passed: Pairs, inputs: tuple[str, ...]) -> Label:
-    written = catalog.operator(function)
+    reflected = _REFLECTED.get(function.removeprefix("torch.Tensor."))
+    written = catalog.operator(f"torch.Tensor.{reflected}" if reflected else function)
     tensors = {found[0] for name in inputs if (found := _PASSED.match(name))}
     signatures = written.signatures if written else ()
     fitting = [each for each in signatures if _fits(each, dict(passed), tensors)]
@@ -82,7 +92,8 @@ def _operation(type: str, function: str, passed: Pairs, inputs: tuple[str, ...])
         title = written.title if written else aten_title(type)
     else:
         family = written.family if written else Family.UNCLASSIFIED
-        title = written.title if written else type if function == type else operator_title(function)
+        unlisted = operator_title(function) if function.startswith("torch.") else type
+        title = written.title if written else unlisted
     if written and family is Family.UNCLASSIFIED:
         family = written.family
     usual = {each.name: each.default for each in signature}
@@ -94,8 +105,7 @@ def _operation(type: str, function: str, passed: Pairs, inputs: tuple[str, ...])
     sign = SIGNS.get(stem(written.type)) if written else None
     operand = given.get("other") or given.get("exponent")
     if sign and operand and len(given) == 1:
-        is_reflected = function.rpartition(".")[2] in ("__rpow__", "__rdiv__", "__rfloordiv__")
-        summary = rounded(f"{operand} {sign}" if is_reflected else f"{sign} {operand}")
+        summary = rounded(f"{operand} {sign}" if reflected else f"{sign} {operand}")
     else:
         summary = _summary(given)
     return Label(title, family, None, arguments, summary, [_port(signature, n) for n in inputs])

@@ -27,7 +27,10 @@ class Operand:
     slot: Slot
     """Named by its argument path, which starts with a number if it was passed by position."""
     sources: list[tuple[int, str]]
-    """Steps and their ports: what made the tensor, and what wrote to its memory since."""
+    """Steps and their ports: what made the tensor, and what wrote to its memory since.
+
+    A frame's has none, as edges join cards.
+    """
 
 
 @dataclass(slots=True)

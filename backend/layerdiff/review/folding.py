@@ -138,5 +138,6 @@ def _look(node: Node | None) -> Hashable:
         return None
     outputs = tuple((port.name, tuple(port.shape), port.dtype) for port in node.outputs)
     written = (node.type, node.span, tuple(node.arguments), tuple(node.guards))
-    ran = node.execution and (node.execution.status, node.execution.flops)
+    call = node.execution
+    ran = call and (call.status, call.flops, call.activation_bytes)
     return written, node.parameters, outputs, ran

@@ -64,6 +64,8 @@ def test_a_layer(tmp_path):
     [
         ("torch.arange(5)", "end=5", []),
         ("x * 0.5", "* 0.5", ["input"]),
+        ("1 - x", "1 -", ["input"]),
+        ("2 / x", "2 /", ["input"]),
         ("x[:, ::2]", "[:, ::2]", ["input"]),
         ("torch.cat([x, x], dim=1)", "dim=1", ["tensors[0]", "tensors[1]"]),
         ("F.linear(x, weight=x)", "", ["input", "weight"]),
@@ -95,6 +97,7 @@ def test_each_call_of_a_shared_module_is_a_frame(tmp_path):
         (1, 2, ["second"]),
         (2, 2, ["second"]),
     ]
+    assert [(port.name, port.shape) for port in calls[0].operands] == [("x", [2, 4])]
     assert calls[0].definition == "model.py:Block"
     assert not every(capture, path="unused")
     assert capture.weights.parameters == 40

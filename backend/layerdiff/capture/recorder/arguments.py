@@ -1,7 +1,9 @@
 """The arguments of a layer or an operation: its tensors by name, and the rest as text."""
 
+import inspect
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from types import FrameType
 from typing import Any
 
@@ -35,6 +37,20 @@ def _named(args: Arguments, kwargs: Keywords, function: object) -> Iterator[tupl
     for index, value in enumerate(args):
         yield names[index] if index < len(names) else str(index), value
     yield from kwargs.items()
+
+
+def by_name(module: nn.Module, args: Arguments, kwargs: Keywords) -> Iterator[tuple[str, object]]:
+    names = _parameters_of(getattr(module.forward, "__func__", None))
+    for index, value in enumerate(args):
+        yield names[index] if index < len(names) else f"args[{index}]", value
+    yield from kwargs.items()
+
+
+@lru_cache(1024)
+def _parameters_of(method: Any) -> list[str]:
+    """Without `self`. A `forward` that is no method, as in TorchScript, has none."""
+    parameters = inspect.signature(method).parameters.values() if method else ()
+    return [each.name for each in parameters if each.kind <= each.POSITIONAL_OR_KEYWORD][1:]
 
 
 def passed_tensors(args: Arguments, kwargs: Keywords, function: object = None) -> Found:

@@ -1,14 +1,12 @@
 """Records one forward call, from its inputs to its output, and leaves the model as it was."""
 
-import inspect
 import sys
-from collections.abc import Iterator
-from contextlib import suppress
 
 import torch
 from torch import nn
 from torch._C import DisableTorchFunction
 
+from layerdiff.capture.recorder.arguments import by_name
 from layerdiff.capture.recorder.cards import Card, Cards, TooManySteps
 from layerdiff.capture.recorder.interception import Arguments, Keywords, alone, overheard
 from layerdiff.capture.recorder.places import Places
@@ -89,21 +87,11 @@ def _inputs_text(args: Arguments, kwargs: Keywords) -> str:
     return ", ".join((*map(text_of, args), *named))
 
 
-def _by_name(model: nn.Module, args: Arguments, kwargs: Keywords) -> Iterator[tuple[str, object]]:
-    names: list[str] = []
-    with suppress(TypeError, ValueError):  # TorchScript's methods have no signature.
-        parameters = inspect.signature(model.forward).parameters.values()
-        names = [each.name for each in parameters if each.kind <= each.POSITIONAL_OR_KEYWORD]
-    for index, value in enumerate(args):
-        yield names[index] if index < len(names) else f"args[{index}]", value
-    yield from kwargs.items()
-
-
 def _draw_inputs(
     cards: Cards, root: Step, place: Place, model: nn.Module, args: Arguments, kwargs: Keywords
 ) -> set[torch.device]:
     devices, seen = set(), set()
-    for name, value in _by_name(model, args, kwargs):
+    for name, value in by_name(model, args, kwargs):
         if found := tensors_in(value, "out", opens_objects=True):
             step = cards.start(root, "input", "input", place)
             step.name = name

@@ -17,7 +17,7 @@ from torch import nn
 from torch.overrides import TorchFunctionMode
 from torch.utils._python_dispatch import TorchDispatchMode
 
-from layerdiff.capture.recorder.operators import describe
+from layerdiff.capture.recorder.operators import describe, is_dense, tensors_among
 
 Arguments = tuple[Any, ...]
 Keywords = dict[str, Any]
@@ -147,7 +147,7 @@ class _Operators(TorchDispatchMode):  # type: ignore[misc]
     def __torch_dispatch__(
         self, operator: Any, _types: object, args: Arguments = (), kwargs: Keywords | None = None
     ) -> Any:
-        if describe(operator).is_composite:
+        if describe(operator).is_composite and all(map(is_dense, tensors_among(args))):
             # Inference mode hands these over whole. Their parts are what has FLOPs and writes.
             with self:
                 return operator.decompose(*args, **kwargs or {})

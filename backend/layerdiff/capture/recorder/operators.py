@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 import torch
+from torch._subclasses import FakeTensor
 
 from layerdiff.capture.recorder.flops import formula_of
 
@@ -69,6 +70,13 @@ def _is_composite(operator: Any) -> bool:
         and operator.has_kernel_for_dispatch_key(_COMPOSITE)
         and not operator.has_kernel_for_dispatch_key(torch._C.DispatchKey.CPU)
     )
+
+
+def is_dense(tensor: torch.Tensor) -> bool:
+    """Any other kind may have its own kernel for an operator, where dense ones run its parts."""
+    is_plain = type(tensor) in (torch.Tensor, torch.nn.Parameter, FakeTensor)
+    is_special = tensor.is_nested or tensor.is_quantized
+    return is_plain and tensor.layout is torch.strided and not is_special
 
 
 def tensors_among(values: Sequence[object]) -> list[torch.Tensor]:

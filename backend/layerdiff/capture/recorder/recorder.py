@@ -20,6 +20,7 @@ from layerdiff.capture.recorder.arguments import (
     FROM_DATA,
     INDEXING,
     Numbers,
+    by_name,
     passed_tensors,
     settings_of,
 )
@@ -36,7 +37,7 @@ from layerdiff.capture.recorder.operators import (
 from layerdiff.capture.recorder.places import Places
 from layerdiff.capture.recorder.registry import Registry, class_of, is_layer, type_name
 from layerdiff.capture.recorder.structures import slot_of, tensors_in
-from layerdiff.capture.recording import MAX_STEPS, Place, Raised, Step
+from layerdiff.capture.recording import MAX_STEPS, Operand, Place, Raised, Step
 
 
 @dataclass(slots=True)
@@ -115,6 +116,9 @@ class Recorder:
         args: Arguments,
         kwargs: Keywords,
     ) -> Any:
+        with DisableTorchFunction():
+            for name, value in by_name(module, args, kwargs):
+                step.operands += (Operand(slot_of(*each), []) for each in tensors_in(value, name))
         self._calls.append(_Call(module, step, entrance, sys._getframe()))
         try:
             result = run(*args, **kwargs)
