@@ -3,12 +3,13 @@
 import enum
 from collections.abc import Callable, Sequence
 from functools import wraps
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 import strawberry
 
 from layerdiff.api.enums import mirror_enum
 from layerdiff.api.paging import After, Item, page
+from layerdiff.captures.opening import LazyCapture
 from layerdiff.errors import BadArgument
 from layerdiff.graph.captures import Capture
 from layerdiff.graph.changes import ModelReview, ModelStatus, Status
@@ -79,8 +80,9 @@ def _edges(
 
 
 @wraps(_nodes)
-def _captured_nodes(root: Capture, **filters: Any) -> list[Node]:
-    return _few(_nodes(root, **filters))
+def _captured_nodes(root: LazyCapture, **filters: Any) -> list[Node]:
+    chosen = _few(_nodes(cast(Graph, root), **filters))
+    return root.whole_nodes({node.id for node in chosen})
 
 
 def _captured_edges(

@@ -8,7 +8,8 @@ import msgspec
 
 from layerdiff.captures.catalogue import capture_file, find_capture
 from layerdiff.graph.captures import Capture
-from layerdiff.graph.nodes import Edge, Node
+from layerdiff.graph.families import Family
+from layerdiff.graph.nodes import Edge, Kind, Node
 from layerdiff.portal.answers import SourceFile
 from layerdiff.portal.portal import Portal
 from layerdiff.snapshots.listing import SUFFIXES
@@ -29,8 +30,18 @@ class _Heading(Capture, frozen=True, kw_only=True):
     edges: msgspec.Raw  # type: ignore[assignment]
 
 
+class _Outline(msgspec.Struct, gc=False):
+    """What filters read of a node."""
+
+    id: str
+    parent: str | None
+    path: str | None
+    kind: Kind
+    family: Family
+
+
 class LazyCapture:
-    """Reads as a `Capture`. Decoding many nodes holds up every thread, and pages need none."""
+    """Reads as a `Capture` with its nodes in outline: decoding them all holds up every thread."""
 
     def __init__(self, row: CaptureRow, content: bytes) -> None:
         self.row = row
@@ -40,8 +51,16 @@ class LazyCapture:
         return getattr(self._heading, name)
 
     @cached_property
-    def nodes(self) -> list[Node]:
-        return msgspec.json.decode(self._heading.nodes, type=list[Node])
+    def nodes(self) -> list[_Outline]:
+        return msgspec.json.decode(self._heading.nodes, type=list[_Outline])
+
+    def whole_nodes(self, identities: set[str]) -> list[Node]:
+        encoded = msgspec.json.decode(self._heading.nodes, type=list[msgspec.Raw])
+        return [
+            msgspec.json.decode(each, type=Node)
+            for outline, each in zip(self.nodes, encoded, strict=True)
+            if outline.id in identities
+        ]
 
     @cached_property
     def edges(self) -> list[Edge]:

@@ -107,7 +107,8 @@ class Destination(NamedTuple):
                 # A proxy would take plain http, and the token in it, off this machine.
                 trust_env=self.origin.startswith("https:"),
             )
-        except (httpx.HTTPError, UnicodeError) as error:
+        # The last three come of a proxy in the environment that httpx cannot use.
+        except (httpx.HTTPError, httpx.InvalidURL, ImportError, ValueError) as error:
             cause = str(error) or type(error).__name__
             raise PushFailed(f"cannot reach {self.origin}: {cause}") from None
         if not response.is_success:
