@@ -2,9 +2,13 @@
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { compile } from "json-schema-to-typescript";
 
-const source = new URL("../../schema/model-diff.schema.json", import.meta.url);
+const DOCUMENTS = { ModelDiff: "model-diff", CaptureComparison: "capture-comparison" };
 const folder = new URL("../src/api/generated/", import.meta.url);
-const { $defs } = JSON.parse(await readFile(source, "utf8"));
+const $defs = {};
+for (const name of Object.values(DOCUMENTS)) {
+  const source = new URL(`../../schema/${name}.schema.json`, import.meta.url);
+  Object.assign($defs, JSON.parse(await readFile(source, "utf8")).$defs);
+}
 
 for (const record of Object.values($defs)) {
   if (!record.properties) continue;
@@ -16,7 +20,8 @@ for (const record of Object.values($defs)) {
   }
 }
 
-const types = await compile({ ...$defs.ModelDiff, $defs }, "ModelDiff", {
+const anyOf = Object.keys(DOCUMENTS).map((name) => ({ $ref: `#/$defs/${name}` }));
+const types = await compile({ anyOf, $defs }, "JsonDocument", {
   additionalProperties: false,
   bannerComment: "// Generated from schema/ by `npm run generate`.",
 });

@@ -66,6 +66,7 @@ AUDIENCES = [
         Query.reviewMarkdown Query.members Query.jobs Query.job Query.liveGraphs Query.liveGraph
         Query.pullRequests Query.pullRequest Query.pullRequestUpdated
         Query.captures Query.capture Query.captureSource
+        Query.matchingCaptures Query.captureOverlay Query.compareCaptures
         Subscription.jobs Subscription.liveGraph Subscription.liveGraphs""",
     ),
     (

@@ -10,6 +10,7 @@ from layerdiff.api.schema import schema
 from layerdiff.graph.captures import Capture
 from layerdiff.graph.changes import Review
 from layerdiff.graph.diagram import ModelDiff
+from layerdiff.graph.differences import CaptureComparison
 from layerdiff.graph.nodes import Graph, ModelList
 
 DOCUMENTS = {
@@ -18,6 +19,7 @@ DOCUMENTS = {
     "models": ModelList,
     "model-diff": ModelDiff,
     "capture": Capture,
+    "capture-comparison": CaptureComparison,
 }
 
 

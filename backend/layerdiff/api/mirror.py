@@ -25,6 +25,7 @@ from layerdiff.portal.answers import DatedReview, DrawnGraph
 
 BigInt = NewType("BigInt", int)
 ShapeMap = NewType("ShapeMap", object)
+CaptureComparisonJSON = NewType("CaptureComparisonJSON", object)
 DiagramJSON = NewType("DiagramJSON", object)
 ModelDiffJSON = NewType("ModelDiffJSON", object)
 TextMap = NewType("TextMap", object)
@@ -36,6 +37,10 @@ SCALARS: dict[object, ScalarDefinition] = {
     ),
     ShapeMap: strawberry.scalar(
         name="ShapeMap", description="A JSON object whose values are lists of `BigInt`."
+    ),
+    CaptureComparisonJSON: strawberry.scalar(
+        name="CaptureComparisonJSON",
+        description="A JSON object that follows capture-comparison.schema.json.",
     ),
     DiagramJSON: strawberry.scalar(
         name="DiagramJSON",

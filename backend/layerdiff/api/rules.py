@@ -37,6 +37,9 @@ FIELDS: dict[str, Rule] = {
     "Query.reviewMarkdown": Rule.VIEWER,
     "Query.modelDiff": Rule.VIEWER_OR_GUEST,
     "Query.source": Rule.VIEWER_OR_GUEST,
+    "Query.matchingCaptures": Rule.VIEWER,
+    "Query.captureOverlay": Rule.VIEWER,
+    "Query.compareCaptures": Rule.VIEWER,
     # Projects and their hosts
     "Query.projects": Rule.MEMBER,
     "Query.project": Rule.VIEWER,

@@ -7,6 +7,7 @@ from layerdiff.api.failures import Schema
 from layerdiff.api.fields import (
     account,
     bots,
+    capture_reviews,
     captures,
     entry,
     hosting,
@@ -30,6 +31,7 @@ Query = guarded(
     projects.ProjectQueries,
     hosting.HostingQueries,
     reading.ReadingQueries,
+    capture_reviews.CaptureReviewQueries,
     shares.ShareQueries,
     entry.EntryQueries,
     account.AccountQueries,

@@ -16,7 +16,7 @@ from layerdiff.export.change_rows import (
 from layerdiff.export.weights_wording import NOT_REACHED
 from layerdiff.graph.changes import Change, Field, Status
 
-_STYLES = {
+STYLES = {
     Status.ADDED: "green",
     Status.REMOVED: "red",
     Status.MODIFIED: "yellow",
@@ -32,12 +32,12 @@ def change_lines(changes: Sequence[Change]) -> Iterator[Text]:
     for row in change_rows(changes):
         yield _heading(row)
         for field in row.change.fields:
-            yield from _field_lines(field, row.change.status)
+            yield from field_lines(field, row.change.status)
 
 
 def _heading(row: Row) -> Text:
     change = row.change
-    style = _STYLES[change.status]
+    style = STYLES[change.status]
     return line(
         (f"  {SIGNS[change.status]} ", style),
         *spaced(
@@ -51,11 +51,11 @@ def _heading(row: Row) -> Text:
     )
 
 
-def _field_lines(field: Field, status: Status) -> Iterator[Text]:
+def field_lines(field: Field, status: Status) -> Iterator[Text]:
     if status == Status.UNRESOLVED:
         yield from _source_lines(field)
     elif (value := lone_value(field, status)) is not None:
-        yield line(_INDENT, f"{field.name}: ", (value, _STYLES[status]))
+        yield line(_INDENT, f"{field.name}: ", (value, STYLES[status]))
     elif fits_a_line(field):
         before = ("(none)", "dim") if field.before is None else (field.before, "red")
         after = ("(none)", "dim") if field.after is None else (field.after, "green")

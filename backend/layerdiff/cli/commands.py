@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from cyclopts import App, Parameter
 
 from layerdiff.cli.capturing import capture, push
+from layerdiff.cli.comparing import compare
 from layerdiff.cli.hosting import capture_service, serve, worker
 from layerdiff.cli.printing import ProgressLine, print_document, print_json
 from layerdiff.cli.recovery import reset_password
@@ -37,6 +38,7 @@ def review(
     format: Literal["text", "json", "markdown"] = "text",
     fail_on: Literal["change", "checkpoint"] | None = None,
     open: bool = False,
+    capture: Annotated[Path | None, Parameter(metavar="FILE")] = None,
 ) -> int:
     """Show how an edit changes the models. By default, HEAD against the working files.
 
@@ -55,7 +57,11 @@ def review(
         Also if that cannot be ruled out.
     open
         Show the review in your browser instead, and serve it until Ctrl-C.
+    capture
+        Also say where each change lies on this capture of one side.
     """
+    if capture and (open or format != "text"):
+        raise Refusal(f"--capture and {'--open' if open else '--format'} cannot be used together")
     if open and (fail_on or format != "text"):
         raise Refusal(
             f"--open and {'--fail-on' if fail_on else '--format'} cannot be used together"
@@ -79,17 +85,23 @@ def review(
         return 0
 
     from layerdiff.export.mermaid import Pictures
-    from layerdiff.review import review as compare
+    from layerdiff.review import review as review_models
 
-    pictures = Pictures()
+    pictures, placements = Pictures(), None
+    drawn = pictures.offer if format == "markdown" else None
+    if capture:
+        from layerdiff.cli.placement_text import Placements
+
+        placements = Placements(capture, base, head)
+        drawn = placements.offer
     with ProgressLine() as line:
-        result = compare(
+        result = review_models(
             base,
             head,
             targets,
             progress=line.comparing,
             indexing=line.indexing,
-            drawn=pictures.offer if format == "markdown" else None,
+            drawn=drawn,
         )
     if format == "json":
         print_json(result)
@@ -101,7 +113,7 @@ def review(
         from layerdiff.cli.review_text import review_lines
         from layerdiff.cli.text import show
 
-        show(review_lines(result))
+        show([*review_lines(result), *(placements.lines() if placements else ())])
     return int(fires(fail_on, result))
 
 
@@ -178,6 +190,7 @@ def models(folder: Folder = ".", /, *, rev: Revision = None, format: Format = "t
 
 
 app.command(capture, sort_key=2)
+app.command(compare, sort_key=2)
 app.command(push, sort_key=2.5)
 app.command(serve, sort_key=3)
 app.command(worker, sort_key=4)

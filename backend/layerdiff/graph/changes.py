@@ -71,6 +71,8 @@ class Change(Record, frozen=True, kw_only=True):
     matched_by_place: bool = False
     reached: bool | None = None
     """Whether the call in the model's `weights` builds or runs it. None if that is not known."""
+    through_call: bool = False
+    """Whether the class as written is unchanged here, and only the call in `weights` shows it."""
 
 
 class ModelReview(Record, frozen=True, kw_only=True):

@@ -148,7 +148,9 @@ def _merge(written: Comparison, found: list[Change]) -> None:
         for pair in pairs:
             written.statuses.setdefault(pair, Status.MODIFIED if is_kept else change.status)
         is_placed = change.kind is not Kind.STATEMENT
-        written.changes.append(replace(change, nodes=pairs, reached=is_placed or None))
+        written.changes.append(
+            replace(change, nodes=pairs, reached=is_placed or None, through_call=True)
+        )
     written.changes.sort(key=lambda change: change.kind is Kind.STATEMENT)
 
 

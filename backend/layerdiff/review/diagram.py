@@ -35,13 +35,22 @@ def overlay(
     statuses: dict[NodePair, Status],
     changes: list[Change],
 ) -> Diagram:
+    return lay_over(graphs, pairs, statuses, [change.nodes for change in changes])
+
+
+def lay_over(
+    graphs: Both[Graph | None],
+    pairs: dict[str, str],
+    statuses: dict[NodePair, Status],
+    covered: list[list[NodePair]],
+) -> Diagram:
+    """`covered` has the nodes of each change."""
     old, new = (graph.nodes if graph else [] for graph in graphs)
     before_tile = {node.id: pairs.get(node.id, f"was-{node.id}") for node in old}
     tiles = {tile.id: tile for tile in _tiles(old, new, before_tile, statuses)}
     links = list(_links(graphs, tiles, before_tile))
     change_tiles = [
-        [pair.after or before_tile[pair.before or ""] for pair in change.nodes]
-        for change in changes
+        [pair.after or before_tile[pair.before or ""] for pair in nodes] for nodes in covered
     ]
     return fold(Diagram(tiles=list(tiles.values()), links=links, change_tiles=change_tiles))
 

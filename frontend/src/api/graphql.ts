@@ -1,12 +1,13 @@
 import { initGraphQLTada } from "gql.tada";
 import type { introspection } from "./generated/introspection";
-import type { Diagram, ModelDiff } from "./records";
+import type { CaptureComparison, Diagram, ModelDiff } from "./records";
 
 /** Parses a document, and types it by the schema. */
 export const graphql = initGraphQLTada<{
   introspection: introspection;
   scalars: {
     BigInt: number;
+    CaptureComparisonJSON: CaptureComparison;
     DateTime: string;
     DiagramJSON: Diagram;
     ModelDiffJSON: ModelDiff;

@@ -73,6 +73,7 @@ export function change(status: Status, details: Partial<Change> = {}): Change {
     after: null,
     nodes: [],
     matchedByPlace: false,
+    throughCall: false,
     reached: null,
     ...details,
   };

@@ -44,6 +44,9 @@ class ModelCall:
     call: str = strawberry.field(description=_CALL)
 
 
+Call = Annotated[
+    str | None, strawberry.argument(description=f"{_CALL} Null lets Layerdiff choose.")
+]
 Calls = Annotated[
     list[ModelCall] | None, strawberry.argument(description="Calls in place of the chosen ones.")
 ]
@@ -65,7 +68,7 @@ def _scope(models: list[str] | None, calls: list[ModelCall] | None, others: int)
     )
 
 
-def _pairs(overlays: list[Overlay] | None) -> Overlays:
+def buffer_texts(overlays: list[Overlay] | None) -> Overlays:
     return [(overlay.path, overlay.text) for overlay in overlays or ()]
 
 
@@ -107,7 +110,7 @@ class ReadingQueries:
             ),
         ] = None,
     ) -> DrawnGraph:
-        return await _reader(info).graph(project, model, rev, inputs, _pairs(overlays))
+        return await _reader(info).graph(project, model, rev, inputs, buffer_texts(overlays))
 
     @strawberry.field(description="Configured targets that build a model, best first.")
     async def suggested_calls(
@@ -118,7 +121,9 @@ class ReadingQueries:
         rev: OptionalRevision = None,
         overlays: Buffers = None,
     ) -> list[str]:
-        return await info.context.portal.suggested_calls(project, model, rev, _pairs(overlays))
+        return await info.context.portal.suggested_calls(
+            project, model, rev, buffer_texts(overlays)
+        )
 
     @strawberry.field(description="A model as one Python module that needs only torch.")
     async def python_export(
@@ -129,7 +134,7 @@ class ReadingQueries:
         rev: OptionalRevision = None,
         overlays: Buffers = None,
     ) -> str:
-        return await info.context.portal.python(project, model, rev, _pairs(overlays))
+        return await info.context.portal.python(project, model, rev, buffer_texts(overlays))
 
     @strawberry.field(
         graphql_type=mirror(DatedReview), description="Compare the models of two revisions."
@@ -153,7 +158,9 @@ class ReadingQueries:
         ] = False,
     ) -> DatedReview:
         scope = _scope(models, calls, others)
-        return await _reader(info).review(project, base, head, scope, _pairs(overlays), preview)
+        return await _reader(info).review(
+            project, base, head, scope, buffer_texts(overlays), preview
+        )
 
     @strawberry.field(description="A review as a pull-request comment, within GitHub's limit.")
     async def review_markdown(
@@ -168,7 +175,9 @@ class ReadingQueries:
         calls: Calls = None,
     ) -> str:
         scope = _scope(models, calls, others)
-        return await info.context.portal.markdown(project, base, head, scope, _pairs(overlays))
+        return await info.context.portal.markdown(
+            project, base, head, scope, buffer_texts(overlays)
+        )
 
     @strawberry.field(
         graphql_type=mirror(ModelDiff), description="Compare one model, and draw both sides."
@@ -181,11 +190,11 @@ class ReadingQueries:
         head: Head,
         model: Target,
         overlays: Buffers = None,
-        call: Annotated[
-            str | None, strawberry.argument(description=f"{_CALL} Null lets Layerdiff choose.")
-        ] = None,
+        call: Call = None,
     ) -> ModelDiff:
-        return await _reader(info).model_diff(project, base, head, model, call, _pairs(overlays))
+        return await _reader(info).model_diff(
+            project, base, head, model, call, buffer_texts(overlays)
+        )
 
     @strawberry.field(
         graphql_type=mirror(SourceFile) | None,
@@ -199,4 +208,4 @@ class ReadingQueries:
         path: Annotated[str, strawberry.argument(description="Relative to the project.")],
         overlays: Buffers = None,
     ) -> SourceFile | None:
-        return await _reader(info).source(project, rev, path, _pairs(overlays))
+        return await _reader(info).source(project, rev, path, buffer_texts(overlays))
