@@ -5,6 +5,7 @@ import { Edition, useAnswer } from "../api/client";
 import { captureLink } from "../links";
 import { flopCount, revisionLabel, roughly } from "../names";
 import { Pending } from "../ui/Notice";
+import { useFocusHeir } from "../ui/Settings";
 import { CaptureSummary } from "./CaptureSummary";
 import { Keeping } from "./Keeping";
 import { inputsOf, nameOf } from "./wording";
@@ -63,9 +64,10 @@ export function CaptureRows({ after, ...props }: Props & { after?: string }) {
 
 function Row(props: Props & { capture: ListedCapture }) {
   const { filter, capture, chosen, onChoose, onDeleted } = props;
+  const heir = useFocusHeir();
   const { id, commit, parameters, flops } = capture;
   return (
-    <li className="capture-row">
+    <li className="capture-row" {...heir}>
       <label>
         <input
           type="checkbox"

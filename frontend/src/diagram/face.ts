@@ -1,7 +1,7 @@
 /** What a card says. */
 
 import type { Change, Field, Node, Status, Tile } from "../api/records";
-import { roughly, shapeLabel } from "../names";
+import { plural, roughly, shapeLabel } from "../names";
 import type { Atlas, Tally } from "./atlas";
 import { captionOf, rangeOf, summaryOf } from "./captions";
 import {
@@ -48,6 +48,8 @@ export interface Face {
   shapes: string[];
   /** The tensors that a recorded call took and gave. */
   tensors: TensorRow[];
+  /** Says how many of its lines are left out. */
+  undrawn: string | null;
   /** On it, or hidden inside it. */
   fault: Fault | null;
   /** What it raised, one entry for each line. */
@@ -96,7 +98,13 @@ const MOST_ERROR_LINES = 3;
 const MOST_SHAPES = 3;
 const MOST_SUMMARY_LINES = 3;
 
-export function faceOf(atlas: Atlas, tile: Tile, mode: Mode, presentation: Presentation): Face {
+export function faceOf(
+  atlas: Atlas,
+  tile: Tile,
+  mode: Mode,
+  presentation: Presentation,
+  undrawnLines = 0,
+): Face {
   const node = nodeOf(tile, mode);
   const open = isOpen(atlas, tile, presentation);
   const changes = atlas.changesOf(tile);
@@ -151,6 +159,7 @@ export function faceOf(atlas: Atlas, tile: Tile, mode: Mode, presentation: Prese
         ? [...shapes.slice(0, MOST_SHAPES - 1), `and ${shapes.length - MOST_SHAPES + 1} more`]
         : shapes,
     tensors: open ? [] : cardRows(node, atlas.usualDtype),
+    undrawn: undrawnLines > 0 ? `${plural(undrawnLines, "line")} not drawn` : null,
     fault: faultOf(atlas, tile, mode, open),
     error: execution?.error ? wrapWords(describeFailure(execution.error), MOST_ERROR_LINES) : [],
     isUnreached: changes.length > 0 && changes.every((change) => change.reached === false),

@@ -92,12 +92,12 @@ export function pictureOf(scene: Scene, layout: Layout, mode: Mode): Picture {
       },
     );
     const names = face.outlets > 0 ? outletsOf(atlas, tile) : [];
+    const read = new Set(
+      atlas.linksFrom(tile).flatMap((link) => (isShown(link, mode) ? link.sourcePort : [])),
+    );
     const outlets = outletPlaces(rect.width, names.length).flatMap((x, index) => {
       const path = names[index] ?? "";
-      const isRead = atlas
-        .linksFrom(tile)
-        .some((link) => link.sourcePort === path && isShown(link, mode));
-      return isRead ? { x, label: outletLabel(atlas, tile, path, mode), path } : [];
+      return read.has(path) ? { x, label: outletLabel(atlas, tile, path, mode), path } : [];
     });
     const ports = [...fitPorts(inlets, "top"), ...fitPorts(outlets, "bottom")];
     const [change, fault] = [changeOf(face), face.fault?.status ?? null];
@@ -134,9 +134,10 @@ function fitPorts(ports: Omit<Port, "edge">[], edge: Port["edge"]): Port[] {
   return ports.map((port) => ({ ...port, edge, label: spell?.(port.label) ?? "" }));
 }
 
-function shelfLabel({ atlas, standIn }: Scene, shelf: Shelf, mode: Mode): string {
+function shelfLabel({ atlas, standIn, face }: Scene, shelf: Shelf, mode: Mode): string {
   const tiles = shelf.boxes.map(standIn).filter((tile) => isShown(tile, mode));
   if (tiles.length === 0) return "";
+  if (tiles.some((tile) => face(tile, mode).undrawn)) return "No lines drawn";
   const isUncalled = tiles
     .map((tile) => nodeOf(tile, mode))
     .every(({ kind, callSpan }) => (kind === "layer" || kind === "module") && callSpan === null);

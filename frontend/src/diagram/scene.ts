@@ -1,9 +1,10 @@
 /** What is on show in one presentation, as a problem for the layout. */
 
 import type { Link, Status, Tile } from "../api/records";
-import { ensure, need } from "../collections";
+import { ensure, groupBy, need } from "../collections";
 import type { Connection, Problem } from "../layout/types";
 import type { Atlas } from "./atlas";
+import { leftOut } from "./crowding";
 import { type Face, faceOf } from "./face";
 import { bundlesInlets, outletsOf } from "./ports";
 import { isOpen, type Presentation } from "./presentation";
@@ -22,12 +23,9 @@ export interface Scene extends Problem {
 }
 
 export function buildScene(atlas: Atlas, presentation: Presentation): Scene {
-  const faces = new Map<string, Face>();
-  const face = (tile: Tile, mode: Mode) =>
-    ensure(faces, `${mode} ${tile.id}`, () => faceOf(atlas, tile, mode, presentation));
   const originals = originalsOf(atlas, presentation);
   const standIns = new Map<string, Tile>();
-  const boxes: Scene["boxes"] = [];
+  const onShow: Tile[] = [];
   for (const tile of atlas.diagram.tiles) {
     const original = originals.get(tile.id);
     const frame = tile.parent === null ? undefined : need(standIns, tile.parent);
@@ -37,15 +35,7 @@ export function buildScene(atlas: Atlas, presentation: Presentation): Scene {
       standIns.set(tile.id, frame);
     } else {
       standIns.set(tile.id, tile);
-      const shown = face(tile, "diff");
-      boxes.push({
-        id: tile.id,
-        parent: tile.parent,
-        open: isOpen(atlas, tile, presentation),
-        outlets: shown.outlets,
-        // It has room for every mode, so that all three share one layout.
-        ...sizeOf([shown, face(tile, "before")]),
-      });
+      onShow.push(tile);
     }
   }
 
@@ -56,7 +46,24 @@ export function buildScene(atlas: Atlas, presentation: Presentation): Scene {
       return source === undefined ? link : { ...link, source };
     });
   const standIn = (id: string) => need(standIns, id);
-  return { atlas, boxes, ...connect(atlas, flow, standIn), flow, standIn, face };
+  const { undrawn, ...connected } = connect(atlas, flow, standIn);
+  const faces = new Map<string, Face>();
+  const face = (tile: Tile, mode: Mode) =>
+    ensure(faces, `${mode} ${tile.id}`, () =>
+      faceOf(atlas, tile, mode, presentation, undrawn.get(tile.id)?.length),
+    );
+  const boxes = onShow.map((tile) => {
+    const shown = face(tile, "diff");
+    return {
+      id: tile.id,
+      parent: tile.parent,
+      open: isOpen(atlas, tile, presentation),
+      outlets: shown.outlets,
+      // It has room for every mode, so that all three share one layout.
+      ...sizeOf([shown, face(tile, "before")]),
+    };
+  });
+  return { atlas, boxes, ...connected, flow, standIn, face };
 }
 
 /** For each tile of a folded copy, its like in the first of the run. */
@@ -76,7 +83,7 @@ function originalsOf(atlas: Atlas, { unfolded }: Presentation): Map<string, Tile
 
 function connect(atlas: Atlas, flow: Link[], standIn: Scene["standIn"]) {
   const merged = new Map<string, { connection: Connection; links: Link[] }>();
-  const outlets = new Map<Tile, string[]>();
+  const outlets = new Map<Tile, Map<string, number>>();
   const bundled = new Map<Tile, boolean>();
   for (const link of flow) {
     const [source, target] = [standIn(link.source), standIn(link.target)];
@@ -85,8 +92,8 @@ function connect(atlas: Atlas, flow: Link[], standIn: Scene["standIn"]) {
     // A closed frame takes a value once, whichever ports read it inside.
     const port = isFrame ? 0 : link.targetPort;
     const isBundled = ensure(bundled, target, () => bundlesInlets(atlas, target));
-    const index = ensure(outlets, source, () => outletsOf(atlas, source)).indexOf(link.sourcePort);
-    const outlet = index < 0 ? undefined : index;
+    const places = () => new Map(outletsOf(atlas, source).map((name, index) => [name, index]));
+    const outlet = ensure(outlets, source, places).get(link.sourcePort);
     const { connection, links } = ensure(
       merged,
       JSON.stringify([source.id, outlet, target.id, isBundled || port]),
@@ -99,7 +106,14 @@ function connect(atlas: Atlas, flow: Link[], standIn: Scene["standIn"]) {
     links.push(link);
   }
   const all = [...merged.values()];
-  return { connections: all.map((each) => each.connection), links: all.map((each) => each.links) };
+  const omitted = leftOut(atlas.isCaptured ? all.map((each) => each.connection) : []);
+  const drawn = all.filter(({ connection }) => !omitted.has(connection));
+  const looseEnds = [...omitted].flatMap(({ source, target }) => [source, target]);
+  return {
+    connections: drawn.map((each) => each.connection),
+    links: drawn.map((each) => each.links),
+    undrawn: groupBy(looseEnds, (id) => id),
+  };
 }
 
 export type Look = Status | "plain";

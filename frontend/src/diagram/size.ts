@@ -96,6 +96,7 @@ function measure(face: Face): Size {
     ...face.guards,
     ...face.shapes.map((it) => `${it} inferred`),
     ...face.tensors.map(({ shape, dtype }) => `${shape} ${dtype}`),
+    ...(face.undrawn ? [face.undrawn] : []),
     ...face.error,
     ...(face.amount ? [face.amount] : []),
   ];

@@ -56,6 +56,7 @@ export function Lines({ figure, mode, isQuiet }: CardProps) {
     ...face.tensors.map(({ shape, dtype }) =>
       fit([code(shape, strong)], room - lengthOf([code(` ${dtype}`, muted)])),
     ),
+    ...(face.undrawn ? [[{ ...inferred, text: face.undrawn }]] : []),
     ...face.error.map((line) => [code(line, colours.status.error)]),
     ...(face.amount ? [[{ ...code(face.amount, strong), font: { ...CODE, weight: BOLD } }]] : []),
   ];

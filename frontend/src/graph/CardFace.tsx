@@ -61,6 +61,7 @@ export function CardFace({ face, mode }: { face: Face; mode: Mode }) {
           {dtype}
         </span>
       ))}
+      {face.undrawn && <i className="card-line remark">{face.undrawn}</i>}
       {face.error.map((line, index) => (
         <span key={index} className="card-line error" title={face.error.join(" ")}>
           {line}

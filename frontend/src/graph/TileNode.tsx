@@ -154,6 +154,7 @@ function describe(face: Face): string {
     ...face.guards,
     face.shapes.length > 0 && `${face.shapes.join(" ")} inferred`,
     ...face.tensors.map(({ label, shape, dtype }) => `${label} ${shape} ${dtype}`.trim()),
+    face.undrawn,
     face.fault?.label,
     face.error.join(" "),
     face.label,

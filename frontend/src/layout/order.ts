@@ -1,12 +1,19 @@
 /** Orders each row from left to right, with dagre, so that few lines cross. */
 
 import { layout as dagre, Graph, type GraphLabel } from "@dagrejs/dagre";
-import { need } from "../collections";
-import type { Layers } from "./layers";
+import { groupBy, need } from "../collections";
+import type { Layers, Stop } from "./layers";
 import { countCrossings, gapsOf, type Places, untangle } from "./untangle";
+
+/** dagre recurses along each path, and a worker's stack is small. A captured loop can be deeper. */
+const MOST_ROWS = 600;
 
 export function orderRows(layers: Layers): void {
   if (layers.rows.every((row) => row.length < 2)) return;
+  if (layers.rows.length > MOST_ROWS) {
+    followSources(layers);
+    return;
+  }
   const gaps = [...gapsOf(layers).values()];
   // Source order (q, k, v) is worth keeping, and dagre's search gives it up even for a tie.
   const inSourceOrder = arrange(layers, false);
@@ -18,6 +25,20 @@ export function orderRows(layers: Layers): void {
   }
   for (const row of layers.rows) row.sort((left, right) => need(best, left) - need(best, right));
   untangle(layers);
+}
+
+/** One pass down the rows, which puts each stop under the middle of those that feed it. */
+function followSources({ rows, segments }: Layers): void {
+  const incoming = groupBy(segments, (segment) => segment.lower);
+  const places: Places = new Map();
+  const pull = (stop: Stop) => {
+    const above = (incoming.get(stop) ?? []).map(({ upper }) => need(places, upper));
+    return above.reduce((sum, place) => sum + place, 0) / Math.max(above.length, 1);
+  };
+  for (const row of rows) {
+    row.sort((left, right) => pull(left) - pull(right));
+    for (const [index, stop] of row.entries()) places.set(stop, index);
+  }
 }
 
 function arrange({ rows, segments }: Layers, search: boolean): Places {

@@ -58,7 +58,7 @@ function byImportance(segments: Segment[]): Segment[] {
     Number(upper.member === null && lower.member === null && upper.rank > 0);
   const length = ({ upper, lower }: Segment) =>
     Math.round((cardsAbove(upper) + cardsBelow(lower)) * 1000);
-  const longest = Math.max(...segments.map(length));
+  const longest = segments.reduce((most, segment) => Math.max(most, length(segment)), 0);
   const isSpine = (segment: Segment) => Number(length(segment) === longest);
   // Of equal branches, such as q, k and v, the middle one carries the spine.
   const aside = new Set<Segment>();

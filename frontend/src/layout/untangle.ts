@@ -8,6 +8,8 @@ export type Places = Map<Stop, number>;
 
 /** How many pixels of detour it is worth to avoid one crossing. */
 const CROSSING_COST = 600;
+/** Untangling takes the cube of the number of lines between two rows. */
+const MOST_LINES = 200;
 
 export function countCrossings(gaps: Iterable<Segment[]>, places: Places): number {
   let count = 0;
@@ -37,6 +39,7 @@ export function gapsOf({ segments }: Layers): Map<number, Segment[]> {
 /** Tries each unbranched run of stops, whole, further left and right, and keeps what helps. */
 export function untangle(layers: Layers): void {
   const gaps = gapsOf(layers);
+  if ([...gaps.values()].some(({ length }) => length > MOST_LINES)) return;
   const places: Places = new Map();
   const number = (row: Stop[]) => {
     for (const [index, stop] of row.entries()) places.set(stop, index);

@@ -94,24 +94,26 @@ function Captures({ project }: { project: string }) {
           />
         </div>
         <Edition value={edition}>
-          <ul className="rows" aria-label="Captures">
-            <CaptureRows
-              filter={{ project, model, search: text.trim() }}
-              chosen={chosen.map(({ id }) => id)}
-              onChoose={(capture) => setChosen(toggled(chosen, capture))}
-              onDeleted={(id) => {
-                setChosen(chosen.filter((each) => each.id !== id));
-                dismiss(({ stored }) => stored?.id === id);
-                reread();
-              }}
-            >
-              {text.trim() ? (
-                <Notice icon={SearchX} title="No capture matches" />
-              ) : (
-                <Empty project={project} model={model} mayEdit={mayEdit} />
-              )}
-            </CaptureRows>
-          </ul>
+          <section aria-label="Captures" tabIndex={-1}>
+            <ul className="rows">
+              <CaptureRows
+                filter={{ project, model, search: text.trim() }}
+                chosen={chosen.map(({ id }) => id)}
+                onChoose={(capture) => setChosen(toggled(chosen, capture))}
+                onDeleted={(id) => {
+                  setChosen(chosen.filter((each) => each.id !== id));
+                  dismiss(({ stored }) => stored?.id === id);
+                  reread();
+                }}
+              >
+                {text.trim() ? (
+                  <Notice icon={SearchX} title="No capture matches" />
+                ) : (
+                  <Empty project={project} model={model} mayEdit={mayEdit} />
+                )}
+              </CaptureRows>
+            </ul>
+          </section>
         </Edition>
       </div>
     </Screen>

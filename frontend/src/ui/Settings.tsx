@@ -63,7 +63,7 @@ export function Setting({ title, detail, children }: SettingProps) {
 }
 
 /** A row that is removed while in use leaves the focus to its section, not to the page's top. */
-function useFocusHeir() {
+export function useFocusHeir() {
   const section = useRef<HTMLElement>(null);
   useLayoutEffect(
     () => () => {

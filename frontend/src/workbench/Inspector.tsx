@@ -13,6 +13,7 @@ import { Connections, Fellows } from "./Connections";
 import { Fact, SourceFact } from "./Fact";
 
 const MOST_TIES = 8;
+const MOST_FAMILIES = 40;
 
 /** What the type of a recorded call is. */
 const TYPE_NAMES: Partial<Record<Node["kind"], string>> = {
@@ -119,7 +120,10 @@ function Block({ atlas, tile, mode, onSelect, onVisit }: Props) {
         <Fact name="Decided">{node.decidedGuards.map(guardLabel).join("\n")}</Fact>
         <Fact name="Calls">{node.calls}</Fact>
         <Fact name="Holds" prose>
-          {families.map((family) => EMBLEMS[family].name.split(" ")[0]).join(" → ")}
+          {families
+            .slice(0, MOST_FAMILIES)
+            .map((family) => EMBLEMS[family].name.split(" ")[0])
+            .join(" → ") + (families.length > MOST_FAMILIES ? " → …" : "")}
         </Fact>
         <SourceFact
           atlas={atlas}

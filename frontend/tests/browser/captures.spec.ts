@@ -52,7 +52,7 @@ test("captures are dropped on the list, read, downloaded and deleted", async ({ 
   ]);
   const [good, failing] = [join(folder, "good.json"), join(folder, "failing.json")];
   const uploads = page.getByRole("log", { name: "Uploads" }).getByRole("listitem");
-  const rows = page.getByRole("list", { name: "Captures" }).getByRole("link", { name: /^Net/ });
+  const rows = page.getByRole("region", { name: "Captures" }).getByRole("link", { name: /^Net/ });
 
   await page.goto(`${url}/p/nets/captures`);
   await expect(page.getByRole("textbox", { name: "Command" })).toHaveValue(/--push \S+\/p\/nets$/);

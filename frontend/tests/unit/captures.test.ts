@@ -117,6 +117,33 @@ test("many tensors from one block share a line into a card", () => {
   expect(figureOf(atlas, "end")?.ports.map(({ label }) => label)).toEqual(["0", "1–8"]);
 });
 
+test("a card that gathers a long loop keeps a few lines, and both ends tell of the others", () => {
+  const steps = Array.from({ length: 100 }, (_, index) => `step${index}`);
+  const atlas = captured(
+    [frame("root"), ...steps.map((id) => call(id)), call("stack")],
+    steps.map((id, index) => link(id, "stack", null, index)),
+  );
+  const scene = buildScene(atlas, showing());
+  expect(scene.connections.map(({ port }) => port)).toEqual([0, 1, 2, 97, 98, 99]);
+  const notes = ["stack", "step2", "step3"].map((id) => scene.face(at(atlas, id), "after").undrawn);
+  expect(notes).toEqual(["94 lines not drawn", null, "1 line not drawn"]);
+  expect(scene.flow).toHaveLength(100);
+  const { labels } = pictureOf(scene, layOut(scene), "after");
+  expect(labels.map(({ text }) => text)).toEqual(["No lines drawn"]);
+});
+
+test("a path of thousands of cards is laid out, beside a line that skips it", () => {
+  const ids = Array.from({ length: 6000 }, (_, index) => `step${index}`);
+  const chain = ids.slice(1).map((id, index) => link(`step${index}`, id));
+  const atlas = captured(
+    [frame("root"), ...ids.map((id) => call(id))],
+    [...chain, link("step0", "step5999", null, 1)],
+  );
+  const { rects } = layOut(buildScene(atlas, showing()));
+  expect(new Set(ids.slice(1, -1).map((id) => rects.get(id)?.x)).size).toBe(1);
+  expect(new Set(ids.map((id) => rects.get(id)?.y)).size).toBe(ids.length);
+}, 60_000);
+
 test("the heaviest count every copy once, and a module's weights once for all its calls", () => {
   const block = (id: string) => [
     frame(id, { flops: 30 }),
