@@ -1,6 +1,5 @@
 """What a page shows of a stored capture: its graph, its diagram and its code."""
 
-import asyncio
 import re
 from functools import cached_property
 
@@ -18,11 +17,6 @@ from layerdiff.snapshots.repository import WORKTREE, Repository
 from layerdiff.source.parsing import decode_source
 from layerdiff.source.runtime import room_to_work
 from layerdiff.store.tables.captures import CaptureRow
-
-
-async def open_capture(portal: Portal, row: CaptureRow) -> Capture:
-    content = await portal.store.run(capture_file, row)
-    return await asyncio.to_thread(lambda: msgspec.json.decode(content, type=Capture))
 
 
 class _Heading(Capture, frozen=True, kw_only=True):
