@@ -24,9 +24,14 @@ export function captureLink(project: string, id: string, search: ViewSearch = {}
   return linkOptions({ to: "/p/$project/capture/$id", params: { project, id }, search });
 }
 
-export function compareCapturesLink(project: string, before: string, after: string) {
-  const parts = [project, "compare-captures", before, after].map(encodeURIComponent);
-  return { to: ["/p", ...parts].join("/") };
+export function compareCapturesLink(
+  project: string,
+  before: string,
+  after: string,
+  search: ViewSearch = {},
+) {
+  const params = { project, before, after };
+  return linkOptions({ to: "/p/$project/compare-captures/$before/$after", params, search });
 }
 
 /**

@@ -42,6 +42,11 @@ export const router = createRouter({
     }),
     createRoute({
       getParentRoute,
+      path: "/p/$project/compare-captures/$before/$after",
+      component: lazyRouteComponent(() => import("./pages/ComparisonPage"), "ComparisonPage"),
+    }),
+    createRoute({
+      getParentRoute,
       path: "/p/$project/settings",
       component: lazyRouteComponent(
         () => import("./pages/ProjectSettingsPage"),

@@ -4,7 +4,7 @@ import type { ResultOf } from "gql.tada";
 import { graphql } from "./graphql";
 import { weightsFragment } from "./queries";
 
-const listedFragment = graphql(`
+export const listedFragment = graphql(`
   fragment Listed on StoredCapture @_unmask {
     id digest target model inputs devices training failed parameters flops size
     author createdAt commit canDelete

@@ -1,6 +1,6 @@
 /** A diagram and its changes, indexed for the questions that every view asks. */
 
-import type { Change, Diagram, Family, Link, Node, Status, Tile } from "../api/records";
+import type { Change, Diagram, Family, Field, Link, Node, Status, Tile } from "../api/records";
 import { ensure, groupBy, minBy, need } from "../collections";
 import { dtypeLabel } from "../names";
 import { bothSides, isShown, type Mode, nodeOf, type Side, sideOf } from "./sides";
@@ -32,6 +32,10 @@ interface Findings {
   tied?: string[][];
   /** The project's files that a capture loaded, each with its blob id, empty if that is unknown. */
   sources?: Record<string, string>;
+  /** For a review on a capture: the side that it is of, and why each change is not located. */
+  placed?: { side: Side | null; reasons: string[] };
+  /** Where the tiles of a change differ in their old and new values: those of each, in order. */
+  fields?: Field[][][];
 }
 
 function commonestDtype({ tiles }: Diagram, side: Side): string | undefined {
@@ -50,6 +54,7 @@ export class Atlas {
   readonly root: Tile;
   readonly mismatch: { tile: Tile; message: string } | null;
   readonly sources: Findings["sources"];
+  readonly placed: Findings["placed"];
   /** The commonest dtype of a capture's tensors. Two captures have one only if they agree. */
   readonly usualDtype: string | undefined;
   private readonly tied: string[][];
@@ -60,6 +65,7 @@ export class Atlas {
   private readonly incoming: Map<string, Link[]>;
   private readonly outgoing: Map<string, Link[]>;
   private readonly own = new Map<string, number[]>();
+  private readonly ownFields = new Map<string, Field[]>();
   private readonly nested = new Map<string, Set<Change>>();
   /** For each frame of a capture, the last call inside it that raised. */
   private readonly failures: Record<Side, Map<Tile, Tile>> = {
@@ -71,7 +77,7 @@ export class Atlas {
   constructor(
     folded: Diagram,
     readonly changes: Change[] = [],
-    { mismatch, sources, tied = [] }: Findings = {},
+    { mismatch, sources, placed, fields = [], tied = [] }: Findings = {},
   ) {
     const diagram = folded.unfolded ?? folded;
     this.diagram = diagram;
@@ -88,6 +94,12 @@ export class Atlas {
     this.usualDtype = before && after && before !== after ? undefined : (after ?? before);
     this.tied = tied;
     this.sources = sources;
+    this.placed = placed;
+    fields.forEach((lists, index) => {
+      for (const [place, tile] of this.tilesOf(index).entries()) {
+        this.ownFields.set(`${index} ${tile.id}`, lists[place] ?? []);
+      }
+    });
     const misfit = mismatch && diagram.tiles.find((tile) => tile.after?.id === mismatch.node);
     this.mismatch = misfit ? { tile: misfit, message: mismatch.message } : null;
     for (const side of bothSides("after")) {
@@ -185,6 +197,19 @@ export class Atlas {
 
   changesOf(tile: Tile): Change[] {
     return this.changeIndexesOf(tile).flatMap((index) => this.changes[index] ?? []);
+  }
+
+  /** Its changes, each with the tile's own old and new values where those are known. */
+  describedOn(tile: Tile): Change[] {
+    return this.changeIndexesOf(tile).flatMap((index) => {
+      const [change, fields] = [this.changes[index], this.ownFields.get(`${index} ${tile.id}`)];
+      return change ? (fields?.length ? { ...change, fields } : change) : [];
+    });
+  }
+
+  /** The revision that the lines of one side's nodes are counted in. Null if it is neither. */
+  linesOf(side: Side): Side | null {
+    return this.placed ? this.placed.side : side;
   }
 
   tallyWithin(tile: Tile): Tally {

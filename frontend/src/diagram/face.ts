@@ -90,6 +90,8 @@ export function openGuards({ guards, decidedGuards }: Node): string[] {
 
 export const ASSUMED = "The constructor's default. A caller may pass another.";
 
+export const NOT_LOCATED = "Not located in this capture";
+
 export const UNREACHED = "Not reached by this call";
 
 const MOST_FIELDS = 3;
@@ -107,7 +109,7 @@ export function faceOf(
 ): Face {
   const node = nodeOf(tile, mode);
   const open = isOpen(atlas, tile, presentation);
-  const changes = atlas.changesOf(tile);
+  const changes = atlas.describedOn(tile);
   const status = mode === "diff" ? tile.status : null;
   const fields = changes
     .filter((change) => change.status === "modified" && tile.status === "modified")

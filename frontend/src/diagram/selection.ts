@@ -50,7 +50,8 @@ export function placesOf(atlas: Atlas, selection: Selection, mode: Mode): Place[
       return span ? [{ side, span }] : [];
     });
   }
-  const side = sideOf(tile, mode);
+  const side = atlas.linesOf(sideOf(tile, mode));
+  if (!side) return [];
   // A block inside a library's module has the project's line that made or called that module.
   const spans = atlas.lineage(tile).map((each) => spansOf(atlas, each, side));
   return (spans.findLast(({ length }) => length > 0) ?? []).map((span) => ({ side, span }));
@@ -97,7 +98,7 @@ export function selectAtCursor(atlas: Atlas, current: Selection, cursor: Cursor)
   for (const side of bothSides("after")) {
     for (const tile of atlas.diagram.tiles) {
       const node = tile[side];
-      if (!node) continue;
+      if (!node || atlas.linesOf(side) !== side) continue;
       add(side, tile.parent ? node.span : head(node.span), () => selectTile(atlas, current, tile));
       if (tile.parent) add(side, node.callSpan, () => selectTile(atlas, current, tile));
       add(side, node.execution?.error?.span, () => selectTile(atlas, current, tile));

@@ -112,6 +112,10 @@ function Capture({ project, capture, atlas, culprit }: Opened & { project: strin
               subject={{
                 ...(model && reviewSubject(target ?? model, undefined, model)),
                 capture: id,
+                // The review opens on the graph as the reader has left it.
+                open: search.open,
+                unfold: search.unfold,
+                move: search.move,
               }}
               origin={{ stored: id }}
             />

@@ -1,6 +1,7 @@
 import { getRouteApi, Link, useLocation } from "@tanstack/react-router";
 import { ArrowRight } from "lucide-react";
 import { useRef } from "react";
+import { NO_TILES } from "../address";
 import { Reading, Refresh, useRefresh } from "../api/client";
 import { originLink, projectLink, pullLink, reviewLink } from "../links";
 import { parseRange, revisionLabel } from "../names";
@@ -8,6 +9,8 @@ import { hasNews, PullMark, PullNotice } from "../pulls/PullChrome";
 import { usePinnedPull } from "../pulls/usePinnedPull";
 import { ModelLink } from "../review/ModelLink";
 import { ReviewBody } from "../review/ReviewBody";
+import { KeyHints } from "../review/Steps";
+import { NO_CAPTURE, useChosenCapture } from "../review/useBasis";
 import { reviewedRevisions, useReview } from "../review/useReview";
 import type { Bookmark } from "../review/useSameChange";
 import { ShareButton } from "../share/ShareButton";
@@ -46,6 +49,7 @@ function Review({ project, base, head, bookmark }: Props) {
   const origin = useLocation({ select: ({ state }) => state.origin });
   const state = useReview({ project, base, head }, search.model);
   const { review, target } = state;
+  const { id: capture } = useChosenCapture(project, review, target);
   const isStale = useStale({ project, base, head }, review?.baseDigest, review?.headDigest);
   const pinned = usePinnedPull({ project, base, head });
   const { number, pull } = pinned;
@@ -83,7 +87,11 @@ function Review({ project, base, head, bookmark }: Props) {
           {review && target && <ModelLink project={project} review={review} target={target} />}
           {review && (
             <CopyLink
-              link={reviewLink(project, review.base, review.head, { ...search, model: target })}
+              link={reviewLink(project, review.base, review.head, {
+                ...search,
+                model: target,
+                capture: capture ?? search.capture,
+              })}
               revisions={[review.base, review.head]}
             />
           )}
@@ -92,7 +100,7 @@ function Review({ project, base, head, bookmark }: Props) {
               project={project}
               subject={{ ...reviewedRevisions(project, review), model: target, call: search.call }}
               title={pull ? `#${pull.number} ${pull.title}` : (title ?? `Changes in ${project}`)}
-              view={{ ...search, pull: undefined }}
+              view={{ ...search, ...(capture && NO_TILES), pull: undefined, capture: undefined }}
             />
           )}
           <Refresh value={number ? () => void pinned.refresh.run() : readAgain}>
@@ -106,13 +114,8 @@ function Review({ project, base, head, bookmark }: Props) {
       }
       footer={
         <>
-          <span>Source comparison · Not executed</span>
-          {review && target && (
-            <span className="hints">
-              <kbd>J</kbd> <kbd>K</kbd> next and previous change <kbd>B</kbd> <kbd>D</kbd>{" "}
-              <kbd>A</kbd> Before, Diff, After <kbd>?</kbd> all shortcuts
-            </span>
-          )}
+          <span>{capture ? "Graph diff" : "Source comparison · Not executed"}</span>
+          {review && target && <KeyHints hasModes={!capture} />}
         </>
       }
     >
@@ -121,7 +124,13 @@ function Review({ project, base, head, bookmark }: Props) {
         state={state}
         notice={hasNews(pinned) ? <PullNotice pinned={pinned} /> : isStale && <StaleNotice />}
         bookmark={bookmark}
-        onChoose={(model) => open({ model, call: undefined })}
+        onChoose={(model) =>
+          open({
+            model,
+            call: undefined,
+            capture: search.capture === NO_CAPTURE ? NO_CAPTURE : undefined,
+          })
+        }
       >
         {number ? (
           <Link {...pullLink(project, number)} className="button">

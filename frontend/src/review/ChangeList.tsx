@@ -3,7 +3,7 @@ import type { Change, ModelReview } from "../api/records";
 import type { Revisions } from "../code/CodePane";
 import { useCommands } from "../commands/registry";
 import type { Atlas } from "../diagram/atlas";
-import { statusLabel, UNREACHED } from "../diagram/face";
+import { NOT_LOCATED, statusLabel, UNREACHED } from "../diagram/face";
 import { baseName, describeField } from "../names";
 import { OldNew } from "../ui/OldNew";
 import { StatusIcon } from "../ui/Status";
@@ -11,6 +11,7 @@ import { Excerpt } from "./Excerpt";
 import {
   alternativesOf,
   andOthers,
+  isUnlocated,
   locatedName,
   nameOf,
   quotedFields,
@@ -22,11 +23,13 @@ interface Props {
   revisions: Revisions;
   model: ModelReview;
   atlas: Atlas;
+  /** The source comparison, which names and groups the changes alike on every capture. */
+  written: Atlas;
   current: number | undefined;
   onChoose: (index: number) => void;
 }
 
-export function ChangeList({ revisions, model, atlas, current, onChoose }: Props) {
+export function ChangeList({ revisions, model, atlas, written, current, onChoose }: Props) {
   const chosen = useRef<HTMLButtonElement>(null);
   useEffect(() => {
     if (current !== undefined) chosen.current?.scrollIntoView({ block: "nearest" });
@@ -39,8 +42,8 @@ export function ChangeList({ revisions, model, atlas, current, onChoose }: Props
       run: () => onChoose(index),
     })),
   );
-  const scopes = model.changes.map((change, index) => scopeOf(atlas, change, index));
-  const isGrouped = scopes.some((scope) => scope !== nameOf(atlas));
+  const scopes = model.changes.map((change, index) => scopeOf(written, change, index));
+  const isGrouped = scopes.some((scope) => scope !== nameOf(written));
   return (
     <section className="changes" aria-labelledby="changes">
       <div className="pane-head">
@@ -71,8 +74,8 @@ export function ChangeList({ revisions, model, atlas, current, onChoose }: Props
                   <StatusIcon status={change.status} />
                 </span>
                 <span className="change-name" title={locatedName(change)}>
-                  <strong>{shortTitle(atlas, change)}</strong>
-                  {andOthers(atlas.instancesOf(index))}{" "}
+                  <strong>{shortTitle(written, change)}</strong>
+                  {andOthers(written.instancesOf(index))}{" "}
                   {isPlain && <span className="muted">{label}</span>}
                   {change.reached === false && (
                     <i className="muted" title={UNREACHED}>
@@ -84,7 +87,12 @@ export function ChangeList({ revisions, model, atlas, current, onChoose }: Props
                 <span className="change-line muted" title={lineOf(change)}>
                   {span && `:${span.line}`}
                 </span>
-                {alternativesOf(atlas, index).map((phrase) => (
+                {isUnlocated(atlas, index) && (
+                  <i className="change-note muted" title={atlas.placed?.reasons[index]}>
+                    {NOT_LOCATED}
+                  </i>
+                )}
+                {alternativesOf(written, index).map((phrase) => (
                   <span key={phrase} className="change-note">
                     {phrase}
                   </span>

@@ -1,21 +1,24 @@
 import { EyeOff } from "lucide-react";
-import { type ReactNode, useMemo } from "react";
+import { type ReactNode, useMemo, useState } from "react";
 import { NO_TILES, type ViewSearch } from "../address";
 import { useAnswer } from "../api/client";
 import { modelDiffQuery, type Review } from "../api/queries";
+import { describeRecording } from "../captures/wording";
 import { Code } from "../code/Code";
-import { Atlas } from "../diagram/atlas";
-import { withStableIds } from "../diagram/identities";
-import { isShown, type Mode } from "../diagram/sides";
+import { isShown } from "../diagram/sides";
 import { splitTarget } from "../names";
 import { Notice, Pending } from "../ui/Notice";
 import { useView } from "../useView";
 import { Panes } from "../workbench/Panes";
 import { useFocus } from "../workbench/useFocus";
 import { Workbench } from "../workbench/Workbench";
+import { captureAtlas, sourceAtlas } from "./atlases";
+import { BasisChooser } from "./BasisChooser";
 import { ChangeList } from "./ChangeList";
 import { Checkpoint } from "./Checkpoint";
+import { MODES } from "./Steps";
 import { Toolbar } from "./Toolbar";
+import { NO_CAPTURE, useBasis } from "./useBasis";
 import { reviewedRevisions } from "./useReview";
 import { type Bookmark, useSameChange } from "./useSameChange";
 
@@ -39,12 +42,14 @@ export function ModelComparison({
   const typed = useAnswer(modelDiffQuery, { ...revisions, model: target, call }, !call);
   const data = typed.data ?? chosen.data;
   const document = data?.modelDiff.document;
+  const basis = useBasis(project, review, target, typed.data && call);
+  const { overlaid } = basis;
+  const written = useMemo(() => (document ? sourceAtlas(document) : null), [document]);
+  // The files are those of the first answer, so the graph stays when the other models arrive.
+  const [changedFiles] = useState(review.files);
   const atlas = useMemo(
-    () =>
-      document?.diagram.tiles.length
-        ? new Atlas(withStableIds(document.diagram), document.model.changes)
-        : null,
-    [document],
+    () => (document && overlaid ? captureAtlas(document, overlaid, changedFiles) : written),
+    [document, overlaid, changedFiles, written],
   );
   // Once the reader moves, the address names the model too, not only a change of it.
   const updateHere = (patch: ViewSearch) => update({ model: target, ...patch });
@@ -55,11 +60,19 @@ export function ModelComparison({
   const excursions = useMemo(() => (focus.excursion ? [focus.excursion] : []), [focus.excursion]);
   const { file, name } = splitTarget(target);
   if (!document) return <Pending activity={`Comparing ${name}`} failed={chosen.failed} />;
+  const chooseBasis = (capture: string) => updateHere({ ...NO_TILES, mode: undefined, capture });
+  if (basis.isPending) {
+    return (
+      <Pending activity={`Comparing ${name}`} failed={basis.failed}>
+        <button type="button" className="button" onClick={() => chooseBasis(NO_CAPTURE)}>
+          Show the source comparison
+        </button>
+      </Pending>
+    );
+  }
 
   const { model } = document;
-  const modes = (["before", "diff", "after"] satisfies Mode[]).filter(
-    (each) => atlas && isShown(atlas.root, each),
-  );
+  const modes = MODES.filter((each) => atlas && !overlaid && isShown(atlas.root, each));
   const mode = search.mode && modes.includes(search.mode) ? search.mode : "diff";
   const files = { label: "Changed files", paths: review.files.map(({ path }) => path) };
   const checkpoint = (
@@ -82,6 +95,7 @@ export function ModelComparison({
         model={model}
         repositoryNotes={review.notes}
         notice={notice}
+        basis={<BasisChooser project={project} basis={basis} onChoose={chooseBasis} />}
         modes={modes}
         mode={mode}
         focus={focus}
@@ -92,7 +106,7 @@ export function ModelComparison({
           atlas={atlas}
           mode={mode}
           focus={focus}
-          revisions={revisions}
+          revisions={{ ...revisions, recorded: overlaid && describeRecording(overlaid.capture) }}
           files={files}
           navigator={
             <>
@@ -102,6 +116,7 @@ export function ModelComparison({
                   revisions={revisions}
                   model={model}
                   atlas={atlas}
+                  written={written ?? atlas}
                   current={focus.selection.change}
                   onChoose={(change) => focus.select({ change })}
                 />

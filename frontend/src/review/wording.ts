@@ -1,6 +1,7 @@
 import type { Change, ModelReview } from "../api/records";
 import type { Atlas } from "../diagram/atlas";
 import { captionOf } from "../diagram/captions";
+import { NOT_LOCATED } from "../diagram/face";
 import { nodeOf } from "../diagram/sides";
 import { describeField, pathLabel } from "../names";
 
@@ -49,10 +50,15 @@ export function alternativesOf(atlas: Atlas, index: number): string[] {
   return [...new Set(phrases)];
 }
 
+export function isUnlocated(atlas: Atlas, index: number): boolean {
+  return Boolean(atlas.placed) && atlas.tilesOf(index).length === 0;
+}
+
 export function describeChange(change: Change, atlas: Atlas | null, index: number): string {
   return [
     locatedName(change) + andOthers(atlas?.instancesOf(index)),
     ...(atlas ? alternativesOf(atlas, index) : []),
+    ...(atlas && isUnlocated(atlas, index) ? [NOT_LOCATED] : []),
     change.message,
     ...quotedFields(change).map(describeField),
   ].join(" · ");

@@ -20,7 +20,7 @@ interface Props {
   onSelect: (tile: Tile) => void;
 }
 
-export function Raised(props: Props & { onVisit: (span: Span) => void }) {
+export function Raised(props: Props & { onVisit: ((span: Span) => void) | undefined }) {
   const { atlas, tile, mode, onVisit } = props;
   const error = nodeOf(tile, mode).execution?.error;
   if (!error) return null;

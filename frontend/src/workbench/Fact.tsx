@@ -24,7 +24,8 @@ function breakAfter(text: string, places: RegExp): ReactNode {
 
 interface SourceProps {
   atlas: Atlas;
-  onVisit: (span: Span) => void;
+  /** Absent if the code on show is not the text that the span is in. */
+  onVisit: ((span: Span) => void) | undefined;
 }
 
 export function SourceLink({ atlas, span, onVisit }: SourceProps & { span: Span }) {
@@ -36,6 +37,7 @@ export function SourceLink({ atlas, span, onVisit }: SourceProps & { span: Span 
       </span>
     );
   }
+  if (!onVisit) return <span title={span.file}>{`${baseName(span.file)}:${span.line}`}</span>;
   return (
     <button type="button" className="source-link" title={span.file} onClick={() => onVisit(span)}>
       {baseName(span.file)}

@@ -1,7 +1,7 @@
 import type { Change, Node, Port, Span, Tile } from "../api/records";
 import type { Atlas } from "../diagram/atlas";
 import { faultOf } from "../diagram/execution";
-import { ASSUMED, guardLabel, openGuards } from "../diagram/face";
+import { ASSUMED, guardLabel, NOT_LOCATED, openGuards } from "../diagram/face";
 import { bothSides, isShown, type Mode, nodeOf, type Place, sideOf } from "../diagram/sides";
 import { dtypeLabel, shapeLabel } from "../names";
 import { EMBLEMS, emblemOf } from "../theme/families";
@@ -44,15 +44,17 @@ export function Inspector(props: Props) {
 }
 
 function CardlessChange({ atlas, change, onVisit }: Props & { change: Change }) {
+  const reason = atlas.placed?.reasons[atlas.changes.indexOf(change)];
   return (
     <>
       <div className="inspector-head">
         <Glyph emblem="unclassified" />
         <div>
           <h2>{change.title}</h2>
-          <p className="muted">No block stands for this edit</p>
+          <p className="muted">{atlas.placed ? NOT_LOCATED : "No block stands for this edit"}</p>
         </div>
       </div>
+      {reason && <p>{reason}</p>}
       <ChangeDetails change={change} />
       <dl className="facts">
         {bothSides("before").map((side) => (
@@ -80,7 +82,8 @@ function Block({ atlas, tile, mode, onSelect, onVisit }: Props) {
   const isCaptured = Boolean(node.execution);
   const fault = isCaptured && faultOf(atlas, tile, mode, true);
   const subject = { atlas, tile, mode, onSelect };
-  const visit = (span: Span) => onVisit({ side, span });
+  const lines = atlas.linesOf(side);
+  const visit = lines ? (span: Span) => onVisit({ side: lines, span }) : undefined;
   return (
     <>
       <div className="inspector-head">
@@ -96,9 +99,18 @@ function Block({ atlas, tile, mode, onSelect, onVisit }: Props) {
       <Raised {...subject} onVisit={visit} />
       {!isShown(tile, mode) && <p className="muted">It exists only {side} the change.</p>}
       {mismatch && <p className="problem">{mismatch}</p>}
+      {atlas.describedOn(tile).map((change, index) => (
+        <ChangeDetails key={index} change={change} />
+      ))}
       {atlas.changeIndexesOf(tile).map((index) => {
-        const change = atlas.changes[index];
-        return change && <ChangeDetails key={index} change={change} />;
+        const reason = atlas.placed?.reasons[index];
+        return (
+          reason && (
+            <p key={index} className="muted">
+              Other calls are left unmarked. {reason}
+            </p>
+          )
+        );
       })}
       <Tensors {...subject} />
       <dl className="facts">

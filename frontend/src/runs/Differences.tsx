@@ -1,0 +1,112 @@
+/** The sidebar of two captures: their totals, and the list of what differs. */
+
+import { useEffect, useRef } from "react";
+import type { CaptureComparison, Difference } from "../api/records";
+import { useCommands } from "../commands/registry";
+import { STATUS_LABELS } from "../diagram/face";
+import { byteSize, compact, describeField, plural } from "../names";
+import { OldNew } from "../ui/OldNew";
+import { StatusIcon } from "../ui/Status";
+
+const TOTALS = [
+  { name: "Parameters", key: "parameters", spell: compact },
+  { name: "FLOPs", key: "flops", spell: compact },
+  { name: "Activations", key: "activationBytes", spell: byteSize },
+] as const;
+
+export function Totals({ comparison: { before, after } }: { comparison: CaptureComparison }) {
+  return (
+    <section className="run-totals" aria-labelledby="totals">
+      <div className="pane-head">
+        <h2 id="totals">Totals</h2>
+      </div>
+      <dl className="facts">
+        {TOTALS.map(({ name, key, spell }) => {
+          const [old, now] = [before[key], after[key]];
+          const exact = (amount: number) => amount.toLocaleString("en");
+          // Rounding must not make a difference read as none.
+          const shown = spell(old) === spell(now) ? exact : spell;
+          return (
+            <div key={key}>
+              <dt>{name}</dt>
+              <dd title={[...new Set([old, now])].map(exact).join(" → ")}>
+                {old === now ? (
+                  spell(now)
+                ) : (
+                  <OldNew field={{ name, before: shown(old), after: shown(now) }} />
+                )}
+              </dd>
+            </div>
+          );
+        })}
+      </dl>
+    </section>
+  );
+}
+
+export function describeDifference({ title, message, fields, calls }: Difference): string {
+  const count = calls.length > 1 ? [plural(calls.length, "call")] : [];
+  return [title, ...count, message, ...fields.map(describeField)].join(" · ");
+}
+
+interface Props {
+  differences: Difference[];
+  current: number | undefined;
+  onChoose: (index: number) => void;
+}
+
+export function Differences({ differences, current, onChoose }: Props) {
+  const chosen = useRef<HTMLButtonElement>(null);
+  useEffect(() => {
+    if (current !== undefined) chosen.current?.scrollIntoView({ block: "nearest" });
+  }, [current]);
+  useCommands(
+    "Changes",
+    differences.map(({ title, message }, index) => ({
+      title,
+      detail: message,
+      run: () => onChoose(index),
+    })),
+  );
+  return (
+    <section className="changes" aria-labelledby="differences">
+      <div className="pane-head">
+        <h2 id="differences">Differences</h2>
+        <span className="count">{differences.length}</span>
+      </div>
+      <ol>
+        {differences.map(({ status, title, message, calls, fields: [field, ...others] }, index) => (
+          <li key={index}>
+            <button
+              ref={index === current ? chosen : undefined}
+              type="button"
+              className="change"
+              aria-current={index === current || undefined}
+              onClick={() => onChoose(index)}
+            >
+              <span title={STATUS_LABELS[status]}>
+                <StatusIcon status={status} />
+              </span>
+              <span className="change-name" title={title}>
+                <strong>{title}</strong>
+              </span>
+              <span className="change-line muted" title={plural(calls.length, "call")}>
+                {calls.length > 1 && `× ${calls.length}`}
+              </span>
+              <span className="change-note muted" title={message}>
+                {message}
+              </span>
+              {field && (
+                <code className="change-note values" title={describeField(field)}>
+                  <span className="muted">{field.name} </span>
+                  <OldNew field={field} />
+                  {others.length > 0 && <span className="muted"> and {others.length} more</span>}
+                </code>
+              )}
+            </button>
+          </li>
+        ))}
+      </ol>
+    </section>
+  );
+}
