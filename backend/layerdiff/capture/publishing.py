@@ -74,7 +74,8 @@ class _Nodes:
         self._drawn: Counter[int | None] = Counter()
         self._totals: dict[int, tuple[int, int]] = {}
         for step in reversed(recording.steps):
-            flops, size = self._sum(self._children.get(step.id, []))
+            children = self._children.get(step.id)
+            flops, size = self._sum(children) if children else (0, 0)
             self._totals[step.id] = step.flops + flops, step.activation_bytes + size
 
     def _sum(self, steps: list[Step]) -> tuple[int, int]:
@@ -86,8 +87,9 @@ class _Nodes:
         while pending:
             step, parent = pending.pop()
             yield (node := self._node(step, parent))
-            inside = self._with_lists(self._children.get(step.id, []), step.path)
-            pending += ((child, node.id) for child in reversed(list(inside)))
+            if children := self._children.get(step.id):
+                inside = list(self._with_lists(children, step.path))
+                pending += ((child, node.id) for child in reversed(inside))
 
     def _with_lists(self, steps: list[Step], frame: str | None) -> Iterator[Step]:
         """A `ModuleList` is never called. It is drawn around its entries, if nothing parts them."""

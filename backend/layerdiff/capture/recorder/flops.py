@@ -1,6 +1,7 @@
 """Floating-point operations as torch counts them: two for each multiply-add of a product."""
 
 from collections.abc import Callable
+from functools import partial
 from math import prod
 from typing import Any
 
@@ -47,7 +48,20 @@ _UNCOUNTED_BY_TORCH: dict[str, Formula] = {
 def formula_of(operator: object) -> Formula | None:
     """It takes the operator's arguments, and its result as `out_val`."""
     formula: Formula | None = _UNCOUNTED_BY_TORCH.get(str(operator)) or flop_registry.get(operator)
-    return formula
+    on_shapes = getattr(formula, "__wrapped__", None)
+    return partial(_from_shapes, on_shapes) if on_shapes else formula
+
+
+def _from_shapes(formula: Formula, *args: object, out_val: object, **kwargs: object) -> int:
+    """As torch's own wrapper, whose general tree walk costs more than many operators do."""
+    named = {name: _shapes(value) for name, value in kwargs.items()}
+    return formula(*map(_shapes, args), out_shape=_shapes(out_val), **named)
+
+
+def _shapes(value: object) -> object:
+    if isinstance(value, tuple | list):
+        return list(map(_shapes, value))
+    return value.shape if isinstance(value, torch.Tensor) else value
 
 
 def count(formula: Formula, args: Any, kwargs: dict[str, object], result: object) -> int:

@@ -11,6 +11,7 @@ from torch import nn
 from torch._subclasses import FakeTensor
 
 from layerdiff.capture.recorder.flow import storage_of
+from layerdiff.capture.recorder.structures import PLAIN
 
 _CONTAINERS = (dict, list, set, deque)
 
@@ -50,6 +51,8 @@ class Preservation:
         pending = list(values)
         while pending:
             value = pending.pop()
+            if type(value) in PLAIN:
+                continue
             if isinstance(value, _CONTAINERS) and not value:
                 self._empty.append(value)
             elif isinstance(value, _HELD) and id(value) not in self._seen:

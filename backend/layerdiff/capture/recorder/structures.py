@@ -16,7 +16,7 @@ HIDDEN = "…"
 _DEPTH = 12
 _ITEMS = 16
 _TEXT_LENGTH = 80
-_PLAIN = frozenset({type(None), bool, int, float, str, torch.Size, torch.dtype, torch.device})
+PLAIN = frozenset({type(None), bool, int, float, str, torch.Size, torch.dtype, torch.device})
 _NOT_DATA = (type, ModuleType, FunctionType, MethodType, torch.nn.Module, Enum)
 _NAMED = (torch.dtype, torch.layout, torch.memory_format, Enum)
 
@@ -26,7 +26,7 @@ def tensors_in(value: object, name: str, opens_objects: bool = False) -> Found:
     if isinstance(value, torch.Tensor):
         return [(name, value)]
     found: Found = []
-    if type(value) not in _PLAIN:
+    if type(value) not in PLAIN:
         _search(value, name, _DEPTH, opens_objects, set(), found)
     return found
 
@@ -40,7 +40,7 @@ def _search(
     elif depth and id(item) not in seen:
         seen.add(id(item))
         for step, part in _parts(item, opens_objects):
-            if type(part) not in _PLAIN:
+            if type(part) not in PLAIN:
                 _search(part, path + step, depth - 1, opens_objects, seen, found)
         if isinstance(item, tuple | list):
             seen.remove(id(item))  # One pair may well be returned twice.
@@ -107,7 +107,7 @@ def text_of(value: Any, is_shown: Callable[[object], bool] | None = None, depth:
 def is_setting(value: object) -> bool:
     """Whether it is a plain value, or a tuple of them, as the options of torch's layers are."""
     parts = value if isinstance(value, tuple | list) else (value,)
-    return all(type(part) in _PLAIN for part in parts)
+    return all(type(part) in PLAIN for part in parts)
 
 
 def message_of(error: BaseException, length: int = 500) -> str:
