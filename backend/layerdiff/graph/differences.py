@@ -13,7 +13,7 @@ class Aspect(StrEnum):
     """What it is about a call that differs."""
 
     CALL = "call"
-    """Only one capture has it, or its counterpart is not proven."""
+    """Only one capture has it."""
     UNREACHED = "unreached"
     """The other capture's call ended early, so it might have run there too."""
     CLASS = "class"

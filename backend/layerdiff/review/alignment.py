@@ -8,6 +8,7 @@ into gaps, and each gap is settled on its own:
          x y embeds in x n y one way only, so n is added. z and w prove nothing.
 """
 
+import math
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
@@ -34,17 +35,21 @@ def align(
     known: dict[Item, Item],
     signature: Key[Item],
     type_of: Key[Item],
+    deepest: float = math.inf,
 ) -> Alignment[Item]:
+    """A gap that `deepest` rounds of cutting have not settled is left unresolved."""
     alignment: Alignment[Item] = Alignment(dict(known))
-    pending = _gaps(before, after, known)
+    pending = [(gap, 0) for gap in _gaps(before, after, known)]
     while pending:
-        old, new = pending.pop()
+        (old, new), depth = pending.pop()
         if not old or not new:
             alignment.removed += old
             alignment.added += new
+        elif depth >= deepest:
+            alignment.unresolved.append((old, new))
         elif pairs := _embedding(old, new, signature) or unique_pairs(old, new, signature):
             alignment.pairs |= pairs
-            pending += _gaps(old, new, pairs)
+            pending += [(gap, depth + 1) for gap in _gaps(old, new, pairs)]
         elif list(map(type_of, old)) == list(map(type_of, new)):
             alignment.pairs.update(zip(old, new, strict=True))
             alignment.by_place.update(old)

@@ -112,7 +112,7 @@ export function faceOf(
   const changes = atlas.describedOn(tile);
   const status = mode === "diff" ? tile.status : null;
   const fields = changes
-    .filter((change) => change.status === "modified" && tile.status === "modified")
+    .filter((change) => change.status === tile.status && showsValues(atlas, change))
     .flatMap((change) => change.fields)
     // One side alone needs only its arguments: the card already has its type and its conditions.
     .filter(({ name }) => mode === "diff" || Object.hasOwn(node.arguments, name));
@@ -171,6 +171,12 @@ export function faceOf(
     moreFields: Math.max(fields.length - MOST_FIELDS, 0),
     within: mode === "diff" && !open ? atlas.tallyWithin(tile) : [],
   };
+}
+
+/** Between two captures, a call that is only given other tensors has old and new shapes too. */
+function showsValues(atlas: Atlas, { status, fields }: Change): boolean {
+  const isResized = atlas.isCaptured && !fields.some(({ name }) => name === "inputs");
+  return status === "modified" || (status === "inputs" && isResized);
 }
 
 /** Unresolved counterparts look alike, so each says which revision it is from. */

@@ -57,3 +57,13 @@ def test_one_insertion_among_thousands_of_like_calls():
     longer = [*titles[:2_001], "Add", *titles[2_001:]]
     differences = compare_captures(chain(titles), chain(longer)).differences
     assert [(each.status, len(each.calls)) for each in differences] == [("added", 1), ("inputs", 1)]
+
+
+def test_an_insertion_in_each_round_of_a_long_loop():
+    """Each round shares a slice with the next, so only those at the two ends are unique."""
+    rounds = [(f"Slice {step + 1}", f"Slice {step}") for step in range(1_000)]
+    plain = [title for pair in rounds for title in pair] + ["Sum"]
+    longer = [title for one, other in rounds for title in (one, "Tanh", other)] + ["Mean"]
+    differences = compare_captures(chain(plain), chain(longer)).differences
+    lone = [(each.title, len(each.calls)) for each in differences if each.aspects == ["call"]]
+    assert lone == [("Tanh", 1_000), ("Sum", 1), ("Mean", 1)]

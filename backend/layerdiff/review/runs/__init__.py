@@ -27,7 +27,6 @@ _LISTED = 4
 _MESSAGES = {
     Status.ADDED: "Only in the second capture",
     Status.REMOVED: "Only in the first capture",
-    Status.UNRESOLVED: "The calls differ, but which became which is not proven",
 }
 _SWEEPING = {Aspect.DTYPE: "Dtypes", Aspect.SHAPE: "Shapes"}
 
@@ -108,12 +107,6 @@ class ComparedCaptures:
                 fields=[],
                 calls=calls,
             )
-        if first.status is Status.UNRESOLVED:
-            sides = (
-                [each for each in calls if each.before],
-                [each for each in calls if each.after],
-            )
-            fields = [Field("calls", *(_listed([each.title for each in side]) for side in sides))]
         sweeping = _SWEEPING.get(first.aspects[0]) if len(calls) > 1 else None
         return Difference(
             status=first.status,
@@ -163,11 +156,6 @@ def _message(remark: Remark) -> str:
         return f"{remark.aspects[0].capitalize()} changed along with the tensors that reach it"
     *others, last = remark.aspects
     return f"{' and '.join(filter(None, [', '.join(others), last]))} changed".capitalize()
-
-
-def _listed(names: list[str]) -> str | None:
-    names = list(dict.fromkeys(names))
-    return ", ".join(names[:_LISTED] + ["…"] * (len(names) > _LISTED)) or None
 
 
 def _totals(capture: Capture) -> CaptureTotals:

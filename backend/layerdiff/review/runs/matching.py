@@ -13,6 +13,8 @@ from layerdiff.review.sides import Both
 from layerdiff.review.trees import Tree, class_name, execution_of, is_list
 
 _CALLS = (Kind.LAYER, Kind.MODULE)
+_DEEPEST = 4
+"""A round may settle only the ends of a long loop, so more would take quadratic time."""
 _INDEX = re.compile(r"(?<![^.])\d+(?![^.])")
 
 
@@ -30,8 +32,6 @@ class Matching:
     """From before ids to after ids."""
     lone: Both[list[str]] = field(default_factory=_no_ids)
     """What only one side has, without what lies inside it."""
-    gaps: list[Both[list[str]]] = field(default_factory=list)
-    """Neighbours of which it is not proven which became which."""
     unreached: Both[list[str]] = field(default_factory=_no_ids)
     """What one side ran after the place at which the other's call ended early."""
 
@@ -90,6 +90,10 @@ def _name(item: _Item) -> Hashable:
     return item.name
 
 
+def _place(item: _Item) -> Hashable:
+    return item.place
+
+
 def _is_step(item: _Item) -> bool:
     """A parameter stands wherever it is first read, so its place among the others says nothing."""
     return not item.name or (item.node.kind in _CALLS and not is_list(item.node))
@@ -111,7 +115,7 @@ class _Call:
         loose = [[item for item in side if not _is_step(item)] for side in self.sides]
         steps = [list(filter(_is_step, side)) for side in self.sides]
         self.pairs |= _in_order(loose[0], loose[1], _name)
-        for index, left in enumerate(self._left(*loose)):
+        for index, left in enumerate(_without(self.pairs, *loose)):
             if self.is_cut[1 - index]:
                 reached = _reached(steps[index], steps[1 - index])
                 self.matching.unreached[index].extend(_ids(left + steps[index][reached:]))
@@ -131,41 +135,37 @@ class _Call:
             for before, after in _in_order(old, new, _name).items()
             if len(counts[0][before.name]) == len(counts[1][after.name])
         }
-        self.pairs |= (first := align(old, new, anchors, _signature, _type).pairs)
+        known = align(old, new, anchors, _signature, _type, _DEEPEST).pairs
         # A module with more calls on one side goes by order, where its neighbours did not tell.
-        known = first | _in_order(*self._left(old, new), _name)
-        alignment = align(old, new, known, _signature, _type)
-        self.pairs |= alignment.pairs
-        self._leave(alignment.removed, alignment.added)
-        for gap in alignment.unresolved:
-            self._settle(*gap)
-
-    def _settle(self, old: list[_Item], new: list[_Item]) -> None:
-        """Calls that look alike can stand for each other, as the rounds of a loop do."""
+        known |= _in_order(*_without(known, old, new), _name)
+        gaps = self._align(old, new, known, _signature)
         # Sizes among the arguments may all differ, so the types alone get their turn.
         for key in (_signature, _type):
-            for step in (1, -1):
-                ends = zip(old[::step], new[::step], strict=False)
-                alike = dict(takewhile(lambda pair: key(pair[0]) == key(pair[1]), ends))  # noqa: B023
-                self.pairs |= alike
-                old, new = (side[::step][len(alike) :][::step] for side in (old, new))
-        rest = align(old, new, {}, _type, _type)
-        self.pairs |= rest.pairs
-        self._leave(rest.removed, rest.added)
-        for gap in rest.unresolved:
-            replaced = _in_order(*gap, lambda item: item.place)
-            self.pairs |= replaced
-            old, new = _without(replaced, *gap)
-            # A registered module needs no proof: it has no call left on the other side.
-            self._leave(*([item for item in side if item.place] for side in (old, new)))
-            old, new = ([item for item in side if not item.place] for side in (old, new))
-            if old and new:
-                self.matching.gaps.append(Both(_ids(old), _ids(new)))
-            else:
-                self._leave(old, new)
+            gaps = [each for gap in gaps for each in self._align(*self._trim(*gap, key), {}, key)]
+        for gap in gaps:
+            # So that no call is said to have gone and come again.
+            for key in (_signature, _place):
+                self.pairs |= (pairs := _in_order(*gap, key))
+                gap = _without(pairs, *gap)
+            self._leave(*gap)
 
-    def _left(self, old: list[_Item], new: list[_Item]) -> Both[list[_Item]]:
-        return _without(self.pairs, old, new)
+    def _align(
+        self, old: list[_Item], new: list[_Item], known: dict[_Item, _Item], key: Key[_Item]
+    ) -> list[tuple[list[_Item], list[_Item]]]:
+        """Gives the gaps that are left."""
+        alignment = align(old, new, known, key, _type, _DEEPEST)
+        self.pairs |= alignment.pairs
+        self._leave(alignment.removed, alignment.added)
+        return alignment.unresolved
+
+    def _trim(self, old: list[_Item], new: list[_Item], key: Key[_Item]) -> Both[list[_Item]]:
+        """Pairs both ends. Like calls can stand for each other, as the rounds of a loop do."""
+        for step in (1, -1):
+            ends = zip(old[::step], new[::step], strict=False)
+            alike = dict(takewhile(lambda pair: key(pair[0]) == key(pair[1]), ends))
+            self.pairs |= alike
+            old, new = _without(alike, old, new)
+        return Both(old, new)
 
     def _leave(self, old: list[_Item], new: list[_Item]) -> None:
         self.matching.lone.before.extend(_ids(old))
@@ -174,7 +174,7 @@ class _Call:
 
 def _reached(whole: list[_Item], cut: list[_Item]) -> int:
     """How many of one side's steps had their turn on the other, whose call ended early."""
-    modules = _in_order(cut, whole, lambda item: item.place)
+    modules = _in_order(cut, whole, _place)
     last = next((item for item in reversed(cut) if item in modules), None)
     reached = start = whole.index(modules[last]) + 1 if last else 0
     tail = cut[cut.index(last) + 1 :][::-1] if last else cut[::-1]

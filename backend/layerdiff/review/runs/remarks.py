@@ -35,29 +35,16 @@ class Observer:
     def __init__(self, captures: Both[Capture]) -> None:
         self.trees = Both(*(Tree(capture.nodes, capture.edges) for capture in captures))
         self.matching = match(self.trees)
-        self._unresolved = Both(
-            *(
-                {
-                    inner.id
-                    for gap in (*self.matching.gaps, self.matching.unreached)
-                    for identifier in gap[index]
-                    for inner in tree.walk(tree.nodes[identifier])
-                }
-                for index, tree in enumerate(self.trees)
-            )
-        )
+        self._unreached = [
+            {inner.id for each in unreached for inner in tree.walk(tree.nodes[each])}
+            for tree, unreached in zip(self.trees, self.matching.unreached, strict=True)
+        ]
 
     def remarks(self) -> Iterator[Remark]:
         for index, status in enumerate((Status.REMOVED, Status.ADDED)):
             for node in map(self.trees[index].nodes.__getitem__, self.matching.lone[index]):
                 key = status, self._site(node, index), *values.settings_of(node).items()
                 yield Remark(key, status, [Aspect.CALL], _alone(node, index))
-        for gap in self.matching.gaps:
-            members = [(self.trees[i].nodes[each], i) for i in (0, 1) for each in gap[i]]
-            # A frozen set keeps its hash, which a long gap would otherwise cost for each member.
-            sites = frozenset((index, self._site(node, index)) for node, index in members)
-            for node, index in members:
-                yield Remark(sites, Status.UNRESOLVED, [Aspect.CALL], _alone(node, index))
         for index, unreached in enumerate(self.matching.unreached):
             for node in map(self.trees[index].nodes.__getitem__, unreached):
                 yield Remark(index, Status.UNRESOLVED, [Aspect.UNREACHED], _alone(node, index))
@@ -105,7 +92,7 @@ class Observer:
             edge.target_port
             for index in (0, 1)
             for edge in edges[index]
-            if edge.source in self._unresolved[index]
+            if edge.source in self._unreached[index]
         }
         old, new = ([edge for edge in side if edge.target_port not in ignored] for side in edges)
         sources = (
