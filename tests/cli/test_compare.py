@@ -25,7 +25,11 @@ def files(tmp_path_factory):
 
 def test_other_inputs_are_told_before_the_differences(layerdiff, files):
     lines = [line.strip() for line in layerdiff("compare", *files).out.splitlines()]
-    assert lines[:3] == ["model.py:Net()", "The runs differ in", "inputs: 2x4:float32 → 3x4:float32"]
+    assert lines[:3] == [
+        "model.py:Net()",
+        "The runs differ in",
+        "inputs: 2x4:float32 → 3x4:float32",
+    ]
     assert {"~ fc  Arguments changed  model.py:10", "parameters: 40 → 80"} <= set(lines)
 
 

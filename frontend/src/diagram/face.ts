@@ -112,7 +112,7 @@ export function faceOf(
   const changes = atlas.describedOn(tile);
   const status = mode === "diff" ? tile.status : null;
   const fields = changes
-    .filter((change) => change.status === tile.status && showsValues(atlas, change))
+    .filter((change) => showsValues(atlas, tile, change))
     .flatMap((change) => change.fields)
     // One side alone needs only its arguments: the card already has its type and its conditions.
     .filter(({ name }) => mode === "diff" || Object.hasOwn(node.arguments, name));
@@ -174,9 +174,9 @@ export function faceOf(
 }
 
 /** Between two captures, a call that is only given other tensors has old and new shapes too. */
-function showsValues(atlas: Atlas, { status, fields }: Change): boolean {
+function showsValues(atlas: Atlas, tile: Tile, { status, fields }: Change): boolean {
   const isResized = atlas.isCaptured && !fields.some(({ name }) => name === "inputs");
-  return status === "modified" || (status === "inputs" && isResized);
+  return status === "inputs" ? isResized : status === "modified" && tile.status === status;
 }
 
 /** Unresolved counterparts look alike, so each says which revision it is from. */

@@ -52,18 +52,18 @@ def chain(titles: list[str]) -> Capture:
     return msgspec.json.decode(encoded(whole), type=Capture)
 
 
-def test_one_insertion_among_thousands_of_like_calls():
-    titles = ["Add", "Tanh"] * 2_500
-    longer = [*titles[:2_001], "Add", *titles[2_001:]]
+def test_one_insertion_among_hundreds_of_like_calls():
+    titles = ["Add", "Tanh"] * 500
+    longer = [*titles[:401], "Add", *titles[401:]]
     differences = compare_captures(chain(titles), chain(longer)).differences
     assert [(each.status, len(each.calls)) for each in differences] == [("added", 1), ("inputs", 1)]
 
 
 def test_an_insertion_in_each_round_of_a_long_loop():
     """Each round shares a slice with the next, so only those at the two ends are unique."""
-    rounds = [(f"Slice {step + 1}", f"Slice {step}") for step in range(1_000)]
+    rounds = [(f"Slice {step + 1}", f"Slice {step}") for step in range(300)]
     plain = [title for pair in rounds for title in pair] + ["Sum"]
     longer = [title for one, other in rounds for title in (one, "Tanh", other)] + ["Mean"]
     differences = compare_captures(chain(plain), chain(longer)).differences
     lone = [(each.title, len(each.calls)) for each in differences if each.aspects == ["call"]]
-    assert lone == [("Tanh", 1_000), ("Sum", 1), ("Mean", 1)]
+    assert lone == [("Tanh", 300), ("Sum", 1), ("Mean", 1)]

@@ -13,6 +13,7 @@ from layerdiff.review.alignment import grouped
 from layerdiff.review.placing.calls import ENDS, WEIGHTS, Calls, site_of
 from layerdiff.review.placing.declarations import Declarations, Member, fitting
 from layerdiff.review.placing.likeness import fits_path, has_class
+from layerdiff.review.placing.source import one_side
 from layerdiff.review.placing.texts import Texts
 from layerdiff.review.trees import Tree, class_name, execution_of, is_list
 from layerdiff.review.wording import overlap
@@ -29,9 +30,8 @@ class Placer:
         self.model = difference.model
         self._side, self._texts = side, texts
         self._loaded = capture.sources
-        tiles = (difference.diagram.unfolded or difference.diagram).tiles
-        nodes: list[Node] = [node for tile in tiles if (node := getattr(tile, side))]
-        self.captured = Tree(capture.nodes, [])
+        nodes, lone_edges = one_side(difference.diagram, side)
+        self.captured = Tree(capture.nodes, capture.edges)
         self.instances: list[Node] = []
         """The calls of the reviewed class."""
         # An installed copy of the project has the same file names, and is not among the sources.
@@ -41,7 +41,7 @@ class Placer:
         if nodes and not self.instances and capture.target == self.model.target:
             self.instances = [self.captured.root]  # A factory may return one of torch's own.
         if self.instances:
-            self._source = Tree(nodes, [])
+            self._source = Tree(nodes, lone_edges)
             self._calls = Calls(self._source, self.captured, self.instances, texts)
             self._declarations = Declarations(self._source, capture, self.instances)
             inside = {node.id: node for each in self.instances for node in self.captured.walk(each)}
@@ -132,7 +132,7 @@ class Placer:
     def _run_by(self, change: Change, cards: list[Node]) -> Iterator[Sighting]:
         """Only the calls that some cards make, as another line may call the same module."""
         own = {card.id for card in cards}
-        for node in (node for card in cards for node in self._calls.nodes.get(card.id, ())):
+        for node in (node for card in cards for node in self._calls_of(change, card)):
             is_alone = self._calls.cards[node.id] <= own
             yield node, _sharing(node) or (None if is_alone else Obstacle.AMBIGUOUS)
         for card in {site_of(card): card for card in cards}.values():
@@ -140,6 +140,17 @@ class Placer:
         is_inner_end = self.instances[0].parent and all(card.kind in ENDS for card in cards)
         if is_inner_end or any(card.kind is Kind.OPAQUE for card in cards):
             yield None, Obstacle.NO_CARD
+
+    def _calls_of(self, change: Change, card: Node) -> list[Node]:
+        """One card stands for every round of a loop, but a new input may reach only the first."""
+        nodes = self._calls.nodes.get(card.id, [])
+        givers = {edge.source for edge in self._source.incoming.get(card.id, ())}
+        if change.status is not Status.INPUTS or not givers <= self._calls.nodes.keys():
+            return nodes
+        given = {node.id for giver in givers for node in self._calls.nodes[giver]}
+        incoming = self.captured.incoming
+        fed = [node for node in nodes if any(e.source in given for e in incoming.get(node.id, ()))]
+        return fed or nodes
 
     def _run_unseen(self, change: Change, card: Node) -> Iterator[Sighting]:
         """What its line ran where the source graph does not reach. Only an edit holds there too."""

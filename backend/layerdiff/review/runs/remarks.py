@@ -43,8 +43,10 @@ class Observer:
     def remarks(self) -> Iterator[Remark]:
         for index, status in enumerate((Status.REMOVED, Status.ADDED)):
             for node in map(self.trees[index].nodes.__getitem__, self.matching.lone[index]):
-                key = status, self._site(node, index), *values.settings_of(node).items()
-                yield Remark(key, status, [Aspect.CALL], _alone(node, index))
+                nodes = _alone(node, index)
+                fields = values.error_fields(*nodes)
+                key = status, self._site(node, index), *values.settings_of(node).items(), *fields
+                yield Remark(key, status, [Aspect.CALL], nodes, fields)
         for index, unreached in enumerate(self.matching.unreached):
             for node in map(self.trees[index].nodes.__getitem__, unreached):
                 yield Remark(index, Status.UNRESOLVED, [Aspect.UNREACHED], _alone(node, index))

@@ -45,14 +45,16 @@ def argument_fields(before: Node, after: Node) -> list[Field]:
 
 
 def status_fields(before: Node, after: Node) -> list[Field]:
-    runs = execution_of(before), execution_of(after)
-    if not any(run.error for run in runs):
-        return []  # A frame is interrupted only because of a call inside it.
-    statuses = Field("status", *(run.status.value for run in runs))
-    errors = Field(
-        "error", *(f"{run.error.type}: {run.error.message}" if run.error else None for run in runs)
-    )
-    return [item for item in (statuses, errors) if item.before != item.after]
+    """Empty for a frame that was only interrupted by a call inside it."""
+    errors = error_fields(before, after)
+    old, new = (execution_of(node).status.value for node in (before, after))
+    return [Field("status", old, new), *errors] if errors and old != new else errors
+
+
+def error_fields(before: Node | None, after: Node | None) -> list[Field]:
+    errors = (execution_of(node).error if node else None for node in (before, after))
+    old, new = (f"{error.type}: {error.message}" if error else None for error in errors)
+    return [Field("error", old, new)] if old != new else []
 
 
 def shape_fields(before: Node, after: Node) -> list[Field]:
