@@ -21,7 +21,7 @@ def examples(language: str, *pages: str) -> list[str]:
     return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
 
 
-QUERIES = examples("graphql", "graphql.md", "hosting.md", "sharing.md")
+QUERIES = examples("graphql", "graphql.md", "hosting.md", "sharing.md", "capture-service.md")
 
 
 @pytest.mark.parametrize("query", QUERIES, ids=range(len(QUERIES)))
