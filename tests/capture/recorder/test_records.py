@@ -10,6 +10,7 @@ from torch import nn
 from torch.utils.flop_counter import FlopCounterMode
 
 import layerdiff
+from layerdiff.capture.recorder import sources
 from layerdiff.capture.recorder.building import place_on
 from layerdiff.review import draw
 from tests.capture.recorder.recorded import built, checked, every, load, one, recorded
@@ -202,3 +203,21 @@ def test_a_file_that_was_edited_after_its_import_gets_no_digest(tmp_path):
 
     assert capture.sources == {"model.py": ""}
     assert "changed after it was imported" in capture.notes[0].message
+
+
+def test_a_new_file_is_compiled_once_for_each_import_and_each_edit(tmp_path, monkeypatch):
+    compiled = []
+
+    def counted(source, file, *args, **kwargs):
+        compiled.append(file)
+        return compile(source, file, *args, **kwargs)
+
+    monkeypatch.setattr(sources, "compile", counted, raising=False)
+    model, file = built(tmp_path, forward="return x + 1"), tmp_path / "model.py"
+    for _ in range(3):
+        assert checked(model, tmp_path).sources == {"model.py": blob_id(file)}
+    assert len(compiled) == 1
+
+    file.write_text(source_of({"forward": "return x + 20"}))
+    assert checked(model, tmp_path).sources == {"model.py": ""}
+    assert checked(load(file).Net(), tmp_path).sources == {"model.py": blob_id(file)}

@@ -61,8 +61,9 @@ def passed_tensors(args: Arguments, kwargs: Keywords, function: object = None) -
 
 def settings_of(layer: nn.Module, hides_numbers: bool) -> dict[str, str]:
     """Its plain attributes, among which are the arguments of its constructor."""
+    is_shown = (lambda _: False) if hides_numbers else None
     texts = {
-        name: text_of(value, (lambda _: False) if hides_numbers else None)
+        name: text_of(value, is_shown)
         for name, value in vars(layer).items()
         if name[0] != "_" and is_setting(value)
     }

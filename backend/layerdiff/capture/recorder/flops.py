@@ -30,7 +30,15 @@ def _bilinear(left: Any, weight: Any, *_: object, **__: object) -> int:
     return int(2 * left.shape[0] * (weight.numel() + outputs * second))
 
 
-_UNCOUNTED_BY_TORCH: dict[str, Formula] = {
+def _added_product(_bias: Any, left: Any, right: Any, *_: object, **__: object) -> int:
+    return int(2 * left.numel() * right.shape[-1])
+
+
+_OWN_FORMULAS: dict[str, Formula] = {
+    # Torch counts these two alike, but slowly, and every linear layer runs one.
+    "aten.addmm": _added_product,
+    "aten.baddbmm": _added_product,
+    # It does not count the rest.
     "aten._scaled_dot_product_flash_attention_for_cpu": _attention,
     "aten._scaled_dot_product_attention_math_for_mps": _attention,
     "aten.mkldnn_rnn_layer": lambda *args, **_: _recurrent(*args[:3]),
@@ -40,14 +48,14 @@ _UNCOUNTED_BY_TORCH: dict[str, Formula] = {
     "aten.mv": lambda matrix, *_, **__: 2 * matrix.numel(),
     "aten.dot": lambda vector, *_, **__: 2 * vector.numel(),
     "aten.addmv": lambda _bias, matrix, *_, **__: 2 * matrix.numel(),
-    "aten.addbmm": lambda _bias, left, right, *_, **__: 2 * left.numel() * right.shape[-1],
+    "aten.addbmm": _added_product,
     "aten._trilinear": _bilinear,
 }
 
 
 def formula_of(operator: object) -> Formula | None:
     """It takes the operator's arguments, and its result as `out_val`."""
-    formula: Formula | None = _UNCOUNTED_BY_TORCH.get(str(operator)) or flop_registry.get(operator)
+    formula: Formula | None = _OWN_FORMULAS.get(str(operator)) or flop_registry.get(operator)
     on_shapes = getattr(formula, "__wrapped__", None)
     return partial(_from_shapes, on_shapes) if on_shapes else formula
 

@@ -132,6 +132,18 @@ class _Functions(TorchFunctionMode):  # type: ignore[misc]
         return self._listener.function(function, args, kwargs or {})
 
 
+def without_functions(run: Any, args: Arguments, kwargs: Keywords) -> Any:
+    """For a call whose functions are of no interest. Its operators are still overheard."""
+    depth = torch._C._len_torch_function_stack()
+    if not (depth and isinstance(torch._C._get_function_stack_at(depth - 1), _Functions)):
+        return run(*args, **kwargs)
+    mode = torch._C._pop_torch_function_stack()
+    try:
+        return run(*args, **kwargs)
+    finally:
+        torch._C._push_on_torch_function_stack(mode)
+
+
 class _Operators(TorchDispatchMode):  # type: ignore[misc]
     supports_higher_order_operators = True
 

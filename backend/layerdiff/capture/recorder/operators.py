@@ -9,6 +9,7 @@ import torch
 from torch._subclasses import FakeTensor
 
 from layerdiff.capture.recorder.flops import formula_of
+from layerdiff.capture.recorder.structures import PLAIN
 
 DETACH = "aten.detach.default"
 """Autograd calls it for its own ends."""
@@ -35,6 +36,13 @@ class Operator:
     reads_operands: bool = True
     is_composite: bool = False
     flops: Callable[..., int] | None = None
+
+    def updated_statistics(
+        self, args: Sequence[object], kwargs: dict[str, object]
+    ) -> list[torch.Tensor]:
+        if not self.statistics or ("training", False) in zip(self.parameters, args, strict=False):
+            return []
+        return arguments_at(self.statistics, args, kwargs)
 
 
 @cache
@@ -82,6 +90,8 @@ def is_dense(tensor: torch.Tensor) -> bool:
 def tensors_among(values: Sequence[object]) -> list[torch.Tensor]:
     found = []
     for value in values:
+        if type(value) in PLAIN:
+            continue
         if isinstance(value, torch.Tensor):
             found.append(value)
         elif isinstance(value, tuple | list):

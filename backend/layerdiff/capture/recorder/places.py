@@ -90,7 +90,7 @@ class Places:
         for is_constructor in (True, False):
             for code in (code for base in bases for code in _methods(base)):
                 if (code.co_name == "__init__") == is_constructor and name in code.co_names:
-                    if stores := list(_stores(code, name)):
+                    if stores := _stores(code, name):
                         yield self._place(code.co_filename, _covering(stores))
 
     def _of_instruction(self, code: CodeType, offset: int) -> Place:
@@ -137,16 +137,18 @@ def _positions(code: CodeType) -> list[Position]:
     ]
 
 
-def _stores(code: CodeType, name: str) -> Iterator[Position]:
+@lru_cache(4096)
+def _stores(code: CodeType, name: str) -> tuple[Position, ...]:
     """Each `x.name = value`, from its target to the end of its value."""
     store = opmap["STORE_ATTR"], code.co_names.index(name)
     instructions = zip(code.co_code[::2], code.co_code[1::2], strict=True)
-    positions = _positions(code)
+    positions, found = _positions(code), []
     for index in (index for index, instruction in enumerate(instructions) if instruction == store):
         first = index
         while first and positions[first - 1][:2] >= positions[index][:2]:
             first -= 1
-        yield _covering(positions[first : index + 1])
+        found.append(_covering(positions[first : index + 1]))
+    return tuple(found)
 
 
 def _covering(positions: Iterable[Position]) -> Position:

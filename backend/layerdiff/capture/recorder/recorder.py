@@ -25,7 +25,7 @@ from layerdiff.capture.recorder.arguments import (
     settings_of,
 )
 from layerdiff.capture.recorder.cards import Card, Cards, TooManySteps
-from layerdiff.capture.recorder.interception import Arguments, Entrance, Keywords
+from layerdiff.capture.recorder.interception import Arguments, Entrance, Keywords, without_functions
 from layerdiff.capture.recorder.operators import (
     DETACH,
     arguments_at,
@@ -141,7 +141,10 @@ class Recorder:
                 self.cards.read(card, frame, tensor, is_argument=True)
         self._card = card
         try:
-            result = run(*args, **kwargs)
+            if isinstance(module, nn.MultiheadAttention):
+                result = run(*args, **kwargs)  # Unwatched, it runs one fused kernel with no FLOPs.
+            else:
+                result = without_functions(run, args, kwargs)
             with DisableTorchFunction():
                 result = self._made_distinct(step, result)
                 self.cards.give(card, tensors_in(result, "out"))
@@ -247,7 +250,7 @@ class Recorder:
             self._note_made_indices(operands, self._indexed, step)
         read = [self.cards.read(card, frame, each, is_argument=False) for each in operands]
         written = arguments_at(facts.written, args, kwargs) if facts.written else []
-        for tensor in (*written, *arguments_at(facts.statistics, args, kwargs)):
+        for tensor in (*written, *facts.updated_statistics(args, kwargs)):
             self._before_write(tensor)
         if facts.name not in step.operators and not (facts.name == DETACH and step.operators):
             step.operators.append(facts.name)

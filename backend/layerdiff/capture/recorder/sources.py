@@ -4,12 +4,14 @@ import hashlib
 import inspect
 import logging
 import os
+import stat
 import sys
 import warnings
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
+from typing import NamedTuple
 
 _INSTALLED = ("site-packages", "dist-packages")
 
@@ -43,11 +45,9 @@ class Sources:
         own: dict[str, str] = {}
         others: dict[str, str] = {}
         for file in {*modules, *self._names, *filter(self.is_own, self.also_read)}:
-            if os.path.isfile(file) and (file.endswith(".py") or file in self.also_read):
-                status = os.stat(file)
-                digest = _blob_id(file, status.st_mtime_ns, status.st_ctime_ns, status.st_size)
-                if file in modules and _was_edited(modules[file], file, status.st_mtime):
-                    digest = ""
+            if (file.endswith(".py") or file in self.also_read) and (version := _version(file)):
+                is_stale = file in modules and _is_stale(modules[file], file, version)
+                digest = "" if is_stale else _blob_id(file, version)
                 (own if self.is_own(file) else others)[self.name(file)] = digest
         return dict(sorted(own.items())), dict(sorted(others.items()))
 
@@ -99,10 +99,38 @@ def _import_path(file: str) -> str:
     return path.relative_to(top).as_posix()
 
 
+class _Version(NamedTuple):
+    modified: float
+    changed: float
+    size: int
+
+
+def _version(file: str) -> _Version | None:
+    """None unless it is a plain file."""
+    try:
+        status = os.stat(file)
+    except OSError:
+        return None
+    is_plain = stat.S_ISREG(status.st_mode)
+    return _Version(status.st_mtime, status.st_ctime, status.st_size) if is_plain else None
+
+
 @lru_cache(16_384)
-def _blob_id(file: str, *_version: int) -> str:
+def _blob_id(file: str, _: _Version) -> str:
     content = Path(file).read_bytes()
     return hashlib.sha1(b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest()
+
+
+_verdicts: dict[str, tuple[object, _Version, bool]] = {}
+
+
+def _is_stale(module: ModuleType, file: str, version: _Version) -> bool:
+    """Finding out may compile the file, so it is done once for each import and each edit."""
+    imported = module.__spec__ or module  # A reload keeps the module, and makes a new spec.
+    known = _verdicts.get(file)
+    if not (known and known[0] is imported and known[1] == version):
+        known = _verdicts[file] = imported, version, _was_edited(module, file, version.modified)
+    return known[2]
 
 
 def _was_edited(module: ModuleType, file: str, modified: float) -> bool:

@@ -17,6 +17,7 @@ _DEPTH = 12
 _ITEMS = 16
 _TEXT_LENGTH = 80
 PLAIN = frozenset({type(None), bool, int, float, str, torch.Size, torch.dtype, torch.device})
+_NUMBERS = (int, float)
 _NOT_DATA = (type, ModuleType, FunctionType, MethodType, torch.nn.Module, Enum)
 _NAMED = (torch.dtype, torch.layout, torch.memory_format, Enum)
 
@@ -75,7 +76,7 @@ def slot_of(name: str, tensor: torch.Tensor) -> Slot:
 
 def text_of(value: Any, is_shown: Callable[[object], bool] | None = None, depth: int = 3) -> str:
     """As source text. A tensor is its shape and dtype, and a number must pass `is_shown`."""
-    if value is None or isinstance(value, bool):
+    if value is None or isinstance(value, bool) or (is_shown is None and type(value) in _NUMBERS):
         return str(value)
     if isinstance(value, _NAMED):
         return str(value)
@@ -106,8 +107,9 @@ def text_of(value: Any, is_shown: Callable[[object], bool] | None = None, depth:
 
 def is_setting(value: object) -> bool:
     """Whether it is a plain value, or a tuple of them, as the options of torch's layers are."""
-    parts = value if isinstance(value, tuple | list) else (value,)
-    return all(type(part) in PLAIN for part in parts)
+    if isinstance(value, tuple | list):
+        return PLAIN.issuperset(map(type, value))
+    return type(value) in PLAIN
 
 
 def message_of(error: BaseException, length: int = 500) -> str:
