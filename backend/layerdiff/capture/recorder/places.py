@@ -18,6 +18,7 @@ from layerdiff.capture.recording import Place
 Position = tuple[int, int, int, int]
 """A line and a column in bytes, for the start and for the end."""
 
+_HEADING = re.compile(r"\s*class\s+(\w+)")
 _RECORDER = os.path.join(os.path.dirname(os.path.dirname(__file__)), "")
 _MACHINERY = (os.path.join(os.path.dirname(torch.__file__), ""), _RECORDER, "<frozen")
 
@@ -28,6 +29,7 @@ class Places:
         self._instructions: dict[tuple[int, int], tuple[CodeType, Place]] = {}
         self._declarations: dict[tuple[type, str], Place | None] = {}
         self._classes: dict[type, Place | None] = {}
+        self._headings: dict[str, dict[str, list[int]]] = {}
         self._lines: dict[str, list[str]] = {}
 
     def caller(self, boundary: FrameType | None) -> FrameType | None:
@@ -67,8 +69,9 @@ class Places:
         file = module_file or next((code.co_filename for code in codes), None)
         if file is None or file.startswith(_MACHINERY):
             return None
-        start = re.compile(rf"\s*class\s+{re.escape(kind.__name__)}\b")
-        found = [number for number, text in enumerate(self._text(file), 1) if start.match(text)]
+        if file not in self._headings:
+            self._headings[file] = _class_headings(self._text(file))
+        found = self._headings[file].get(kind.__name__, [])
         body = min((code.co_firstlineno for code in codes if code.co_filename == file), default=0)
         line = max((number for number in found if number < body), default=(found or [1])[0])
         return self._of_line(file, line)
@@ -118,6 +121,14 @@ class Places:
             linecache.checkcache(file)
             self._lines[file] = linecache.getlines(file)
         return self._lines[file]
+
+
+def _class_headings(lines: list[str]) -> dict[str, list[int]]:
+    headings: dict[str, list[int]] = {}
+    for number, text in enumerate(lines, 1):
+        if "class" in text and (heading := _HEADING.match(text)):
+            headings.setdefault(heading[1], []).append(number)
+    return headings
 
 
 def _methods(kind: type) -> Iterator[CodeType]:

@@ -39,8 +39,8 @@ class Sources:
             file: module
             for name, module in list(sys.modules.items())
             if type(file := _file_of(module)) is str
+            and _within(file, self._root)
             and (file in self._names or (name != "__main__" and name != "__mp_main__"))
-            and self.is_own(file)
         }
         own: dict[str, str] = {}
         others: dict[str, str] = {}
@@ -68,9 +68,11 @@ def repository_root(folder: Path) -> Path:
 
 def _file_of(module: object) -> str | None:
     """It asks the object nothing: a lazy module would load, and a proxy would pass for a module."""
-    if not issubclass(type(module), ModuleType):
-        return None
-    file: str | None = object.__getattribute__(module, "__dict__").get("__file__")
+    file: str | None = None
+    if type(module) is ModuleType:
+        file = module.__dict__.get("__file__")
+    elif issubclass(type(module), ModuleType):
+        file = object.__getattribute__(module, "__dict__").get("__file__")
     return file
 
 
