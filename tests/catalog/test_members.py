@@ -222,6 +222,10 @@ def check(found, module, *, shape_may_be_unknown=False):
             assert repr(claim) == repr(value), name
 
 
+# By a copy and by torch.compile, in whichever test of this process first used them.
+LEFT_ON_CLASSES = {"__slotnames__", "___needs_generation_tag_patch"}
+
+
 def check_call(layer, real, options, *, must_answer):
     module = build(real, options)
     try:
@@ -234,7 +238,7 @@ def check_call(layer, real, options, *, must_answer):
         return
     assert not isinstance(module, Exception)
     check(found, module)
-    names = {name for name in (*dir(module), *vars(module)) if name != "__slotnames__"}
+    names = {*dir(module), *vars(module)} - LEFT_ON_CLASSES
     assert names <= {*attribute_names(layer), *found}
     assert buffer_names(layer) == tuple(module._buffers)
 
