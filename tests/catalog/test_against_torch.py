@@ -8,6 +8,7 @@ from pathlib import Path
 import msgspec
 import pytest
 import torch
+from torch.nn.attention.flex_attention import flex_attention
 
 from layerdiff import catalog
 from layerdiff.catalog import Passing, families, titles
@@ -53,6 +54,8 @@ def test_the_tables_name_only_what_exists() -> None:
     operators = set(map(stem, STORED["operators"]))
     # Some exist only as a variant, as `slice` does in `slice_copy`.
     forms = operators | {families.VARIANT.sub("", name) for name in operators}
+    # The catalog does not cover its module, but a capture records it.
+    forms.add(flex_attention.__name__)
     assert set(" ".join(families.OPERATORS.values()).split()) - forms == set()
     assert set(titles.TITLES) - operators == set()
     layers = set(map(stem, STORED["layers"]))

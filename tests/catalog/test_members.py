@@ -290,7 +290,7 @@ def test_containers_have_attribute_names_but_no_members(name):
     layer, real = resolve(f"nn.{name}")
     module = real(**sample_options(real, layer.signature))
     assert members(layer, {}) is None
-    names = set(dir(module)) - {"__slotnames__"}
+    names = set(dir(module)) - LEFT_ON_CLASSES
     assert names - set(module._modules) <= attribute_names(layer)
     assert "weight" not in attribute_names(layer)
 
