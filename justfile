@@ -3,6 +3,9 @@
 set positional-arguments
 set quiet
 
+# Container images often turn bytecode off, and the tests start Python hundreds of times.
+export PYTHONDONTWRITEBYTECODE := ""
+
 canvas := "backend/layerdiff/api/canvas"
 
 _list:
@@ -132,13 +135,14 @@ _postgres:
 _chromium: _node
     #!/bin/sh
     set -e
-    for name in chromium chromium-browser google-chrome; do
+    for name in chromium-headless-shell chromium chromium-browser google-chrome; do
         if command -v "$name" >/dev/null; then exit 0; fi
     done
     # Ubuntu has apt too, but its package is only a pointer to a snap.
     if [ "$(id -u)" = 0 ] && grep -qsx ID=debian /etc/os-release; then
         apt-get update -qq
-        DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends chromium
+        DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+            chromium-headless-shell
     else
         npx playwright install chromium
     fi

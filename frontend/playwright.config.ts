@@ -2,13 +2,13 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { defineConfig } from "@playwright/test";
 
-const NAMES = ["chromium", "chromium-browser", "google-chrome"];
+// The shell comes first, as the whole browser builds a window with its toolbar for each test.
+const NAMES = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"];
 
 /** The browser in LAYERDIFF_CHROMIUM, else the one on PATH, else Playwright's own. */
 function findChromium(): string | undefined {
-  const installed = (process.env.PATH ?? "")
-    .split(delimiter)
-    .flatMap((folder) => NAMES.map((name) => join(folder, name)));
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  const installed = NAMES.flatMap((name) => folders.map((folder) => join(folder, name)));
   return process.env.LAYERDIFF_CHROMIUM || installed.find((path) => existsSync(path));
 }
 

@@ -19,7 +19,7 @@ test("the explorer completes, runs and describes queries", async ({ page }) => {
   await expect(result).toContainText("UNKNOWN_PROJECT");
 
   const schema = page.getByRole("region", { name: "Schema" });
-  await schema.getByRole("button", { name: "Review!" }).click();
+  await schema.getByRole("button", { name: "Review!", exact: true }).click();
   await expect(schema).toContainText("What differs between the models of two revisions.");
   expect(await violationsOn(page)).toEqual([]);
 });

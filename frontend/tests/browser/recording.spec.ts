@@ -40,5 +40,5 @@ test("an admin allows recording, and a model is recorded from its page", async (
   await button(page, "Recorded").click(slowly);
   await dialog.getByRole("link", { name: "Open the capture" }).click();
   await expect(page).toHaveURL(/\/p\/sample\/capture\/\w+/);
-  await expect(graph(page)).toContainText(/1\s?×\s?10/);
+  await expect(graph(page)).toContainText("[1, 10]");
 });
