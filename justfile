@@ -32,13 +32,18 @@ bench *arguments: _python
     PYTHONPATH={{ quote(justfile_directory()) }} exec python -Pm tests.benchmarks "$@"
 
 # Lint, check types and layers, and look for drift in schema/
-check: _python _node
+[parallel]
+check: _check-python _check-frontend
+
+_check-python: _python
     ruff check
     ruff format --check
     mypy
     lint-imports --no-logo
     fresh=$(mktemp -d) && trap 'rm -r "$fresh"' EXIT && python -m layerdiff.api.export "$fresh" \
         && { diff -ru schema "$fresh" || { echo "schema/ is stale: run ./just schema"; exit 1; }; }
+
+_check-frontend: _node
     cd frontend && npm run check
 
 # Export schema/ again, and the Canvas's types from it

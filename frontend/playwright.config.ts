@@ -15,14 +15,16 @@ function findChromium(): string | undefined {
 export default defineConfig({
   testDir: "tests/browser",
   forbidOnly: true,
-  workers: 1,
+  workers: 2,
   reporter: "list",
   // Generous, for a small machine whose first answer also starts the server's worker processes.
   timeout: 90_000,
   expect: { timeout: 20_000 },
   use: {
     viewport: { width: 1440, height: 900 },
-    contextOptions: { reducedMotion: "reduce" },
+    reducedMotion: "reduce",
+    // Starting a renderer costs a third of most tests. Cookies and storage are still cleared.
+    reuseContext: true,
     launchOptions: { executablePath: findChromium() },
     screenshot: "only-on-failure",
   },

@@ -1,5 +1,6 @@
 """Small git repositories, made by the real git so that they are what users have."""
 
+import gc
 import os
 import subprocess
 from collections.abc import Iterator, Mapping
@@ -69,6 +70,15 @@ class Checkout:
         path = self.path.parent / name
         self.git("clone", *options, self.path.as_uri(), path)
         return Checkout(path)
+
+
+def pytest_configure() -> None:
+    """At the usual rate, walking torch and the portal for garbage takes a fifth of the run."""
+    gc.set_threshold(50_000)
+
+
+def pytest_collection_finish() -> None:
+    gc.freeze()
 
 
 @pytest.fixture(scope="session", autouse=True)

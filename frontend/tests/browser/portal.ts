@@ -15,13 +15,19 @@ interface Portal {
   git: (...words: string[]) => string;
   /** Starts another server, and gives its address. */
   serve: (...repositories: string[]) => Promise<string>;
-  /** Starts another server, which runs until it is stopped or the tests end. */
+  /** Starts another server. It ends with the test that starts it, or else with the tests. */
   start: (options?: Start) => Promise<Server>;
+  servers: Server[];
   /** The hosts that a page may ask anything of. */
   origins: string[];
 }
 
-export const test = base.extend<{ isWellBehaved: undefined }, { portal: Portal }>({
+interface Automatic {
+  endsItsServers: undefined;
+  isWellBehaved: undefined;
+}
+
+export const test = base.extend<Automatic, { portal: Portal }>({
   portal: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads dependencies from the pattern
     async ({}, use) => {
@@ -51,13 +57,22 @@ export const test = base.extend<{ isWellBehaved: undefined }, { portal: Portal }
           cwd: sample,
           encoding: "utf8",
         }).trim();
-      await use({ url, sample, git, serve, start, origins });
+      await use({ url, sample, git, serve, start, servers, origins });
       await Promise.all(servers.map(({ stop }) => stop()));
       await rm(folder, { recursive: true });
     },
     { scope: "worker" },
   ],
   baseURL: ({ portal }, use) => use(portal.url),
+  // An idle server still polls for jobs, which would slow every later test.
+  endsItsServers: [
+    async ({ portal: { servers } }, use) => {
+      const earlier = servers.length;
+      await use(undefined);
+      await Promise.all(servers.splice(earlier).map(({ stop }) => stop()));
+    },
+    { auto: true },
+  ],
   // Every test also checks that nothing throws and that nothing is asked of another host.
   isWellBehaved: [
     async ({ page, portal }, use) => {
