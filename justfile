@@ -18,12 +18,12 @@ serve *arguments: build
 
 # Run the Python, TypeScript and browser tests
 test: build _torch _bubblewrap _chromium
-    pytest --quiet --numprocesses auto
+    pytest --quiet --numprocesses auto --dist worksteal
     cd frontend && npm test && npm run test:browser
 
 # Run every test that opens a store again, on a PostgreSQL that it starts on loopback
 test-postgres *arguments: _python _torch _bubblewrap _postgres
-    tests/support/with-postgres pytest --quiet --numprocesses auto -m store "$@"
+    tests/support/with-postgres pytest --quiet --numprocesses auto --dist worksteal -m store "$@"
 
 # Measure on real code: libraries, replay, accounting, weights, exports, captures or canvas
 [no-cd, no-exit-message]

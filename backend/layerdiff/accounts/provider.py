@@ -1,7 +1,9 @@
 """An OpenID Connect provider: the code flow with PKCE, up to a verified identity."""
 
 import secrets
+import ssl
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any, TypeVar
 
 import httpx
@@ -169,6 +171,12 @@ class Provider:
         return claims
 
 
+@cache
+def _certificates() -> ssl.SSLContext:
+    """Read once, as reading them holds up every other request."""
+    return httpx.create_ssl_context()
+
+
 async def _ask(
     record: type[Reply],
     what: str,
@@ -179,7 +187,7 @@ async def _ask(
 ) -> Reply:
     """No message repeats a request or a reply, as both hold secrets."""
     try:
-        async with httpx.AsyncClient(timeout=_TIMEOUT_SECONDS) as client:
+        async with httpx.AsyncClient(verify=_certificates(), timeout=_TIMEOUT_SECONDS) as client:
             reply = await client.request(method, address, headers=headers, content=body)
     except (httpx.HTTPError, UnicodeError) as error:
         cause = type(error).__name__

@@ -1,5 +1,6 @@
 """The `layerdiff` command."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -14,9 +15,12 @@ FAULT = 70
 # What a shell reports for SIGINT and SIGPIPE.
 INTERRUPTED = 130
 PIPE_CLOSED = 141
+# Imports make no garbage, and at Python's own rate a fifth of their time goes to looking for it.
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 20_000
 
 
 def main() -> NoReturn:
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     try:
         status = run(sys.argv[1:])
         sys.stdout.flush()
