@@ -15,7 +15,7 @@ FAULT = 70
 # What a shell reports for SIGINT and SIGPIPE.
 INTERRUPTED = 130
 PIPE_CLOSED = 141
-# Imports make no garbage, and at Python's own rate a fifth of their time goes to looking for it.
+# Imports make no garbage, and at Python's own rate a sixth of their time goes to looking for it.
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 20_000
 
 

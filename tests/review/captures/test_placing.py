@@ -127,3 +127,25 @@ def test_a_checkout_with_crlf_is_of_its_commit_unless_a_side_has_those_bytes(tmp
     placed = place(OLD, NEW, capture)
     assert (placed.side, len(placed.placements[0].nodes)) == ("after", 3)
     assert place(converted, NEW, capture).side == "before"
+
+
+def test_a_line_that_ran_for_another_caller_is_not_said_never_to_have_run(tmp_path):
+    text = """\
+class Block(nn.Module):
+    def forward(self, x):
+        return x + 1
+class Net(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.block = Block()
+    def forward(self, x, rare=False):
+        if rare:
+            return self.block(x)
+        return self.block(x * 2)
+"""
+    old, new = ({"model.py": HEADER + text.replace("(x)", each)} for each in ("(x)", "(x.tanh())"))
+    placed = place(old, new, record_files(snapshot_of(new), tmp_path / "new"))
+    assert [(each.obstacle, each.explanation) for each in placed.placements] == [
+        ("unobserved", "The capture recorded no call of it."),
+        ("unobserved", "Its line ran, but in no call that is proven to be this one."),
+    ]

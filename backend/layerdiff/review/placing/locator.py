@@ -28,6 +28,7 @@ _EXPLANATIONS = {
     Obstacle.UNOBSERVED: "The capture recorded no call of it.",
 }
 """Of several obstacles, the first is told."""
+_RAN_ELSEWHERE = "Its line ran, but in no call that is proven to be this one."
 _DOUBTS = (Obstacle.SHARED, Obstacle.AMBIGUOUS, Obstacle.UNPROVEN)
 
 
@@ -55,7 +56,8 @@ class Locator:
         node = obstacles.get(obstacle)
         paths = paths_of(node) if node else []
         model, is_old = self.placer.model, self._side is ReviewSide.BEFORE
-        explanation = _EXPLANATIONS[obstacle].format(
+        has_run = obstacle is Obstacle.UNOBSERVED and node
+        explanation = (_RAN_ELSEWHERE if has_run else _EXPLANATIONS[obstacle]).format(
             paths=" and ".join(paths[:2]),
             path="".join(paths[:1]),
             own="old" if is_old else "new",

@@ -155,7 +155,9 @@ class Placer:
     def _run_unseen(self, change: Change, card: Node) -> Iterator[Sighting]:
         """What its line ran where the source graph does not reach. Only an edit holds there too."""
         site = site_of(card)
-        nodes = [node for node in self._steps.get(site, ()) if node.id not in self._calls.cards]
+        steps = self._steps.get(site, [])
+        yield from ((node, Obstacle.UNOBSERVED) for node in steps[:1])
+        nodes = [node for node in steps if node.id not in self._calls.cards]
         if nodes and overlap(site, self.span_of(change)):
             is_edited = change.status is not Status.INPUTS and self._texts.is_rewritten(site)
             for node in nodes:

@@ -49,6 +49,9 @@ class ComparedCaptures:
     @cached_property
     def comparison(self) -> CaptureComparison:
         old, new = (_conditions(capture) for capture in self._captures)
+        calls = [_constructor_call(capture) for capture in self._captures]
+        if all(calls) and old["model"] == new["model"]:
+            old["model"], new["model"] = calls
         return CaptureComparison(
             before=_totals(self._captures.before),
             after=_totals(self._captures.after),
@@ -168,6 +171,12 @@ def _totals(capture: Capture) -> CaptureTotals:
         flops=execution_of(root).flops,
         activation_bytes=execution_of(root).activation_bytes,
     )
+
+
+def _constructor_call(capture: Capture) -> str:
+    """Empty if it is not known, as for a model that was built before it was captured."""
+    name, bracket, arguments = capture.target.partition("(")
+    return bracket and name.rpartition(":")[2] + bracket + arguments
 
 
 def _conditions(capture: Capture) -> dict[str, str]:

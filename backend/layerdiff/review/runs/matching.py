@@ -94,6 +94,10 @@ def _place(item: _Item) -> Hashable:
     return item.place
 
 
+def _entry(item: _Item) -> Hashable:
+    return item.place, item.signature
+
+
 def _is_step(item: _Item) -> bool:
     """A parameter stands wherever it is first read, so its place among the others says nothing."""
     return not item.name or (item.node.kind in _CALLS and not is_list(item.node))
@@ -135,6 +139,7 @@ class _Call:
             for before, after in _in_order(old, new, _name).items()
             if len(counts[0][before.name]) == len(counts[1][after.name])
         }
+        anchors |= _kept_entries(old, new)
         known = align(old, new, anchors, _signature, _type, _DEEPEST).pairs
         # A module with more calls on one side goes by order, where its neighbours did not tell.
         known |= _in_order(*_without(known, old, new), _name)
@@ -170,6 +175,21 @@ class _Call:
     def _leave(self, old: list[_Item], new: list[_Item]) -> None:
         self.matching.lone.before.extend(_ids(old))
         self.matching.lone.after.extend(_ids(new))
+
+
+def _kept_entries(old: list[_Item], new: list[_Item]) -> dict[_Item, _Item]:
+    """If one side only skips some entries, as a mixture of experts does, no index has moved."""
+    before, after = (
+        grouped((item for item in side if item.place and not item.name), _entry)
+        for side in (old, new)
+    )
+    if not (before.keys() <= after.keys() or after.keys() <= before.keys()):
+        return {}
+    return {
+        items[0]: after[key][0]
+        for key, items in before.items()
+        if len(items) == len(after.get(key, ())) == 1
+    }
 
 
 def _reached(whole: list[_Item], cut: list[_Item]) -> int:

@@ -1,5 +1,6 @@
 """What differs in each call, before the calls that differ alike are put together."""
 
+import re
 from collections import Counter
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
@@ -11,9 +12,13 @@ from layerdiff.graph.differences import Aspect
 from layerdiff.graph.execution import ExecutionStatus
 from layerdiff.graph.nodes import Edge, Kind, Node
 from layerdiff.review.runs import values
+from layerdiff.review.runs.entries import Entries
 from layerdiff.review.runs.matching import any_index, match
+from layerdiff.review.runs.ties import Ties
 from layerdiff.review.sides import Both
 from layerdiff.review.trees import Tree, execution_of
+
+_WORD = re.compile(r"[^\s,]+")
 
 
 @dataclass(eq=False)
@@ -35,6 +40,7 @@ class Observer:
     def __init__(self, captures: Both[Capture]) -> None:
         self.trees = Both(*(Tree(capture.nodes, capture.edges) for capture in captures))
         self.matching = match(self.trees)
+        self._entries, self._ties = Entries(self.trees, self.matching), Ties(captures)
         self._unreached = [
             {inner.id for each in unreached for inner in tree.walk(tree.nodes[each])}
             for tree, unreached in zip(self.trees, self.matching.unreached, strict=True)
@@ -61,16 +67,21 @@ class Observer:
         arguments = values.argument_fields(before, after)
         is_led = after.kind is Kind.OPERATION and bool(sizes)
         led = [each for each in arguments if is_led and values.follows_sizes(each, sizes | given)]
+        connections = self._connection_fields(before, after)
+        if connections:  # A tensor that became None is one edit, which the connection tells.
+            arguments = [each for each in arguments if {each.before, each.after} != {None, "None"}]
         edits = {
             Aspect.CLASS: values.class_fields(before, after),
+            Aspect.ENTRY: self._entries.fields(before, after),
+            Aspect.TIES: self._ties.fields(before, after),
             Aspect.ARGUMENTS: [each for each in arguments if each not in led],
             Aspect.STATUS: values.status_fields(before, after),
-            Aspect.CONNECTIONS: self._connection_fields(before, after),
+            Aspect.CONNECTIONS: connections,
         }
         if aspects := [aspect for aspect, fields in edits.items() if fields]:
             fields = [each for aspect in aspects for each in edits[aspect]]
             status = Status.INPUTS if aspects == [Aspect.CONNECTIONS] else Status.MODIFIED
-            alike = (tuple(any_index(v or "") for v in (f.name, f.before, f.after)) for f in fields)
+            alike = (tuple(map(_pattern, (f.name, f.before, f.after))) for f in fields)
             yield Remark((self._site(after, 1), *alike), status, aspects, nodes, fields)
         if any(run.status is not ExecutionStatus.RAN for run in runs):
             return  # A call that did not return gave nothing to compare.
@@ -97,32 +108,48 @@ class Observer:
             if edge.source in self._unreached[index]
         }
         old, new = ([edge for edge in side if edge.target_port not in ignored] for side in edges)
-        sources = (
-            Counter(_use(self.matching.pairs.get(edge.source), edge, before) for edge in old),
-            Counter(_use(edge.source, edge, after) for edge in new),
+        uses = (
+            [(edge, _use(self.matching.pairs.get(edge.source), edge, before)) for edge in old],
+            [(edge, _use(edge.source, edge, after)) for edge in new],
         )
-        if sources[0] == sources[1]:
+        counts = [Counter(use for _, use in side) for side in uses]
+        moved = [[edge for edge, use in side if counts[0][use] != counts[1][use]] for side in uses]
+        if not any(moved):
             return []
-        names = (
-            ", ".join(self._source_name(edge, index) for edge in side) or None
-            for index, side in enumerate((old, new))
-        )
-        return [Field("inputs", *names)]
+        names = self._source_names(moved, with_lines=False)
+        if names[0] == names[1]:
+            names = self._source_names(moved, with_lines=True)
+        if moved == [old, new]:
+            return [Field("inputs", *names)]
+        ports = sorted({edge.target_port for side in moved for edge in side})
+        return [Field(f"input{'s' * (len(ports) > 1)} {', '.join(map(str, ports))}", *names)]
 
-    def _source_name(self, edge: Edge, index: int) -> str:
+    def _source_names(self, edges: list[list[Edge]], with_lines: bool) -> list[str | None]:
+        return [
+            ", ".join(self._source_name(edge, index, with_lines) for edge in side) or None
+            for index, side in enumerate(edges)
+        ]
+
+    def _source_name(self, edge: Edge, index: int, with_line: bool) -> str:
         tree = self.trees[index]
         source = tree.nodes[edge.source]
         name, caller = source.path or source.title, tree.caller[source.id]
         if not source.path and caller.path and caller is not tree.caller[edge.target]:
             name = f"{caller.path} › {name}"
         run = execution_of(source)
-        return name + edge.source_port.removeprefix("out") + f" (call {run.call})" * (run.calls > 1)
+        name += edge.source_port.removeprefix("out") + f" (call {run.call})" * (run.calls > 1)
+        return name + f" (line {(source.call_span or source.span).line})" * with_line
 
     def _site(self, node: Node, index: int) -> Hashable:
         """The same for the copies of a call in repeated blocks, and in the rounds of a loop."""
         caller = self.trees[index].caller.get(node.id, node)
         name = node.title if node.path is None else any_index(node.path)
         return any_index(caller.path or ""), name, node.type, node.span
+
+
+def _pattern(text: str | None) -> str:
+    """The same for the copies of a text in repeated blocks."""
+    return _WORD.sub(lambda word: any_index(word[0]), text or "")
 
 
 def _alone(node: Node, index: int) -> Both[Node | None]:
