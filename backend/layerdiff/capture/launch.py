@@ -18,6 +18,7 @@ from layerdiff.projection.targets import Target
 
 _LENGTH = 10_000
 _UNFIT = 3
+_REFUSALS = {"target": UnknownTarget, "inputs": BadInputs, "model": CaptureFailed}
 # The package is loaded from its folder alone: the folder around it may hold packages that were
 # built for another Python, or other versions of the model's dependencies.
 _START = f"""
@@ -82,7 +83,7 @@ def read_answer(stdout: bytes, stderr: bytes, status: int, order: Order | None =
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
         raise CaptureFailed(_why_silent(stderr, status)) from None
     if outcome.recording is None:
-        raise CaptureFailed(outcome.problem)
+        raise _REFUSALS[outcome.fault](outcome.problem)
     try:
         return publish(outcome.recording, str(order.target) if order else None)
     except (LookupError, ValueError, TypeError):

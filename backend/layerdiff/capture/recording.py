@@ -5,12 +5,16 @@ plain dataclasses.
 """
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 MAX_STEPS = 40_000
 """Some twenty times a 7B transformer. It leaves room below a file's limit for list frames."""
 
 Place = tuple[str, int, int, int, int]
 """The fields of a span."""
+
+Fault = Literal["target", "inputs", "model"]
+"""What has to change for there to be a recording."""
 
 
 @dataclass(slots=True)
@@ -113,3 +117,4 @@ class Outcome:
 
     recording: Recording | None = None
     problem: str = ""
+    fault: Fault = "model"

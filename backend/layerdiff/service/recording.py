@@ -8,8 +8,8 @@ from pathlib import Path
 
 import msgspec
 
-from layerdiff.capture.launch import read_answer, recorder_command
-from layerdiff.errors import CaptureFailed, UnknownTarget
+from layerdiff.capture.launch import Order, read_answer, recorder_command
+from layerdiff.errors import BadInputs, CaptureFailed, UnknownTarget
 from layerdiff.export.phrases import clip
 from layerdiff.service.orders import WEIGHTLESS, CaptureRequest, check_order
 from layerdiff.service.refusals import CaptureLimit, NoSandbox
@@ -80,32 +80,38 @@ async def record(settings: ServiceSettings, request: CaptureRequest) -> bytes:
         command = recorder_command(python.executable, SOURCES, order)
         # Other requests' sources are in the same temporary folder.
         hidden = [*request.hidden, os.path.dirname(root)]
-        reserve = _WEIGHTLESS_RESERVE if order.device in WEIGHTLESS else 1
-        finished = await run_sandboxed(settings, python, command, root, hidden, reserve)
+        finished = await run_sandboxed(settings, python, command, root, hidden, _reserve(order))
     finally:
         await asyncio.wait([unpacking])  # A thread cannot be cancelled.
         await asyncio.to_thread(folder.cleanup)
-    return await asyncio.to_thread(_read, settings, request, finished)
+    return await asyncio.to_thread(read_capture_file, settings, order, finished)
 
 
-def _read(settings: ServiceSettings, request: CaptureRequest, finished: Finished) -> bytes:
+def _reserve(order: Order) -> int:
+    return _WEIGHTLESS_RESERVE if order.device in WEIGHTLESS else 1
+
+
+def read_capture_file(settings: ServiceSettings, order: Order, finished: Finished) -> bytes:
     stdout, stderr = bytes(finished.stdout), bytes(finished.stderr)
     try:
-        capture = read_answer(stdout, stderr, finished.status, request.order)
-    except CaptureFailed as failure:
+        capture = read_answer(stdout, stderr, finished.status, order)
+    except (UnknownTarget, BadInputs, CaptureFailed) as failure:
         problem = clip(str(failure), _MESSAGE_LENGTH)
-        _blame_limit(settings, problem if stdout else problem + stderr.decode(errors="replace"))
+        said = problem if stdout else problem + stderr.decode(errors="replace")
+        _blame_limit(settings, order, said)
         hints = [hint for symptom, hint in _HINTS.items() if re.search(symptom, problem)]
-        raise CaptureFailed("; ".join([problem, *hints[:1]])) from None
+        raise type(failure)("; ".join([problem, *hints[:1]])) from None
     for node in capture.nodes:
         if node.id == capture.run.failed_node and node.execution and node.execution.error:
             error = node.execution.error
-            _blame_limit(settings, clip(f"{error.type}: {error.message}", _MESSAGE_LENGTH))
+            _blame_limit(settings, order, clip(f"{error.type}: {error.message}", _MESSAGE_LENGTH))
     return msgspec.json.encode(capture)
 
 
-def _blame_limit(settings: ServiceSettings, error: str) -> None:
+def _blame_limit(settings: ServiceSettings, order: Order, error: str) -> None:
     """A call that the sandbox cut short is no fault of the model's, and its capture is not kept."""
     for field, symptom in _SYMPTOMS.items():
         if re.search(symptom, error):
+            if field == "memory_mb" and (reserve := _reserve(order)) > 1:
+                raise CaptureLimit.of_reserve(settings, reserve) from None
             raise CaptureLimit.of(settings, field) from None

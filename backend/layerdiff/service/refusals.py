@@ -30,7 +30,18 @@ class CaptureLimit(Refusal):
     code = "CAPTURE_LIMIT"
 
     @classmethod
-    def of(cls, settings: ServiceSettings, field: str) -> "CaptureLimit":
+    def of(cls, settings: ServiceSettings, field: str, reserve: int = 1) -> "CaptureLimit":
+        """`reserve` is above 1 on the devices whose weights take no memory."""
         excess = _EXCESSES[field].format(getattr(settings, field))
-        remedy = "; the meta device needs the least" if field == "memory_mb" else ""
+        remedy = (
+            "; the meta device needs the least" if field == "memory_mb" and reserve == 1 else ""
+        )
         return cls(f"the model {excess} ({variable(field)}){remedy}")
+
+    @classmethod
+    def of_reserve(cls, settings: ServiceSettings, reserve: int) -> "CaptureLimit":
+        return cls(
+            f"the model allocated more than {reserve * settings.memory_mb:,} MB, which is "
+            f"{reserve} times its limit of {settings.memory_mb:,} MB ({variable('memory_mb')}); "
+            "even on meta and fake each weight is allocated for a moment, so the largest must fit"
+        )

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 import torch
 
-from layerdiff.capture.recorder.building import place_on
+from layerdiff.capture.recorder.devices import place_on
 from layerdiff.capture.recorder.regions import Region, overlap
 from tests.capture.recorder.recorded import built, checked, flow_of, recorded, upstream
 from tests.export.small_models import EXPORTED, calls_of, shapes_by_path

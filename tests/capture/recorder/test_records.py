@@ -11,7 +11,7 @@ from torch.utils.flop_counter import FlopCounterMode
 
 import layerdiff
 from layerdiff.capture.recorder import sources
-from layerdiff.capture.recorder.building import place_on
+from layerdiff.capture.recorder.devices import place_on
 from layerdiff.review import draw
 from tests.capture.recorder.recorded import built, checked, every, load, one, recorded
 from tests.export.small_models import source_of

@@ -1,24 +1,32 @@
 """Imports a target's file, and builds the model and its inputs in that file's namespace."""
 
+import ast
+import difflib
 import importlib
 import importlib.util
 import sys
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+import traceback
+from collections.abc import Iterable
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 import torch
-from torch import nn
-from torch._subclasses import FakeTensorMode
-from torch.nn.modules.module import register_module_parameter_registration_hook
-from torch.nn.parameter import is_lazy
 
 from layerdiff.capture.recorder.interception import Arguments, Keywords
-from layerdiff.capture.recorder.registry import walk
 
-WEIGHTLESS = ("meta", "fake")
+_NEAR = 0.65
+"""Just enough for two swapped letters in a name of three."""
+
+
+class Misnamed(Exception):
+    """The target or the inputs name something that does not exist."""
+
+    def __init__(self, problem: str, name: str, known: Iterable[str]) -> None:
+        by_lower_case = {each.lower(): each for each in known if not each.startswith("__")}
+        closest = difflib.get_close_matches(name.lower(), by_lower_case, n=1, cutoff=_NEAR)
+        hint = f"; did you mean {by_lower_case[closest[0]]}?" if closest else ""
+        super().__init__(problem + hint)
 
 
 def import_file(root: Path, folder: Path, file: Path) -> ModuleType:
@@ -52,56 +60,41 @@ def _is_importable(top: Path, parts: tuple[str, ...]) -> bool:
 
 
 def evaluate(source: str, module: ModuleType, label: str, **names: object) -> Any:
-    return eval(compile(source, label, "eval"), {"torch": torch, **vars(module), **names})
+    namespace = {"torch": torch, **vars(module), **names}
+    try:
+        return eval(compile(source, label, "eval"), namespace)
+    except (NameError, AttributeError) as error:
+        name = error.name
+        if name is None or not _is_raised_in(label, error):
+            raise
+        if isinstance(error, NameError):
+            file = Path(module.__file__ or module.__name__).name
+            raise Misnamed(f"{file} has nothing named {name}", name, namespace) from None
+        if isinstance(owner := error.obj, ModuleType | type):
+            raise Misnamed(f"{owner.__name__} has nothing named {name}", name, dir(owner)) from None
+        raise
+
+
+def _is_raised_in(label: str, error: Exception) -> bool:
+    """Rather than in the code that it calls, where a missing name is the model's own fault."""
+    codes = [frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__)]
+    return [code for code in codes if code.co_name != "__getattr__"][-1].co_filename == label
 
 
 def evaluate_inputs(text: str, module: ModuleType) -> tuple[Arguments, Keywords]:
     def collect(*args: object, **kwargs: object) -> tuple[Arguments, Keywords]:
         return args, kwargs
 
-    found: tuple[Arguments, Keywords] = evaluate(
-        f"__forward__({text}\n)", module, "<inputs>", __forward__=collect
-    )
+    source = f"__forward__({text}\n)"
+    _check_dtypes(source)
+    found: tuple[Arguments, Keywords] = evaluate(source, module, "<inputs>", __forward__=collect)
     return found
 
 
-@contextmanager
-def weights_on_meta() -> Iterator[None]:
-    """Only parameters lose their memory, since constructors compute with other tensors."""
-
-    def move(_module: nn.Module, _name: str, parameter: nn.Parameter) -> None:
-        if type(parameter) is nn.Parameter and not parameter.is_meta:
-            # In place, as the constructor may have kept it to tie it elsewhere.
-            empty = nn.Parameter(parameter.to("meta"), parameter.requires_grad)
-            vars(empty).update(vars(parameter))
-            torch.utils.swap_tensors(parameter, empty)
-
-    with register_module_parameter_registration_hook(move):
-        yield
-
-
-def place_on(model: nn.Module, device: str) -> AbstractContextManager[object]:
-    """Moves the model, and gives the context in which its inputs are made and it is called."""
-    if device == "cpu":
-        return nullcontext()
-    mode: AbstractContextManager[object] = (
-        FakeTensorMode(allow_non_fake_inputs=True) if device == "fake" else torch.device(device)
-    )
-    if device not in WEIGHTLESS:
-        model.to(device)
-        return mode
-    moved: dict[int, tuple[torch.Tensor, torch.Tensor]] = {}
-    with mode:
-        for _, module in walk(model):
-            for table in (module._parameters, module._buffers, vars(module)):
-                for name, value in table.items():
-                    if isinstance(value, torch.Tensor) and not is_lazy(value):
-                        if id(value) not in moved:
-                            moved[id(value)] = value, _empty_like(value)
-                        table[name] = moved[id(value)][1]
-    return mode
-
-
-def _empty_like(tensor: torch.Tensor) -> torch.Tensor:
-    empty = torch.empty(tensor.shape, dtype=tensor.dtype)
-    return nn.Parameter(empty, tensor.requires_grad) if isinstance(tensor, nn.Parameter) else empty
+def _check_dtypes(source: str) -> None:
+    """Torch's own error would be about code that whoever wrote `1x8:lng` never saw."""
+    dtypes = [name for name, value in vars(torch).items() if isinstance(value, torch.dtype)]
+    for node in ast.walk(ast.parse(source)):
+        match node:
+            case ast.keyword("dtype", ast.Attribute(ast.Name("torch"), name)) if name not in dtypes:
+                raise Misnamed(f"{name} is not a dtype, such as long or float32", name, dtypes)

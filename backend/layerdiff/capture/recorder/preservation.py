@@ -9,6 +9,7 @@ from typing import Any
 import torch
 from torch import nn
 from torch._subclasses import FakeTensor
+from torch._subclasses.fake_tensor import unset_fake_temporarily
 
 from layerdiff.capture.recorder.flow import storage_of
 from layerdiff.capture.recorder.structures import PLAIN
@@ -37,7 +38,8 @@ class Preservation:
         self._unwritten: dict[int, list[torch.Tensor]] = {}
         self._copies: list[tuple[torch.Tensor, torch.Tensor]] = []
         self._seen: set[int] = set()
-        self._keep(modules)
+        with unset_fake_temporarily():  # Or the `data` of a real tensor would be a fake one.
+            self._keep(modules)
 
     @property
     def devices(self) -> set[torch.device]:

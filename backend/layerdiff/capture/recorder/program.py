@@ -10,12 +10,12 @@ from typing import Any
 
 import torch
 
-from layerdiff.capture.recorder import building
+from layerdiff.capture.recorder import building, devices
 from layerdiff.capture.recorder.forward import record_call
 from layerdiff.capture.recorder.places import Places
 from layerdiff.capture.recorder.sources import Sources
-from layerdiff.capture.recorder.structures import message_of
-from layerdiff.capture.recording import Outcome
+from layerdiff.capture.recorder.structures import with_message
+from layerdiff.capture.recording import Fault, Outcome
 
 _CONFIGURATION = (".json", ".yaml", ".yml")
 
@@ -48,23 +48,41 @@ def _record(
 
     sys.addaudithook(notice)
     torch.manual_seed(0)  # So that a model whose path depends on its values takes the same one.
+    return record_target(sources, root, folder, path, call, inputs, device, is_training)
+
+
+def record_target(
+    sources: Sources,
+    root: Path,
+    folder: Path,
+    path: str,
+    call: str,
+    inputs: str,
+    device: str,
+    is_training: bool,
+) -> Outcome:
     doing = f"importing {path}"
+    fault: Fault = "model"
     try:
         module = building.import_file(root, folder, root / path)
         doing = f"building {call}"
-        with building.weights_on_meta() if device in building.WEIGHTLESS else nullcontext():
+        with devices.weights_on_meta() if device in devices.WEIGHTLESS else nullcontext():
             model = building.evaluate(call, module, "<target>")
         if not isinstance(model, torch.nn.Module):
-            return Outcome(problem=f"{call} gives a {type(model).__name__}, not a torch module")
+            problem = f"{call} gives a {type(model).__name__}, not a torch module"
+            return Outcome(problem=problem, fault="target")
         model.train(is_training)
         doing = f"moving the model to {device}"
-        with building.place_on(model, device):
-            doing = "making the inputs"
+        with devices.place_on(model, device):
+            doing, fault = "making the inputs", "inputs"
             args, kwargs = building.evaluate_inputs(inputs, module)
-            doing = "recording"
+            doing, fault = "recording", "model"
             recording = record_call(model, args, kwargs, sources, (path, 1, 0, 1, 0))
+    except building.Misnamed as error:
+        return Outcome(problem=str(error), fault="inputs" if fault == "inputs" else "target")
     except (Exception, SystemExit) as error:
         place = Places(sources).of_error(error)
         where = f" at {place[0]}:{place[1]}" if place and not place[0].startswith("<") else ""
-        return Outcome(problem=f"{doing} raised {type(error).__name__}{where}: {message_of(error)}")
+        problem = with_message(f"{doing} raised {type(error).__name__}{where}", error)
+        return Outcome(problem=problem, fault=fault)
     return Outcome(recording)

@@ -9,7 +9,7 @@ from torch.nn.parameter import is_lazy
 from torch.nn.utils.parametrize import type_before_parametrizations
 
 from layerdiff.capture.recorder.places import Places
-from layerdiff.capture.recorder.structures import message_of, shape_of
+from layerdiff.capture.recorder.structures import shape_of, with_message
 from layerdiff.capture.recording import Holdings, Place, Registered
 
 
@@ -77,7 +77,7 @@ class Registry:
         try:
             state = self._model.state_dict(keep_vars=True)
         except Exception as error:
-            holdings.doubts.append(f"state_dict raised {type(error).__name__}: {message_of(error)}")
+            holdings.doubts.append(with_message(f"state_dict raised {type(error).__name__}", error))
             return holdings
         keys: dict[int, list[str]] = {}
         for key, value in state.items():

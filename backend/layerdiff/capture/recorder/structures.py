@@ -7,6 +7,7 @@ from types import FunctionType, MethodType, ModuleType
 from typing import Any
 
 import torch
+from torch._subclasses.fake_tensor import DataDependentOutputException, DynamicOutputShapeException
 
 from layerdiff.capture.recording import Slot
 
@@ -114,6 +115,17 @@ def is_setting(value: object) -> bool:
 
 def message_of(error: BaseException, length: int = 500) -> str:
     """Its text on one line, without the contents of the tensors that it prints."""
+    # Torch's own text for these two is only the operator's name.
+    if isinstance(error, DataDependentOutputException):
+        return f"fake tensors have no values, and the model reads one ({error.func})"
+    if isinstance(error, DynamicOutputShapeException):
+        return f"fake tensors have no values, and the result's shape depends on them ({error.func})"
     text = re.sub(r"(?s)\b(tensor|array)\((?:[^()]|\([^()]*\))*\)", rf"\1({HIDDEN})", str(error))
     text = " ".join(text.replace("\0", "").split()).encode(errors="replace").decode()
     return text if len(text) <= length else text[: length - 1] + HIDDEN
+
+
+def with_message(heading: str, error: BaseException) -> str:
+    """A bare `assert` has none."""
+    message = message_of(error)
+    return f"{heading}: {message}" if message else heading

@@ -91,7 +91,7 @@ async def run_sandboxed(
         async with asyncio.timeout(settings.seconds), asyncio.TaskGroup() as tasks:
             tasks.create_task(read(process.stdout, finished.stdout))
             tasks.create_task(read(process.stderr, finished.stderr))
-            tasks.create_task(_watch(settings, process))
+            tasks.create_task(_watch(settings, process, reserve))
     except TimeoutError:
         raise CaptureLimit.of(settings, "seconds") from None
     except ExceptionGroup as group:
@@ -139,7 +139,9 @@ async def _start(
         )
 
 
-async def _watch(settings: ServiceSettings, process: asyncio.subprocess.Process) -> None:
+async def _watch(
+    settings: ServiceSettings, process: asyncio.subprocess.Process, reserve: int
+) -> None:
     most_threads, earlier = settings.processes + _OWN_PROCESSES, 0
     while process.returncode is None:
         threads, memory = usage.measure(process.pid, most_threads)
@@ -147,7 +149,7 @@ async def _watch(settings: ServiceSettings, process: asyncio.subprocess.Process)
             raise CaptureLimit.of(settings, "processes")
         # Twice in a row, since a child shows its parent's memory for the moment before its exec.
         if min(earlier, memory) > settings.memory_mb * MEGABYTE:
-            raise CaptureLimit.of(settings, "memory_mb")
+            raise CaptureLimit.of(settings, "memory_mb", reserve)
         earlier = memory
         await asyncio.sleep(_WATCH_SECONDS)
 
