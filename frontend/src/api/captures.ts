@@ -39,6 +39,12 @@ export const captureQuery = graphql(
   [listedFragment, weightsFragment],
 );
 
+export const captureEndingQuery = graphql(`
+  query CaptureEnding($project: String!, $id: String!) {
+    capture(project: $project, id: $id) { id failed }
+  }
+`);
+
 export const captureSourcesQuery = graphql(`
   query CaptureSources($project: String!, $base: String!, $head: String!, $path: String!) {
     before: captureSource(project: $project, id: $base, path: $path) { path text }

@@ -51,7 +51,6 @@ export function ShapeInference({ model, focus, misfit }: Props) {
               takesFocus
               label="Inputs"
               value={search.inputs ?? ""}
-              placeholder="1x3x224x224"
               action="Infer"
               failed={model.inputsFailed}
               onSubmit={infer}

@@ -5,6 +5,7 @@ import type { Order } from "../api/recording";
 import { splitTarget } from "../names";
 import { type Choice, Select, Switch, TextField } from "../ui/Fields";
 import { Form, Refused } from "../ui/Form";
+import { Raised } from "./Raised";
 import type { Recording } from "./useRecording";
 import "../weights/weights.css";
 
@@ -43,14 +44,15 @@ export function OrderForm({ project, order, onChange, recording, onCancel }: Pro
         autoFocus={!model}
         value={model}
         onChange={(next) => onChange({ model: next })}
-        placeholder="model.py:Net(width=64)"
         hint={
           call ? (
             <>
               It is built as <code>{splitTarget(call).name}</code>, unless you write another call.
             </>
           ) : (
-            "A file, and a call that builds the model from that file's names."
+            <>
+              A file, and a call that builds the model, such as <code>model.py:Net(width=64)</code>.
+            </>
           )
         }
       />
@@ -71,10 +73,10 @@ export function OrderForm({ project, order, onChange, recording, onCancel }: Pro
         autoFocus={Boolean(model)}
         value={inputs}
         onChange={(next) => onChange({ inputs: next })}
-        placeholder="1x3x224x224"
         hint={
           <>
-            The arguments of <code>forward</code>, such as <code>1x128:long, mask=None</code>.
+            The arguments of <code>forward</code>, such as <code>1x3x224x224</code> or{" "}
+            <code>1x128:long, mask=None</code>. Left empty, it is called with none.
           </>
         }
       />
@@ -99,6 +101,7 @@ export function OrderForm({ project, order, onChange, recording, onCancel }: Pro
         onChange={(next) => onChange({ train: next })}
       />
       <Refused error={recording.error} />
+      {recording.partial && <Raised project={project} id={recording.partial} />}
     </Form>
   );
 }

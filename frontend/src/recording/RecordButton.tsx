@@ -35,7 +35,8 @@ export function RecordButton(props: Props) {
   if (!isOffered) return null;
 
   const commit = isUncommitted(rev) ? "HEAD" : rev;
-  const order = { model, inputs, rev: commit, device: "cpu", train: false, ...edits };
+  const offered = { model, inputs, rev: commit, device: "cpu", train: false };
+  const order = { ...offered, ...recording.order, ...edits };
   const close = () => {
     setOpen(false);
     if (!recording.isUnderWay) recording.forget();
@@ -62,7 +63,7 @@ export function RecordButton(props: Props) {
         className={`record-button ${isQuiet ? "quiet-button shrinking" : "button"}`}
         aria-haspopup="dialog"
         title="Record a capture on the server"
-        data-failed={Boolean(recording.error) || undefined}
+        data-failed={hasFailed(recording) || undefined}
         onClick={() => setOpen(true)}
       >
         {recording.isUnderWay ? <i className="spinner" /> : <Disc size={14} aria-hidden />}
@@ -77,10 +78,12 @@ export function RecordButton(props: Props) {
   );
 }
 
-function labelOf({ isUnderWay, error, capture }: Recording): string {
-  if (isUnderWay) return "Recording";
-  if (error) return "Failed";
-  return capture ? "Recorded" : "Record";
+const hasFailed = ({ error, partial }: Recording) => Boolean(error ?? partial);
+
+function labelOf(recording: Recording): string {
+  if (recording.isUnderWay) return "Recording";
+  if (hasFailed(recording)) return "Failed";
+  return recording.capture ? "Recorded" : "Record";
 }
 
 function Off({ project }: { project: string }) {
@@ -114,11 +117,11 @@ interface OutcomeProps {
 }
 
 function Outcome({ project, recording, onClose }: OutcomeProps) {
-  const { model, capture, job, forget } = recording;
+  const { order, capture, job, forget } = recording;
   return (
     <>
       <div className="recording-outcome" role="status">
-        <code>{splitTarget(model).name}</code>
+        <code>{splitTarget(order?.model ?? "").name}</code>
         {capture ? (
           <p>
             <CircleCheck size={14} aria-hidden />
@@ -128,7 +131,12 @@ function Outcome({ project, recording, onClose }: OutcomeProps) {
           <Progress job={job} />
         )}
       </div>
-      {!capture && <p className="muted">It goes on if you close this or leave the page.</p>}
+      {!capture && (
+        <p className="muted">
+          It goes on if you close this or leave the page. The Record button tells how it ended, as
+          do the recent jobs in the project's settings.
+        </p>
+      )}
       <div className="form-actions">
         <button
           type="button"
@@ -139,7 +147,12 @@ function Outcome({ project, recording, onClose }: OutcomeProps) {
           {capture ? "Record another" : "Close"}
         </button>
         {capture && (
-          <Link {...captureLink(project, capture)} className="button primary" ref={takeFocus}>
+          <Link
+            {...captureLink(project, capture)}
+            className="button primary"
+            ref={takeFocus}
+            onClick={forget}
+          >
             Open the capture
           </Link>
         )}

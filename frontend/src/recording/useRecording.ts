@@ -1,7 +1,9 @@
 import { useEffect, useEffectEvent, useState } from "react";
-import { useAnswer, useMutate } from "../api/client";
+import { captureEndingQuery } from "../api/captures";
+import { codeOf, useAnswer, useMutate } from "../api/client";
 import { type Order, recordingJobQuery, recordMutation } from "../api/recording";
 import { useEvery } from "../watching";
+import { type Asked, recall, remember } from "./memory";
 
 const ASK_SECONDS = 1;
 
@@ -10,30 +12,42 @@ export type Recording = ReturnType<typeof useRecording>;
 /** One capture job at a time, from the request to its result. */
 export function useRecording(project: string, onRecorded?: () => void) {
   const mutate = useMutate();
-  const [id, setId] = useState<string>();
-  const [model, setModel] = useState("");
-  const { data, failed, reread } = useAnswer(recordingJobQuery, { project, id: id ?? "" }, !id);
-  const job = data?.job;
+  const [asked, setAsked] = useState(() => recall(project));
+  function keep(next: Asked | undefined) {
+    remember(project, next);
+    setAsked(next);
+  }
+  const id = asked?.id;
+  const progress = useAnswer(recordingJobQuery, { project, id: id ?? "" }, !id);
+  const job = progress.data?.job;
+  // The job succeeds whenever it stores a capture, even that of a call that raised.
+  const result = job?.state === "SUCCEEDED" ? job.result : null;
+  const ending = useAnswer(captureEndingQuery, { project, id: result ?? "" }, !result);
+  const capture = ending.data?.capture;
+  const refusal = (progress.failed ?? ending.failed)?.error;
+  // The job or its capture was deleted while the reader was away.
+  const isGone = codeOf(refusal) === "NOT_FOUND";
   // A server that is silent may come back, and the job outlasts it.
-  const error = job?.error ?? failed?.error.graphQLErrors[0]?.message;
-  const capture = job?.state === "SUCCEEDED" ? job.result : null;
-  const isUnderWay = Boolean(id) && !error && !capture;
-  useEvery(ASK_SECONDS, () => isUnderWay && reread());
+  const error = isGone ? undefined : (job?.error ?? refusal?.graphQLErrors[0]?.message);
+  const isUnderWay = Boolean(id) && !isGone && !error && !capture;
+  useEvery(ASK_SECONDS, () => isUnderWay && (result ? ending : progress).reread());
   const tell = useEffectEvent(() => onRecorded?.());
   useEffect(() => {
-    if (capture) tell();
-  }, [capture]);
+    if (result) tell();
+  }, [result]);
   return {
-    model,
+    order: isGone ? undefined : asked?.order,
     job,
     error,
-    capture,
+    /** The id of the capture, if the call returned. */
+    capture: capture && !capture.failed ? capture.id : undefined,
+    /** The id of the capture, if the call raised. */
+    partial: capture?.failed ? capture.id : undefined,
     isUnderWay,
-    forget: () => setId(undefined),
+    forget: () => keep(undefined),
     async start(order: Order) {
-      setId(undefined);
-      setModel(order.model);
-      setId((await mutate(recordMutation, { project, ...order })).recordCapture.id);
+      keep({ order });
+      keep({ order, id: (await mutate(recordMutation, { project, ...order })).recordCapture.id });
     },
   };
 }

@@ -1,5 +1,6 @@
 import { Link } from "@tanstack/react-router";
-import type { Failed } from "../api/client";
+import { captureEndingQuery } from "../api/captures";
+import { type Failed, useAnswer } from "../api/client";
 import type { Job } from "../api/projects";
 import { captureLink } from "../links";
 import { plural, splitTarget } from "../names";
@@ -55,6 +56,8 @@ export function Jobs({ project, jobs, failed }: Props) {
 
 function Row({ project, job }: { project: string; job: Job }) {
   const { isRoutine, state, error, result, attempts, createdAt, finishedAt } = job;
+  const ending = useAnswer(captureEndingQuery, { project, id: result ?? "" }, !result);
+  const hasRaised = ending.data?.capture.failed;
   return (
     <Setting
       title={titleOf(job)}
@@ -65,6 +68,7 @@ function Row({ project, job }: { project: string; job: Job }) {
             {isRoutine && " · automatic"}
             {attempts > 1 && ` · ${plural(attempts, "attempt")}`}
           </p>
+          {hasRaised && <p>The call raised an error, so its capture is partial.</p>}
           {error && (
             <p>
               <Sentence>{error}</Sentence>
@@ -79,8 +83,8 @@ function Row({ project, job }: { project: string; job: Job }) {
           Open
         </Link>
       )}
-      {state === "SUCCEEDED" && <span className="tag">Done</span>}
-      {state === "FAILED" && (
+      {state === "SUCCEEDED" && !hasRaised && <span className="tag">Done</span>}
+      {(state === "FAILED" || hasRaised) && (
         <span className="tag" data-status="error">
           Failed
         </span>

@@ -8,7 +8,7 @@ interface Props {
   remark?: string;
   /** The text in force. The field returns to it whenever it changes. */
   value: string;
-  placeholder: string;
+  placeholder?: string;
   /** What the button says. */
   action: string;
   /** Why the text in force was refused. */

@@ -25,15 +25,22 @@ test("an admin allows recording, and a model is recorded from its page", async (
   const model = dialog.getByRole("textbox", { name: "Model" });
   await expect(model).toHaveValue("convnet.py:ConvNet");
   await expect(dialog.getByRole("textbox", { name: "Revision" })).toHaveValue("HEAD");
-  await dialog.getByRole("textbox", { name: "Inputs" }).fill("1x3x32x32");
   await model.fill("absent.py:ConvNet()");
   await model.press("Enter");
   const slowly = { timeout: 60_000 };
   await expect(dialog.getByRole("alert")).toContainText("no file absent.py", slowly);
-  expect(await violationsOn(page)).toEqual([]);
 
   await model.fill("convnet.py:ConvNet");
   await expect(dialog).toContainText("It is built as ConvNet(");
+  await dialog.getByRole("button", { name: "Record" }).click();
+  await expect(dialog.getByRole("progressbar")).toBeVisible();
+  await page.reload();
+  await button(page, "Failed").click(slowly);
+  await expect(dialog.getByRole("alert")).toContainText(/The call raised.*TypeError/);
+  await expect(dialog.getByRole("link", { name: "Open the partial capture" })).toBeVisible();
+  expect(await violationsOn(page)).toEqual([]);
+
+  await dialog.getByRole("textbox", { name: "Inputs" }).fill("1x3x32x32");
   await dialog.getByRole("button", { name: "Record" }).click();
   await expect(dialog.getByRole("progressbar")).toBeVisible();
   await page.keyboard.press("Escape");
