@@ -3,12 +3,12 @@
 import { Link } from "@tanstack/react-router";
 import { Check, FileCode } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Match } from "../api/placements";
 import { CaptureIcon, CaptureSummary } from "../captures/CaptureSummary";
 import { useCommands } from "../commands/registry";
 import { captureLink, compareCapturesLink } from "../links";
 import { Disclosure } from "../ui/Disclosure";
 import { closing } from "../ui/Notes";
+import { pairOf } from "./matches";
 import { type Basis, NO_CAPTURE } from "./useBasis";
 
 const SIDES = { BEFORE: "old side", AFTER: "new side" };
@@ -21,7 +21,7 @@ interface Props {
 
 export function BasisChooser({ project, basis, onChoose }: Props) {
   const { matches, overlaid } = basis;
-  const [first] = matches;
+  const first = matches.find(({ capture }) => !capture.failed) ?? matches[0];
   useCommands("Review", [
     overlaid
       ? { title: "Show the source comparison", run: () => onChoose(NO_CAPTURE) }
@@ -104,20 +104,4 @@ function Choices({ project, basis: { matches, overlaid, id }, onChoose }: Props)
       )}
     </>
   );
-}
-
-/** The capture on show or the newest, and the other side's that was made most like it. */
-function pairOf(matches: Match[], id: string | undefined): [string, string] | undefined {
-  const one = matches.find(({ capture }) => capture.id === id) ?? matches[0];
-  if (!one) return undefined;
-  const { model, target, inputs } = one.capture;
-  const others = matches.filter(
-    ({ side, capture }) => side !== one.side && capture.model === model,
-  );
-  const other =
-    others.find(({ capture }) => capture.target === target && capture.inputs === inputs) ??
-    others[0];
-  if (!other) return undefined;
-  const [before, after] = one.side === "BEFORE" ? [one, other] : [other, one];
-  return [before.capture.id, after.capture.id];
 }

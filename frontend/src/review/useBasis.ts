@@ -8,6 +8,7 @@ import {
 } from "../api/placements";
 import type { Review } from "../api/queries";
 import { useView } from "../useView";
+import { defaultCapture } from "./matches";
 import { reviewedRevisions } from "./useReview";
 
 /** As `capture` in the address, it asks for the source comparison. */
@@ -23,14 +24,14 @@ export interface Basis {
   matches: Match[];
 }
 
-/** The capture that the address pins, or else the model's newest of either side. */
+/** The capture that the address pins, or else the model's default one of either side. */
 export function useChosenCapture(project: string, review?: Review, target?: string) {
   const pinned = useView().search.capture;
   const revisions = review ? reviewedRevisions(project, review) : { project, base: "", head: "" };
   const isIdle = IS_GUEST || !review || !target;
   const found = useAnswer(matchingCapturesQuery, { ...revisions, model: target ?? "" }, isIdle);
   const matches = found.data?.matchingCaptures ?? [];
-  const wanted = pinned ?? matches.find(({ isOfModel }) => isOfModel)?.capture.id;
+  const wanted = pinned ?? defaultCapture(matches);
   return {
     id: isIdle || wanted === NO_CAPTURE ? undefined : wanted,
     matches,
