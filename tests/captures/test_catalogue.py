@@ -76,7 +76,7 @@ def deletion(answer: dict, project: str = "nets") -> str:
 def test_lists_are_filtered_and_paged_newest_first(client):
     first = upload(client, document("a.py:A()"))
     second = upload(client, document("a.py:A(100_000)", training=True, inputs="8x4"))
-    upload(client, document("b.py:B('100%')", failedNode="fc"))
+    upload(client, document("b.py:B('100%')", failedNode="fc", devices=["cpu", "meta"]))
     b, wide, a = listed(client)
     assert (a, wide, b) == ("a.py:A()", "a.py:A(100_000)", "b.py:B('100%')")
     for arguments, expected in {
@@ -86,6 +86,10 @@ def test_lists_are_filtered_and_paged_newest_first(client):
         'model: "a.py:A()"': [a],
         'search: "8X4"': [wide],
         'search: "100%"': [b],
+        'search: "Meta"': [b],
+        'search: "train"': [wide],
+        'search: "["': [],
+        f'search: "{first["id"][:7]}"': [a],
         "failed: true": [b],
         "failed: false, training: false": [a],
         f'digest: "{first["digest"]}"': [a],

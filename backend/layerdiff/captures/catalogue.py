@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import Select, delete, func, or_, select, tuple_, update
+from sqlalchemy import ColumnElement, Select, Text, cast, delete, func, or_, select, tuple_, update
 from sqlalchemy.orm import Session, undefer
 
 from layerdiff.captures.entries import Entry
@@ -17,6 +17,9 @@ from layerdiff.snapshots.limits import MEGABYTE
 from layerdiff.store.tables.accounts import Role, UserRow
 from layerdiff.store.tables.captures import CaptureFileRow, CaptureRow
 from layerdiff.store.tables.projects import ProjectRow
+
+SHORTEST_ID = 4
+"""Fewer characters would start some id or commit by chance."""
 
 
 class ProjectFull(Refusal):
@@ -77,6 +80,20 @@ def find_capture(session: Session, project: str, identity: str) -> CaptureRow:
     return row
 
 
+def _shows(search: str) -> ColumnElement[bool]:
+    """Whether a capture's row in a list has this text."""
+    texts = CaptureRow.target, CaptureRow.model, CaptureRow.inputs, CaptureRow.author
+    found = [text.icontains(search, autoescape=True) for text in texts]
+    # In the JSON of the list, a quote starts each name.
+    found.append(cast(CaptureRow.devices, Text).icontains(f'"{search}', autoescape=True))
+    if len(search) >= SHORTEST_ID:
+        identities = CaptureRow.id, CaptureRow.commit
+        found += [identity.istartswith(search, autoescape=True) for identity in identities]
+    if search.lower() in ("train", "eval"):
+        found.append(CaptureRow.training == (search.lower() == "train"))
+    return or_(*found)
+
+
 def list_captures(
     session: Session,
     /,
@@ -96,8 +113,7 @@ def list_captures(
     if model is not None:
         wanted = wanted.where(or_(CaptureRow.model == model, CaptureRow.target == model))
     if search:
-        texts = CaptureRow.target, CaptureRow.model, CaptureRow.inputs, CaptureRow.author
-        wanted = wanted.where(or_(*(text.icontains(search, autoescape=True) for text in texts)))
+        wanted = wanted.where(_shows(search))
     if since is not None:
         wanted = wanted.where(CaptureRow.created_at >= since)
     if after is not None:

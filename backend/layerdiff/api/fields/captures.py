@@ -110,7 +110,11 @@ class CaptureQueries:
             str | None, strawberry.argument(description="Only those with this `model` or `target`.")
         ] = None,
         search: Annotated[
-            str, strawberry.argument(description="A part of the target, model, inputs or author.")
+            str,
+            strawberry.argument(
+                description="A part of the target, model, inputs or author; a device; "
+                "`train` or `eval`; or at least the first four characters of the id or commit."
+            ),
         ] = "",
         failed: Annotated[
             bool | None, strawberry.argument(description="Only those that raised, or that did not.")
