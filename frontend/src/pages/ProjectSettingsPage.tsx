@@ -56,7 +56,7 @@ function Sections({ project }: { project: string }) {
         <Section title="Removal">
           <Setting
             title="Remove this project"
-            detail="With its live graphs and share links. The repository is left alone."
+            detail="With its captures, live graphs and share links. The repository is left alone."
           >
             <RemoveProject source={source} />
           </Setting>

@@ -17,8 +17,9 @@ export function RemoveProject({ source: { name } }: { source: Source }) {
         await navigate({ to: "/", replace: true });
       }}
     >
-      Its live graphs, their arrangements and its share links are deleted for everyone, and this
-      cannot be undone. The repository itself is left alone.
+      Its captures, its live graphs with their arrangements, and its share links are deleted for
+      everyone, and this cannot be undone. A stored capture may be the only copy, so first download
+      any that you need. The repository itself is left alone.
     </Confirm>
   );
 }
