@@ -11,7 +11,7 @@ export interface ViewSearch {
   call?: string;
   /** The arguments of `forward` to infer shapes for. */
   inputs?: string;
-  /** The capture that a review lies on, or `none`. In a list of them, one to compare others with. */
+  /** The capture that a review lies on, or `none`. In a list of them, those that are chosen. */
   capture?: string;
   /** Diff is the default. */
   mode?: "before" | "after";

@@ -3,12 +3,12 @@ import { type ReactNode, useState } from "react";
 import { capturesQuery, type ListedCapture } from "../api/captures";
 import { Edition, useAnswer } from "../api/client";
 import { captureLink } from "../links";
-import { flopCount, revisionLabel, roughly } from "../names";
+import { flopCount, roughly } from "../names";
 import { Pending } from "../ui/Notice";
 import { useFocusHeir } from "../ui/Settings";
 import { CaptureSummary } from "./CaptureSummary";
 import { Keeping } from "./Keeping";
-import { inputsOf, nameOf } from "./wording";
+import { describeStamp, inputsOf, nameOf } from "./wording";
 
 const PAGE_SIZE = 25;
 
@@ -65,20 +65,19 @@ export function CaptureRows({ after, ...props }: Props & { after?: string }) {
 function Row(props: Props & { capture: ListedCapture }) {
   const { filter, capture, chosen, onChoose, onDeleted } = props;
   const heir = useFocusHeir();
-  const { id, commit, parameters, flops } = capture;
+  const { id, parameters, flops } = capture;
   return (
     <li className="capture-row" {...heir}>
       <label>
         <input
           type="checkbox"
-          aria-label={`Compare ${nameOf(capture)} with inputs ${inputsOf(capture)}`}
+          aria-label={`Compare ${nameOf(capture)} with inputs ${inputsOf(capture)}, ${describeStamp(capture)}`}
           checked={chosen.includes(id)}
           onChange={() => onChoose(capture)}
         />
       </label>
       <Link {...captureLink(filter.project, id)} className="row">
         <CaptureSummary capture={capture} />
-        {commit && <code className="revision">{revisionLabel(commit)}</code>}
         <span className="figure muted">{roughly(parameters, "parameter")}</span>
         <span className="figure muted">{flopCount(flops)}</span>
       </Link>

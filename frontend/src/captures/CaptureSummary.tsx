@@ -3,6 +3,7 @@ import type { ListedCapture } from "../api/captures";
 import { FAILED } from "../diagram/execution";
 import { FaultBadge } from "../ui/Fault";
 import { Ago } from "../ui/When";
+import { Stamp } from "./Stamp";
 import { inputsOf, nameOf, settingOf } from "./wording";
 
 export const CaptureIcon = CirclePlay;
@@ -19,6 +20,7 @@ export function CaptureSummary({ capture }: { capture: ListedCapture }) {
         </span>
       </span>
       {capture.failed && <FaultBadge fault={FAILED} />}
+      <Stamp capture={capture} />
     </>
   );
 }

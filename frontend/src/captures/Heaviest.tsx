@@ -50,7 +50,10 @@ export function Heaviest({ atlas, measure, selected, onSelect }: Props) {
                   <span className="place muted">
                     <bdi>{place}</bdi>
                   </span>
-                  <span className="figure muted">{percent(share.fraction)}</span>
+                  <span className="figure muted">
+                    {percent(share.fraction)}
+                    {share.isShared && ", shared"}
+                  </span>
                   <Meter fraction={share.fraction / most} />
                 </button>
               </li>

@@ -6,7 +6,7 @@ import { codeOf, useMutate } from "../api/client";
 import { captureFileAddress } from "../api/transfers";
 import { Confirm } from "../ui/Dialog";
 import { When } from "../ui/When";
-import { inputsOf, nameOf } from "./wording";
+import { describeStamp, inputsOf, nameOf } from "./wording";
 
 interface Props {
   project: string;
@@ -30,7 +30,7 @@ export function Keeping({ project, capture, onDeleted }: Props) {
         className="icon-button"
         href={captureFileAddress(project, capture.id)}
         download
-        aria-label={`Download ${name}`}
+        aria-label={`Download ${name}, ${describeStamp(capture)}`}
         title="Download"
       >
         <Download size={16} aria-hidden />
@@ -42,15 +42,16 @@ export function Keeping({ project, capture, onDeleted }: Props) {
               <Trash2 size={16} aria-hidden />
             </span>
           }
-          name={`Delete ${name}`}
+          name={`Delete ${name}, ${describeStamp(capture)}`}
           buttonClass="icon-button"
           title="Delete this capture?"
           action="Delete"
           onConfirm={remove}
         >
-          The capture of <code>{name}</code> with <code>{inputsOf(capture)}</code>, stored by{" "}
-          <bdi>{capture.author}</bdi> on <When date={capture.createdAt} />, is deleted for everyone.
-          Links to it will no longer open.
+          The capture of <code>{name}</code> with <code>{inputsOf(capture)}</code> (
+          {describeStamp(capture)}), stored by <bdi>{capture.author}</bdi> on{" "}
+          <When date={capture.createdAt} />, is deleted for everyone. Links to it will no longer
+          open.
         </Confirm>
       )}
     </>

@@ -2,7 +2,7 @@
 
 export interface Choice {
   id: string;
-  /** Unknown for the one that an address names. */
+  /** Unknown for those that an address names. */
   createdAt?: string;
 }
 
@@ -17,4 +17,13 @@ export function sidesOf([one, other]: Choice[]): [before: string, after: string]
   if (!one || !other) return undefined;
   const isNewer = Date.parse(one.createdAt ?? "") > Date.parse(other.createdAt ?? "");
   return isNewer ? [other.id, one.id] : [one.id, other.id];
+}
+
+/** For the address, so that Back finds them chosen. Their order keeps the sides. */
+export function writeChoices(chosen: Choice[]): string | undefined {
+  return sidesOf(chosen)?.join() ?? chosen[0]?.id;
+}
+
+export function readChoices(text = ""): Choice[] {
+  return [...new Set(text.split(",").filter(Boolean))].slice(0, 2).map((id) => ({ id }));
 }

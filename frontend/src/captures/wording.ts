@@ -8,6 +8,18 @@ export function nameOf({ target }: Pick<ListedCapture, "target">): string {
   return splitTarget(target).name.replace(/^torch\.[\w.]*\.(?=\w+$)/, "");
 }
 
+const STAMP_LENGTH = 7;
+
+/** The start of its commit, or of its own id if it was only uploaded. Search finds either. */
+export function stampOf({ commit, id }: Pick<ListedCapture, "commit" | "id">): string {
+  return (commit ?? id).slice(0, STAMP_LENGTH);
+}
+
+/** Such as `commit fab8b7e` or `upload 7d8b560`. */
+export function describeStamp(capture: Pick<ListedCapture, "commit" | "id">): string {
+  return `${capture.commit ? "commit" : "upload"} ${stampOf(capture)}`;
+}
+
 type Conditions = Pick<ListedCapture, "inputs" | "devices" | "training">;
 
 export function inputsOf({ inputs }: Conditions): string {

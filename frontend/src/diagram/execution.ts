@@ -1,6 +1,6 @@
 /** What a card says of a recorded call: how it ended, and the tensors that it took and gave. */
 
-import type { Failure, Node, Port, Tile } from "../api/records";
+import type { Failure, Field, Node, Port, Tile } from "../api/records";
 import { dtypeLabel, shapeLabel } from "../names";
 import type { Atlas } from "./atlas";
 import { type Mode, nodeOf } from "./sides";
@@ -26,6 +26,15 @@ export function faultOf(atlas: Atlas, tile: Tile, mode: Mode, isOpen: boolean): 
 
 export function describeFailure({ type, message }: Failure): string {
   return message ? `${type}: ${message}` : type;
+}
+
+/**
+ * Whether a comparison's new value is a call's failure, which must not look like an addition. The
+ * value tells these from arguments of the same names, whose text would be in quotes.
+ */
+export function isNewFault({ name, after }: Field): boolean {
+  if (name === "status") return after === "failed" || after === "interrupted";
+  return name === "error" && /^[\w.]+: /.test(after ?? "");
 }
 
 /** Whether the model caught a tile's error: a call around it still returned. */

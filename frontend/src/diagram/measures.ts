@@ -79,6 +79,8 @@ export interface Share {
   /** Such as `426 GFLOPs`. */
   amount: string;
   copies: number;
+  /** Whether other cards count the same weights. */
+  isShared: boolean;
   /** What each copy has, if there are several. */
   each: string | null;
   whole: string;
@@ -91,6 +93,12 @@ export function percent(fraction: number): string {
   return fraction < SMALLEST_SHARE
     ? `<${PERCENT.format(SMALLEST_SHARE)}`
     : PERCENT.format(Math.round(fraction / SMALLEST_SHARE) * SMALLEST_SHARE);
+}
+
+/** From one total to another, such as `+3.4 MB (21.4%)`. */
+export function describeStep(old: number, now: number, spell: Scale["spell"]): string {
+  const step = Math.abs(now - old);
+  return `${now < old ? "−" : "+"}${spell(step)}${old > 0 ? ` (${percent(step / old)})` : ""}`;
 }
 
 export function shareOf(atlas: Atlas, tile: Tile, mode: Mode, view: Presentation): Share | null {
@@ -113,6 +121,7 @@ export function shareOf(atlas: Atlas, tile: Tile, mode: Mode, view: Presentation
     label: percent(amount / total) + remark,
     amount: spell(amount),
     copies,
+    isShared,
     each: copies > 1 ? (isWeight ? compact(own) : spell(own)) : null,
     whole,
   };

@@ -5,6 +5,7 @@ import { codeOf, Reading } from "../api/client";
 import { CaptureTools } from "../captures/CaptureTools";
 import { Heaviest } from "../captures/Heaviest";
 import { Keeping } from "../captures/Keeping";
+import { Stamp } from "../captures/Stamp";
 import { useCapture } from "../captures/useCapture";
 import { describeRecording, nameOf } from "../captures/wording";
 import { overlayOf } from "../diagram/measures";
@@ -12,7 +13,7 @@ import { filesOf } from "../diagram/selection";
 import { captureLink, capturesLink, modelLink } from "../links";
 import { ReviewChanges } from "../model/ReviewChanges";
 import { reviewSubject } from "../model/useModel";
-import { revisionLabel, splitTarget } from "../names";
+import { splitTarget } from "../names";
 import { CopyLink } from "../ui/CopyLink";
 import { Notice, Pending } from "../ui/Notice";
 import { Screen } from "../ui/Screen";
@@ -82,19 +83,23 @@ function Capture({ project, capture, atlas, culprit }: Opened & { project: strin
         <>
           <h1 title={capture.target}>{name}</h1>
           <span className="tag">Capture</span>
-          {commit && <code className="revision">{revisionLabel(commit)}</code>}
+          <Stamp capture={capture} />
         </>
       }
       actions={
         <>
           {target && (
             <Link
-              {...modelLink(project, { model: target, rev: commit ?? undefined })}
+              {...modelLink(project, { model: target, rev: commit ?? "HEAD" })}
               className="quiet-button shrinking"
-              title="This model, drawn from source"
+              title={
+                commit
+                  ? "This model, drawn from the commit that ran"
+                  : "This model at HEAD, which may not be the code that ran: an upload has no commit"
+              }
             >
               <FileCode size={14} aria-hidden />
-              <span>Source graph</span>
+              <span>{commit ? "Source graph" : "Source at HEAD"}</span>
             </Link>
           )}
           <Link

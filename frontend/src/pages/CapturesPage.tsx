@@ -6,7 +6,7 @@ import { Edition, Reading, useAnswer } from "../api/client";
 import { projectSourceQuery } from "../api/projects";
 import { CaptureRows } from "../captures/CaptureRows";
 import { CaptureIcon } from "../captures/CaptureSummary";
-import { type Choice, sidesOf, toggled } from "../captures/choice";
+import { type Choice, readChoices, sidesOf, toggled, writeChoices } from "../captures/choice";
 import { UploadButton, Uploads } from "../captures/Uploads";
 import { useUploads } from "../captures/useUploads";
 import { recordingCommand } from "../captures/wording";
@@ -43,7 +43,11 @@ function Captures({ project }: { project: string }) {
   const [edition, reread] = useReducer((count: number) => count + 1, 0);
   useEvery(REREAD_SECONDS, reread);
   const { uploads, add, dismiss } = useUploads(project, reread);
-  const [chosen, setChosen] = useState<Choice[]>(search.capture ? [{ id: search.capture }] : []);
+  const [chosen, setChosen] = useState(() => readChoices(search.capture));
+  function choose(next: Choice[]) {
+    setChosen(next);
+    update({ capture: writeChoices(next) });
+  }
   // The address follows a moment later, which would move the caret if the field waited for it.
   const [typed, setTyped] = useState<string>();
   const text = typed ?? search.q ?? "";
@@ -71,10 +75,10 @@ function Captures({ project }: { project: string }) {
           onDismiss={({ key }) => dismiss((each) => each.key === key)}
         />
         <div className="section-head" ref={head}>
-          <Comparing project={project} chosen={chosen} onClear={() => setChosen([])} />
+          <Comparing project={project} chosen={chosen} onClear={() => choose([])} />
           {model && (
             <Link
-              {...capturesLink(project, { q: search.q })}
+              {...capturesLink(project, { q: search.q, capture: search.capture })}
               className="button model-filter"
               aria-label={`Only ${splitTarget(model).name}. Show every model`}
               title={model}
@@ -99,9 +103,9 @@ function Captures({ project }: { project: string }) {
               <CaptureRows
                 filter={{ project, model, search: text.trim() }}
                 chosen={chosen.map(({ id }) => id)}
-                onChoose={(capture) => setChosen(toggled(chosen, capture))}
+                onChoose={(capture) => choose(toggled(chosen, capture))}
                 onDeleted={(id) => {
-                  setChosen(chosen.filter((each) => each.id !== id));
+                  choose(chosen.filter((each) => each.id !== id));
                   dismiss(({ stored }) => stored?.id === id);
                   reread();
                 }}

@@ -4,14 +4,14 @@ import { useMemo } from "react";
 import type { ListedCapture } from "../api/captures";
 import { Reading, useAnswer } from "../api/client";
 import { type Compared, compareCapturesQuery } from "../api/placements";
-import { describeRecording, nameOf } from "../captures/wording";
+import { describeRecording, describeStamp, nameOf, stampOf } from "../captures/wording";
 import { filesOf } from "../diagram/selection";
 import { captureLink, capturesLink, compareCapturesLink } from "../links";
-import { revisionLabel } from "../names";
 import { Counts, KeyHints, MODES, Modes, Steps } from "../review/Steps";
 import { comparisonAtlas } from "../runs/atlas";
 import { Conditions } from "../runs/Conditions";
-import { Differences, describeDifference, Totals } from "../runs/Differences";
+import { Differences, describeDifference } from "../runs/Differences";
+import { Totals } from "../runs/Totals";
 import { CopyLink } from "../ui/CopyLink";
 import { Pending } from "../ui/Notice";
 import { Screen } from "../ui/Screen";
@@ -156,14 +156,15 @@ function Comparison({ project, compared }: { project: string; compared: Compared
 
 function Side(props: { project: string; capture: ListedCapture; name: string }) {
   const { project, capture, name } = props;
-  const stored = `Stored ${new Date(capture.createdAt).toLocaleString()} by ${capture.author}`;
+  const when = new Date(capture.createdAt).toLocaleString();
+  const stored = `Stored ${when} by ${capture.author} (${describeStamp(capture)})`;
   return (
     <Link
       {...captureLink(project, capture.id)}
       className="revision"
       title={[capture.target, describeRecording(capture), stored].join("\n")}
     >
-      {[name, capture.commit && revisionLabel(capture.commit)].filter(Boolean).join(" · ")}
+      {name} · {stampOf(capture)}
     </Link>
   );
 }

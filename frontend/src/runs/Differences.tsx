@@ -1,48 +1,12 @@
-/** The sidebar of two captures: their totals, and the list of what differs. */
+/** The list of what differs between two captures. */
 
 import { useEffect, useRef } from "react";
-import type { CaptureComparison, Difference } from "../api/records";
+import type { Difference } from "../api/records";
 import { useCommands } from "../commands/registry";
 import { STATUS_LABELS } from "../diagram/face";
-import { byteSize, compact, describeField, plural } from "../names";
+import { describeField, plural } from "../names";
 import { OldNew } from "../ui/OldNew";
 import { StatusIcon } from "../ui/Status";
-
-const TOTALS = [
-  { name: "Parameters", key: "parameters", spell: compact },
-  { name: "FLOPs", key: "flops", spell: compact },
-  { name: "Activations", key: "activationBytes", spell: byteSize },
-] as const;
-
-export function Totals({ comparison: { before, after } }: { comparison: CaptureComparison }) {
-  return (
-    <section className="run-totals" aria-labelledby="totals">
-      <div className="pane-head">
-        <h2 id="totals">Totals</h2>
-      </div>
-      <dl className="facts">
-        {TOTALS.map(({ name, key, spell }) => {
-          const [old, now] = [before[key], after[key]];
-          const exact = (amount: number) => amount.toLocaleString("en");
-          // Rounding must not make a difference read as none.
-          const shown = spell(old) === spell(now) ? exact : spell;
-          return (
-            <div key={key}>
-              <dt>{name}</dt>
-              <dd title={[...new Set([old, now])].map(exact).join(" → ")}>
-                {old === now ? (
-                  spell(now)
-                ) : (
-                  <OldNew field={{ name, before: shown(old), after: shown(now) }} />
-                )}
-              </dd>
-            </div>
-          );
-        })}
-      </dl>
-    </section>
-  );
-}
 
 export function describeDifference({ title, message, fields, calls }: Difference): string {
   const count = calls.length > 1 ? [plural(calls.length, "call")] : [];

@@ -1,14 +1,22 @@
 import type { Compared } from "../api/placements";
-import type { Change, Difference } from "../api/records";
+import type { Change, Difference, Field } from "../api/records";
 import { Atlas } from "../diagram/atlas";
+import { isNewFault } from "../diagram/execution";
 import { withStableIds } from "../diagram/identities";
 
 export function comparisonAtlas({ before, after, compareCaptures }: Compared): Atlas {
   const { diagram, document } = compareCaptures;
   return new Atlas(withStableIds(diagram), document.differences.map(asChange), {
     sources: { ...before.graph.sources, ...after.graph.sources },
-    fields: document.differences.map(({ calls }) => calls.map(({ fields }) => fields)),
+    fields: document.differences.map(({ calls }) =>
+      calls.map(({ fields }) => withoutNewError(fields)),
+    ),
   });
+}
+
+/** A card and the inspector already have the error that their call raised. */
+function withoutNewError(fields: Field[]): Field[] {
+  return fields.filter((field) => !(field.name === "error" && !field.before && isNewFault(field)));
 }
 
 /** Cards and the inspector know changes. With no spans of its own, the code follows its tiles. */
@@ -17,7 +25,7 @@ function asChange({ status, title, message, fields, calls }: Difference): Change
     status,
     title,
     message,
-    fields,
+    fields: withoutNewError(fields),
     kind: calls[0]?.kind ?? "operation",
     type: "",
     reasons: [],

@@ -1,4 +1,5 @@
 import type { Field } from "../api/records";
+import { isNewFault } from "../diagram/execution";
 import { UNSET } from "../names";
 
 export function OldNew({ field }: { field: Field }) {
@@ -6,7 +7,11 @@ export function OldNew({ field }: { field: Field }) {
     <>
       {field.before === null ? <Unset /> : <del>{field.before}</del>}
       <span className="arrow"> → </span>
-      {field.after === null ? <Unset /> : <ins>{field.after}</ins>}
+      {field.after === null ? (
+        <Unset />
+      ) : (
+        <ins data-fault={isNewFault(field) || undefined}>{field.after}</ins>
+      )}
     </>
   );
 }

@@ -71,7 +71,10 @@ test("captures are dropped on the list, read, downloaded and deleted", async ({ 
   await expect(uploads).toHaveText([/Already stored/, /Stored/]);
   await expect(rows).toHaveText([/4x7.*Failed/, /4x8/]);
   for (const box of await page.getByRole("checkbox").all()) await box.check();
-  await expect(page.getByRole("link", { name: "Compare" })).toBeVisible();
+  await page.getByRole("link", { name: "Compare" }).click();
+  await expect(page.getByRole("banner")).toContainText(/First · [0-9a-f]{7}/);
+  await page.goBack();
+  await expect(page.getByRole("checkbox", { checked: true })).toHaveCount(2);
   expect(await violationsOn(page)).toEqual([]);
 
   await rows.first().click();
@@ -83,7 +86,11 @@ test("captures are dropped on the list, read, downloaded and deleted", async ({ 
     .click();
   await expect(page.getByRole("region", { name: "Heaviest by parameters" })).toBeVisible();
   expect(await violationsOn(page)).toEqual([]);
-  await button(page, "Delete Net").click();
+  const wide = page.viewportSize() ?? { width: 1280, height: 720 };
+  await page.setViewportSize({ ...wide, width: 420 });
+  await expect(page.getByRole("banner").getByRole("button").last()).toBeInViewport({ ratio: 1 });
+  await page.setViewportSize(wide);
+  await button(page, /^Delete Net, upload/).click();
   await page.getByRole("alertdialog").getByRole("button", { name: "Delete" }).click();
   await expect(rows).toHaveText([/4x8/]);
 

@@ -90,7 +90,7 @@ test("a review lies on a capture of either side, and the two are compared", asyn
   await page.getByRole("link", { name: "Compare both sides' captures" }).click();
   const conditions = page.getByRole("region", { name: "How the runs differ" });
   await expect(conditions).toContainText("2x4:float32 → 3x4:float32");
-  await expect(page.getByRole("region", { name: "Totals" })).toContainText("40 → 80");
+  await expect(page.getByRole("region", { name: "Totals" })).toContainText("40 → 80+40 (100%)");
   await expect(card(page, "fc")).toContainText("[2, 8] → [3, 16]");
   await expect(card(page, "Tanh")).toHaveAccessibleName(/Removed/);
   expect(await violationsOn(page)).toEqual([]);

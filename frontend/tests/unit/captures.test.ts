@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
 import { readSearch } from "../../src/address";
 import type { Execution, Link, Node, Port, Tile } from "../../src/api/records";
-import { sidesOf, toggled } from "../../src/captures/choice";
+import { readChoices, sidesOf, toggled, writeChoices } from "../../src/captures/choice";
 import { nameOf, recordingCommand } from "../../src/captures/wording";
 import { Atlas } from "../../src/diagram/atlas";
-import { isCaught } from "../../src/diagram/execution";
+import { isCaught, isNewFault } from "../../src/diagram/execution";
 import { faceOf } from "../../src/diagram/face";
-import { measuresOf, rank } from "../../src/diagram/measures";
+import { describeStep, measuresOf, rank } from "../../src/diagram/measures";
 import { pictureOf } from "../../src/diagram/picture";
 import { buildScene } from "../../src/diagram/scene";
 import { findTiles } from "../../src/diagram/search";
@@ -204,4 +204,24 @@ test("names and figures", () => {
     "flops",
     undefined,
   ]);
+});
+
+test("two chosen captures keep their sides in the address", () => {
+  const chosen = [
+    { id: "newer", createdAt: "2026-02-01" },
+    { id: "older", createdAt: "2026-01-01" },
+  ];
+  expect(sidesOf(readChoices(writeChoices(chosen)))).toEqual(["older", "newer"]);
+  expect(readChoices("a,a,,b,c")).toEqual([{ id: "a" }, { id: "b" }]);
+});
+
+test("a step between totals has its sign, its unit and its share of the old", () => {
+  expect(describeStep(4e9, 3e9, flopCount)).toBe("−1 GFLOPs (25%)");
+  expect(describeStep(0, 512, byteSize)).toBe("+512 B");
+});
+
+test("a new failure is told from an argument of the same name", () => {
+  const isFault = (name: string, after: string) => isNewFault({ name, before: null, after });
+  expect([isFault("status", "failed"), isFault("error", "KeyError: 'a'")]).toEqual([true, true]);
+  expect([isFault("status", "ran"), isFault("error", "'a: b'")]).toEqual([false, false]);
 });
