@@ -47,7 +47,7 @@ def _tree_lines(graph: Graph, diagram: Diagram) -> Iterator[Text]:
         if mismatch and mismatch.node == node.id:
             yield line((indent, "dim"), (f"✗ {mismatch.message}", "bold red"))
         if error := node.execution and node.execution.error:
-            yield line((indent, "dim"), (f"✗ {error.type}: {error.message}", "bold red"))
+            yield line((indent, "dim"), (f"✗ {error}", "bold red"))
 
     def branches(frame: Tile, indent: str) -> Iterator[Text]:
         yield from rejection(frame, indent)

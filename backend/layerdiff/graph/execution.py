@@ -28,6 +28,9 @@ class Failure(Record, frozen=True):
     span: Span
     """The model's own line that raised it, or that called torch."""
 
+    def __str__(self) -> str:
+        return f"{self.type}: {self.message}" if self.message else self.type
+
 
 class Execution(Record, frozen=True, kw_only=True):
     """One recorded call."""

@@ -103,8 +103,7 @@ def read_capture_file(settings: ServiceSettings, order: Order, finished: Finishe
         raise type(failure)("; ".join([problem, *hints[:1]])) from None
     for node in capture.nodes:
         if node.id == capture.run.failed_node and node.execution and node.execution.error:
-            error = node.execution.error
-            _blame_limit(settings, order, clip(f"{error.type}: {error.message}", _MESSAGE_LENGTH))
+            _blame_limit(settings, order, clip(str(node.execution.error), _MESSAGE_LENGTH))
     return msgspec.json.encode(capture)
 
 

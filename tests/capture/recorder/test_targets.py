@@ -84,6 +84,15 @@ def test_a_model_without_its_weights_is_recorded_as_with_them(init, result, devi
     assert summary(weightless) == summary(capture("cpu", init, result))
 
 
+def test_lazy_layers_take_their_sizes_on_meta(capture):
+    init = "self.lazy = nn.Sequential(nn.LazyBatchNorm1d(), nn.LazyLinear(3))"
+
+    weightless = capture("meta", init, "self.lazy(x)")
+
+    assert weightless.complete, weightless.notes
+    assert weightless.weights == capture("cpu", init, "self.lazy(x)").weights
+
+
 def test_a_real_model_is_left_real_under_a_fake_mode():
     model = nn.Sequential(nn.Linear(4, 4))
     weight = model[0].weight.clone()

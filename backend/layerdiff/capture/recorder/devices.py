@@ -76,8 +76,12 @@ def place_on(model: nn.Module, device: str) -> AbstractContextManager[object]:
         for module in modules
         for table in (module._parameters, module._buffers, vars(module))
         for name, value in table.items()
-        if isinstance(value, torch.Tensor) and not is_lazy(value)
+        if isinstance(value, torch.Tensor)
     ]
+    for table, name, value in entries:
+        if is_lazy(value) and device == "meta":
+            table[name] = type(value)(value.requires_grad, device=device, dtype=value.dtype)
+    entries = [entry for entry in entries if not is_lazy(entry[2])]
     # A real tensor in a list stays real, as it would stay behind when the model moves to a GPU.
     tensors = [value for _, _, value in entries] + [each for each in loose if each.is_meta]
     moved = {}

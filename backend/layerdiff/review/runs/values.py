@@ -53,7 +53,7 @@ def status_fields(before: Node, after: Node) -> list[Field]:
 
 def error_fields(before: Node | None, after: Node | None) -> list[Field]:
     errors = (execution_of(node).error if node else None for node in (before, after))
-    old, new = (f"{error.type}: {error.message}" if error else None for error in errors)
+    old, new = (str(error) if error else None for error in errors)
     return [Field("error", old, new)] if old != new else []
 
 
