@@ -114,6 +114,8 @@ export function faceOf(
   const fields = changes
     .filter((change) => showsValues(atlas, tile, change))
     .flatMap((change) => change.fields)
+    // A line may have new inputs in only some of its calls, as in all rounds of a loop but one.
+    .filter(({ name }) => !(atlas.placed && name === "inputs"))
     // One side alone needs only its arguments: the card already has its type and its conditions.
     .filter(({ name }) => mode === "diff" || Object.hasOwn(node.arguments, name));
   const guards = [
@@ -127,6 +129,7 @@ export function faceOf(
   const amount = execution && share && share.amount + (share.each ? ` · ${share.each} each` : "");
   const isWeighed = amount && presentation.overlay === "parameters";
   const summary = summaryOf(atlas, tile, mode, presentation);
+  const label = status && statusLabel(status, atlas.placed ? [] : changes);
   return {
     node,
     title: isFolded ? rangeOf(node.title, nodeOf(run.at(-1) ?? tile, mode).title) : node.title,
@@ -166,7 +169,7 @@ export function faceOf(
     error: execution?.error ? wrapWords(describeFailure(execution.error), MOST_ERROR_LINES) : [],
     isUnreached: changes.length > 0 && changes.every((change) => change.reached === false),
     status,
-    label: status && statusLabel(status, changes) + (status === "unresolved" ? loneSide(tile) : ""),
+    label: label && label + (status === "unresolved" ? loneSide(tile) : ""),
     fields: fields.slice(0, MOST_FIELDS).map((field) => ({ ...field, stacked: isTooWide(field) })),
     moreFields: Math.max(fields.length - MOST_FIELDS, 0),
     within: mode === "diff" && !open ? atlas.tallyWithin(tile) : [],

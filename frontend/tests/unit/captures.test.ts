@@ -13,7 +13,7 @@ import { findTiles } from "../../src/diagram/search";
 import { filesOf, placesOf } from "../../src/diagram/selection";
 import { layOut } from "../../src/layout/layout";
 import { byteSize, flopCount, shapeLabel } from "../../src/names";
-import { link, showing, span, tile } from "./diagrams";
+import { change, link, showing, span, tile } from "./diagrams";
 
 function port(name: string, shape = [2, 8], dtype = "torch.float32"): Port {
   return { name, shape, dtype };
@@ -106,6 +106,21 @@ test("rows are numbered from zero, and have a dtype only where it tells somethin
   expect(rows("cast")).toEqual(["IN [2, 8] float32 input", "OUT [2, 8] int8 out"]);
   expect(rows("x")).toEqual(["OUT [2, 8] float32 out"]);
   expect(face("add").caption).toBe("Linear · call 2 of 3");
+});
+
+test("a review does not say of one call that its inputs changed with those of its line", () => {
+  const fields = [
+    { name: "eps", before: "1e-05", after: "1e-06" },
+    { name: "inputs", before: "block", after: "Clamp" },
+  ];
+  const tiles = [frame("root"), { ...call("norm"), status: "modified" as const }];
+  const atlas = new Atlas(
+    { tiles, links: [], changeTiles: [["norm"]], unfolded: null },
+    [change("modified", { reasons: ["arguments", "inputs"], fields })],
+    { placed: { side: "after", reasons: [""] } },
+  );
+  const face = faceOf(atlas, at(atlas, "norm"), "diff", showing());
+  expect([face.label, face.fields.map(({ name }) => name)]).toEqual(["Modified", ["eps"]]);
 });
 
 test("many tensors from one block share a line into a card", () => {
