@@ -4,7 +4,7 @@ import json
 import os
 import uuid
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from typing import Any
 
 import psycopg
@@ -19,6 +19,7 @@ from layerdiff.portal.pool import Pool
 from layerdiff.portal.portal import Portal
 from layerdiff.portal.registry import add_folder, find_project
 from layerdiff.portal.settings import Settings
+from layerdiff.store.database import Store
 from layerdiff.store.tables import all_tables
 from layerdiff.store.tables.accounts import CredentialKind, MembershipRow, Role, UserRow
 
@@ -60,20 +61,35 @@ def pytest_collection_modifyitems(items: list[pytest.Function]) -> None:
             item.add_marker(pytest.mark.store)
 
 
+@contextmanager
+def new_database(server: str, template: str = "template1") -> Iterator[str]:
+    name = f"test_{uuid.uuid4().hex}"
+    with psycopg.connect(server, autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
+        yield make_url(server).set(database=name).render_as_string(hide_password=False)
+        connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture(scope="session")
+def migrated_database() -> Iterator[str]:
+    """Copying its tables takes a fraction of the time that migrating does."""
+    with new_database(os.environ["LAYERDIFF_TEST_POSTGRES"]) as url:
+        Store(url).close()
+        yield make_url(url).database
+
+
 @pytest.fixture
-def database_url(monkeypatch) -> Iterator[str | None]:
+def database_url(request, monkeypatch) -> Iterator[str | None]:
     """None stands for the embedded store. Commands that a test starts inherit it."""
     server = os.environ.get("LAYERDIFF_TEST_POSTGRES")
     if server is None:
         yield None
         return
-    name = f"test_{uuid.uuid4().hex}"
-    url = make_url(server).set(database=name).render_as_string(hide_password=False)
-    monkeypatch.setenv("LAYERDIFF_DATABASE_URL", url)
-    with psycopg.connect(server, autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
+    needs_tables = "portal" in request.fixturenames
+    templates = [request.getfixturevalue("migrated_database")] if needs_tables else []
+    with new_database(server, *templates) as url:
+        monkeypatch.setenv("LAYERDIFF_DATABASE_URL", url)
         yield url
-        connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 @pytest.fixture
