@@ -66,7 +66,7 @@ test("captures are dropped on the list, read, downloaded and deleted", async ({ 
   await page.getByRole("main").dispatchEvent("drop", { dataTransfer });
   await expect(uploads).toHaveText([/cut short/, /Stored/]);
   const choosing = page.waitForEvent("filechooser");
-  await button(page, "Upload").click();
+  await button(page, /^Upload$/).click();
   await (await choosing).setFiles([good, failing]);
   await expect(uploads).toHaveText([/Already stored/, /Stored/]);
   await expect(rows).toHaveText([/4x7.*Failed/, /4x8/]);
