@@ -25,7 +25,16 @@ test: build _torch _bubblewrap _chromium
 test-postgres *arguments: _python _torch _bubblewrap _postgres
     tests/support/with-postgres pytest --quiet --numprocesses auto --dist worksteal -m store "$@"
 
-# Measure on real code: libraries, replay, accounting, weights, exports, captures or canvas
+# Install from a wheel and from a git URL, see a review in a browser, and run the CI jobs
+test-install *arguments: _python _chromium
+    pytest -ra tests/infra/install "$@"
+
+# Build the images, and run the Compose files on them. It needs root; see docs/containers.md
+[no-exit-message]
+test-images *arguments: _python _node
+    tests/infra/images/with-engine pytest -ra tests/infra/images "$@"
+
+# Measure speed and accuracy; without arguments, the speed figures
 [no-cd, no-exit-message]
 bench *arguments: _python
     if [ "${1-}" = canvas ]; then just --justfile {{ quote(justfile()) }} _chromium; fi
@@ -80,6 +89,10 @@ build: _python _node
         cd frontend && npm run --silent build -- --logLevel error
     fi
 
+# Build an sdist, and from it a wheel that holds the Canvas, into dist/
+wheel:
+    uv build --clear --build-constraints requirements.txt
+
 # Pin the dependencies of pyproject.toml in requirements.txt; `--upgrade` moves them on
 lock *arguments:
     uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 \
@@ -90,7 +103,9 @@ _python:
     set -e
     wanted=$(cat requirements.txt pyproject.toml | cksum)
     if [ "$(cat .venv/.python-installed 2>/dev/null)" != "$wanted" ]; then
-        uv pip install --quiet --requirements requirements.txt --editable .
+        # Where PYTHONDONTWRITEBYTECODE is set, the command would compile its imports at each start.
+        uv pip install --quiet --compile-bytecode --requirements requirements.txt --editable .
+        python -m compileall -q backend
         echo "$wanted" >.venv/.python-installed
     fi
 

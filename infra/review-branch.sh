@@ -12,6 +12,6 @@ trap 'rm -r "$venv"' EXIT
 
 # -P keeps the branch under review, which is the current folder, off the import path.
 python3 -P -m venv "$venv"
-"$venv/bin/pip" install --quiet --disable-pip-version-check \
+LAYERDIFF_BUILD_CANVAS=false "$venv/bin/pip" install --quiet --disable-pip-version-check \
     --constraint "$source/requirements.txt" "$source"
 "$venv/bin/layerdiff" review --branch "$base" --fail-on "${FAIL_ON:-change}" "$@"
