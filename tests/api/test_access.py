@@ -100,6 +100,7 @@ ALLOWED = {name: callers for callers, names in AUDIENCES for name in names.split
 ROUTES = {
     "/graphql": ("POST", "/graphql", 400),
     "/healthz": ("GET", "/healthz", 200),
+    "/readyz": ("GET", "/readyz", 200),
     "/": ("GET", "/", 200),
     "/{address}": ("GET", "/p/nets", 200),
     "/assets/{file_path}": ("GET", "/assets/app.js", 200),
@@ -111,6 +112,7 @@ ROUTES = {
 GUARDED_ROUTES = {
     "/captures/{project}": ("POST", "/captures/nets", EDITORS),
     "/captures/{project}/{capture}": ("GET", "/captures/nets/x", VIEWERS),
+    "/metrics": ("GET", "/metrics", PORTAL_ADMINS),
 }
 
 DENIALS = {"UNAUTHENTICATED", "FORBIDDEN", "UNKNOWN_PROJECT"}
@@ -214,7 +216,8 @@ def test_routes_tell_nobody_outside_their_audience_more_than_a_stranger(
         public = team.stranger().request(method, address, follow_redirects=False)
         assert (own.status_code, own.text) == (status, public.text), address
     for method, address, audience in GUARDED_ROUTES.values():
-        code = become().request(method, address).json()["code"]
+        response = become().request(method, address)
+        code = None if response.is_success else response.json()["code"]
         assert (code in DENIALS) == (caller not in audience), address
 
 
@@ -236,7 +239,8 @@ def test_a_field_with_no_rule_is_denied_even_to_the_owner():
             return "leaked"
 
     unruled = strawberry.Schema(guarded("Query", "", Forgotten))
-    context = SimpleNamespace(caller=OWNER)
+    context = SimpleNamespace(caller=OWNER, is_writing=False, fields=set())
+    context.connection = SimpleNamespace(scope={"state": {}})
     result = asyncio.run(unruled.execute("{ secret }", context_value=context))
     assert (result.data, result.errors[0].original_error.code) == (None, "FORBIDDEN")
 

@@ -3,11 +3,10 @@
 import pytest
 from graphql import build_schema
 
-from layerdiff.api.admission import Throttle
 from layerdiff.api.schema import schema
+from layerdiff.api.throttle import Throttle
 from layerdiff.portal import registry
 from layerdiff.portal.pool import Pool
-from layerdiff.portal.portal import Portal
 from layerdiff.portal.registry import add_folder
 from layerdiff.snapshots.repository import Repository
 from tests.conftest import NET, WIDER_NET, Checkout
@@ -175,11 +174,6 @@ def test_factories_are_listed_with_their_class(client, nets):
     assert client.answer('{ factories(project: "nets") { target name builds span { line } } }') == [
         {"target": "zoo.py:tiny()", "name": "tiny", "builds": "model.py:Net", "span": {"line": 2}}
     ]
-
-
-def test_an_answer_larger_than_the_cache_is_still_given(client, portal, pool):
-    client.app.state.portal = Portal(portal.settings, pool, cache_bytes=1)
-    assert client.answer('{ models(project: "nets", rev: "HEAD") { format } }') == {"format": 1}
 
 
 @pytest.mark.parametrize(

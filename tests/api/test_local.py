@@ -146,7 +146,7 @@ def test_a_digest_names_the_reviewed_files_after_they_change(client, nets, porta
     assert widths(client.answer(MODEL_DIFF, head=reviewed)["model"]) == ("16", "5")
     assert client.answer(SOURCE, rev=reviewed) == {"text": net(5)}
 
-    portal.readings = Readings()
+    portal.readings = Readings(2**20)
     assert client.error(SOURCE, rev=reviewed)[0] == "STALE_SNAPSHOT"
     save(5)
     assert client.answer(SOURCE, rev=reviewed) == {"text": net(5)}

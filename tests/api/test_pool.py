@@ -9,7 +9,7 @@ from layerdiff.portal.refusals import DeadlineExceeded, WorkerCrashed
 
 
 def test_a_runaway_job_is_stopped_and_its_worker_replaced():
-    pool = Pool(deadline=1, workers=1)
+    pool = Pool(workers=1, deadline=1)
     try:
         worker = asyncio.run(pool.run(os.getpid))
         with pytest.raises(DeadlineExceeded, match="1 seconds"):

@@ -65,7 +65,7 @@ def test_a_stalled_project_holds_up_only_itself_and_a_stop_hands_it_on(
     forge.intercept = stall
     add_remote("slow")
     # Far too long for a takeover to be what hands the job on.
-    first = start_worker(3600)
+    first = start_worker(3600, LAYERDIFF_GRACE_SECONDS="0")
     until(stall.has_begun.is_set)
     client.answer(REFRESH)
     add_remote("quick")

@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 from msgspec.structs import replace
 
+from layerdiff.forges.rest import Memory
 from layerdiff.jobs.polling import poll_remotes
 from layerdiff.portal.refusals import DeadlineExceeded
 from layerdiff.pulls import bot
@@ -216,7 +217,7 @@ def test_every_worker_obeys_a_rate_limit(forge, portal, client, poll):
     poll()
     assert "rate limit" in client.answer(PROBLEM)["problem"]
     forge.requests.clear()
-    portal.forge_memory.quiet_until.clear()  # As in another process.
+    portal.forge_memory = Memory()  # As in another process.
     poll()
     assert not any(request.path.startswith("/api/") for request in forge.requests)
 

@@ -31,7 +31,7 @@ class Client(TestClient):
         # httpx's own encoder cannot write a lone surrogate, which an editor's buffer may hold.
         body = json.dumps({"query": query, "variables": variables})
         response = self.post("/graphql", content=body, headers={"Content-Type": "application/json"})
-        assert response.status_code in (200, 429), response.text
+        assert response.status_code in (200, 429, 503), response.text
         return response.json()
 
     def answer(self, query: str, **variables: object) -> Any:
@@ -49,7 +49,7 @@ class Client(TestClient):
 @pytest.fixture(scope="session")
 def pool() -> Iterator[Pool]:
     """Shared, because starting a worker costs more than most tests."""
-    pool = Pool(workers=1)
+    pool = Pool(workers=1, deadline=120, queue_length=64)
     yield pool
     pool.close()
 

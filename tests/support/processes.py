@@ -45,10 +45,10 @@ def serve(executable, tmp_path, database_url):
 def start_worker(settings):
     workers: list[subprocess.Popen[str]] = []
 
-    def start(takeover_seconds: int) -> subprocess.Popen[str]:
+    def start(takeover_seconds: int, *arguments: str, **variables: str) -> subprocess.Popen[str]:
         worker = subprocess.Popen(
-            [sys.executable, "-m", "layerdiff", "worker", "--data", settings.data],
-            env=os.environ | {"LAYERDIFF_TAKEOVER_SECONDS": str(takeover_seconds)},
+            [sys.executable, "-m", "layerdiff", "worker", "--data", settings.data, *arguments],
+            env=os.environ | variables | {"LAYERDIFF_TAKEOVER_SECONDS": str(takeover_seconds)},
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             text=True,

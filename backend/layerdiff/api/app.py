@@ -1,22 +1,29 @@
-"""The routes: GraphQL, a health check, and the Canvas for everything else."""
+"""The routes: GraphQL, probes, and the Canvas for everything else."""
 
 import asyncio
 import logging
 from pathlib import Path
 from typing import Any
 
-from litestar import Litestar, MediaType, Request, Response, get, route
-from litestar.datastructures import CacheControlHeader, MutableScopeHeaders, State
+from litestar import Litestar, MediaType, Request, Response, Router, route
+from litestar.datastructures import CacheControlHeader, State
 from litestar.exceptions import HTTPException
+from litestar.handlers import BaseRouteHandler
 from litestar.static_files import create_static_files_router
-from litestar.types import Message, Scope
+from litestar.types import Scope
 
-from layerdiff.api import sign_on, transfers, webhooks
-from layerdiff.api.admission import Throttle
+from layerdiff.api import probes, sign_on, transfers, webhooks
+from layerdiff.api.compression import Compression, allow_compression
+from layerdiff.api.context import Connection
 from layerdiff.api.endpoint import GraphQL
 from layerdiff.api.guards import guard_route
+from layerdiff.api.headers import secure
 from layerdiff.api.origins import guard_origin
+from layerdiff.api.statuses import REFUSALS
+from layerdiff.api.throttle import Throttle
 from layerdiff.errors import Refusal
+from layerdiff.operations.requests import observe
+from layerdiff.portal.health import Health
 from layerdiff.portal.portal import Portal
 
 CANVAS = Path(__file__).with_name("canvas")
@@ -25,28 +32,7 @@ CANVAS_MISSING = "The Canvas is not built. Run `./just build` in Layerdiff's che
 MAX_BODY_BYTES = 16 * 1024 * 1024
 """Room for the most text that overlays may hold, escaped as JSON."""
 
-CONTENT_SECURITY_POLICY = "; ".join(
-    [
-        "default-src 'self'",
-        # The editor writes its own style sheet, and an exported picture carries its styles.
-        "style-src 'self' 'unsafe-inline'",
-        # A PNG is drawn from an SVG in memory, which holds its fonts.
-        "img-src 'self' blob: data:",
-        "font-src 'self' data:",
-        "object-src 'none'",
-        "base-uri 'none'",
-        "form-action 'self'",
-        "frame-ancestors 'none'",
-    ]
-)
-"""The Canvas shows text from repositories, so the browser is told to trust no other host."""
-
 _log = logging.getLogger(__name__)
-
-
-@get("/healthz", media_type=MediaType.TEXT)
-async def _health() -> str:
-    return "ok"
 
 
 @route(
@@ -63,14 +49,8 @@ async def _page(request: Request[Any, Any, State]) -> Response[str]:
     return Response(page, media_type=MediaType.HTML)
 
 
-async def _secure(message: Message, _: Scope) -> None:
-    """Static files get no `response_headers`, and a worker obeys the policy of its own script."""
-    if message["type"] == "http.response.start":
-        headers = MutableScopeHeaders.from_message(message)
-        headers["X-Content-Type-Options"] = "nosniff"
-        # An address may hold a share link or an invitation.
-        headers["Referrer-Policy"] = "same-origin"
-        headers["Content-Security-Policy"] = CONTENT_SECURITY_POLICY
+async def _compressible(connection: Connection, _: BaseRouteHandler) -> None:
+    allow_compression(connection.scope)
 
 
 async def _log_fault(error: Exception, scope: Scope) -> None:
@@ -84,14 +64,20 @@ def create_app(portal: Portal, canvas: Path = CANVAS) -> Litestar:
         [canvas / "assets"],
         # The name of each asset holds a hash of its content.
         cache_control=CacheControlHeader(max_age=365 * 24 * 3600, immutable=True),
+        guards=[_compressible],
     )
-    return Litestar(
-        [GraphQL, _health, sign_on.callback, webhooks.receive, transfers.routes, assets, _page],
+    metrics = Router("/", route_handlers=[probes.metrics], exception_handlers=REFUSALS)
+    operations = probes.health, probes.readiness, metrics
+    state = {"portal": portal, "canvas": canvas, "throttle": Throttle(), "health": Health(portal)}
+    app = Litestar(
+        [GraphQL, *operations, sign_on.callback, webhooks.receive, transfers.routes, assets, _page],
         guards=[guard_origin, guard_route],
-        state=State({"portal": portal, "canvas": canvas, "throttle": Throttle()}),
-        before_send=[_secure],
+        state=State(state),
+        before_send=[secure],
         after_exception=[_log_fault],
         request_max_body_size=MAX_BODY_BYTES,
         openapi_config=None,
         logging_config=None,
     )
+    app.asgi_handler = Compression(app.asgi_handler)
+    return observe(app)

@@ -20,6 +20,10 @@ Connection: TypeAlias = ASGIConnection[Any, Any, Any, Any]
 class Context(BaseContext):
     caller: Caller = Caller()
     """A stranger until an operation starts."""
+    fields: frozenset[str] = frozenset()
+    """The root fields that have been reached."""
+    is_writing: bool = False
+    """Whether one of them is a mutation."""
 
     @property
     def connection(self) -> Connection:

@@ -1,15 +1,17 @@
 """GraphQL over HTTP and WebSockets."""
 
+import asyncio
 import json
 from typing import Any
 
 import msgspec
-from litestar import Request
+from litestar import Request, Response
 from litestar.datastructures import State
 from strawberry.litestar import make_graphql_controller
 
 from layerdiff.api.context import Context
 from layerdiff.api.schema import schema
+from layerdiff.operations.requests import CLIENT_LEFT
 
 
 async def _context() -> Context:
@@ -36,8 +38,20 @@ class GraphQL(_Controller):  # type: ignore[misc]
     async def execute_request(
         self, request: Request[Any, Any, State], context: Context, root_value: None
     ) -> object:
+        """A query ends when its client leaves, and so gives up its place in the pool's queue."""
         request.state.response = context.response
-        return await super().execute_request(request, context, root_value)
+        await request.body()
+        answering = asyncio.create_task(super().execute_request(request, context, root_value))
+        # After the body, the only message is that the client has gone.
+        leaving = asyncio.ensure_future(request.receive())
+        try:
+            await asyncio.wait([answering, leaving], return_when=asyncio.FIRST_COMPLETED)
+            if answering.done() or context.is_writing:
+                return await answering
+            return Response(b"", status_code=CLIENT_LEFT)
+        finally:
+            leaving.cancel()
+            answering.cancel()
 
     async def get_sub_response(self, request: Request[Any, Any, State]) -> object:
         """Strawberry keeps it on the controller, where two requests could swap their cookies."""

@@ -6,8 +6,14 @@ import strawberry
 from graphql import GraphQLError
 from strawberry.types import ExecutionContext
 
-from layerdiff.api.admission import RateLimited
+from layerdiff.api.context import Context
+from layerdiff.api.statuses import status_of
 from layerdiff.errors import Refusal
+from layerdiff.operations import metrics
+from layerdiff.operations.context import current_id
+from layerdiff.operations.faults import Fault
+from layerdiff.operations.requests import note
+from layerdiff.portal.refusals import TryLater
 
 _log = logging.getLogger(__name__)
 
@@ -30,13 +36,21 @@ class Schema(strawberry.Schema):
             elif _is_fault(error):
                 # Not the error itself, which quotes the query, and so a password or a token.
                 _log.error("%s failed", error.path or "an operation", exc_info=cause or error)
-                error.message = "Layerdiff failed unexpectedly. The server's log has the details."
-                error.extensions = {"code": "INTERNAL"}
+                error.message = str(Fault.masked())
+                error.extensions = {"code": Fault.code, "requestId": current_id()}
             else:
                 error.extensions = {"code": "BAD_QUERY"}
             # It may repeat an argument that is not valid Unicode.
             error.message = error.message.encode(errors="backslashreplace").decode()
-            if isinstance(cause, RateLimited) and execution_context:
-                if response := execution_context.context.response:
-                    response.status_code = 429
-                    response.set_header("Retry-After", str(cause.seconds))
+            if isinstance(cause, TryLater):
+                error.extensions["retryAfter"] = cause.seconds
+            metrics.GRAPHQL_ERRORS.labels(error.extensions["code"]).inc()
+            if execution_context:
+                _tell_transport(execution_context.context, error.extensions["code"], cause)
+
+
+def _tell_transport(context: Context, code: str, cause: Exception | None) -> None:
+    note(context.connection.scope, error=code)
+    if isinstance(cause, TryLater) and context.response:
+        context.response.status_code = status_of(cause)
+        context.response.set_header("Retry-After", str(cause.seconds))

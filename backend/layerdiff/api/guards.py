@@ -12,7 +12,9 @@ from strawberry.types import get_object_definition
 from strawberry.utils.str_converters import to_camel_case
 
 from layerdiff.api.admission import admit
-from layerdiff.api.context import Connection, Info, identify_caller
+from layerdiff.api.context import Connection, Info, identify_caller, portal_of
+from layerdiff.api.noting import Noting
+from layerdiff.api.probes import holds_token
 from layerdiff.api.rules import FIELDS, ROUTES, Rule, require
 from layerdiff.errors import Refusal
 from layerdiff.portal.refusals import Forbidden
@@ -20,6 +22,9 @@ from layerdiff.portal.refusals import Forbidden
 
 async def guard_route(connection: Connection, _: BaseRouteHandler) -> None:
     rule = ROUTES.get(connection.scope["path_template"] or "/")
+    token = portal_of(connection).settings.metrics_token
+    if rule is Rule.MONITOR and token and holds_token(connection, token):
+        return
     if rule is not Rule.ANYONE:
         try:
             connection.state.caller = caller = await admit(connection)
@@ -34,10 +39,12 @@ def guarded(name: str, description: str, *parts: type) -> type:
     definition = get_object_definition(root, strict=True)
     definition.description = description
     for field in definition.fields:
-        rule = FIELDS.get(f"{name}.{field.graphql_name or to_camel_case(field.python_name)}")
+        label = f"{name}.{field.graphql_name or to_camel_case(field.python_name)}"
+        rule = FIELDS.get(label)
         # `project(name:)` is the one field that calls its project something else.
         subject = "name" if field.python_name == "project" else "project"
         field.extensions.append(_Guard(rule, subject, field.is_subscription, name == "Mutation"))
+        field.extensions.append(Noting(label, rule, name == "Mutation"))
     return root
 
 

@@ -17,6 +17,8 @@ class Rule(Enum):
     """A member's own session, so that a leaked token cannot make more credentials."""
     PORTAL_ADMIN = auto()
     PORTAL_ADMIN_IN_BROWSER = auto()
+    MONITOR = auto()
+    """An admin of the portal, or whoever has the metrics token, which `guard_route` checks."""
     # The rest are about the project that the field's `project` argument names.
     VIEWER_OR_GUEST = auto()
     """A guest's answers come from the link, never from the project."""
@@ -123,6 +125,8 @@ FIELDS: dict[str, Rule] = {
 ROUTES: dict[str, Rule] = {
     "/graphql": Rule.ANYONE,  # Each field has its own rule.
     "/healthz": Rule.ANYONE,
+    "/readyz": Rule.ANYONE,
+    "/metrics": Rule.MONITOR,
     "/webhooks/{webhook}": Rule.ANYONE,  # A delivery is signed.
     "/auth/oidc/callback": Rule.ANYONE,
     "/captures/{project}": Rule.EDITOR,
@@ -132,6 +136,9 @@ ROUTES: dict[str, Rule] = {
     "/{address}": Rule.ANYONE,
     "/assets/{file_path}": Rule.ANYONE,
 }
+
+WITHOUT_CREDENTIALS = {Rule.GUEST, Rule.VIEWER_OR_GUEST, Rule.VIEWER}
+"""No query with one of these rules gives a token, a link or a secret."""
 
 _ROLES = {
     Rule.VIEWER_OR_GUEST: Role.VIEWER,
@@ -164,7 +171,7 @@ def require(rule: Rule | None, caller: Caller, project: str | None = None) -> No
         require(_IN_BROWSER[rule], caller, project)
         if caller.session_id is None:
             raise Forbidden("this needs a sign-in with a password or single sign-on")
-    elif rule is Rule.PORTAL_ADMIN and not caller.is_admin:
+    elif rule in (Rule.PORTAL_ADMIN, Rule.MONITOR) and not caller.is_admin:
         raise Forbidden("this needs an admin of the portal")
     elif needed := _ROLES.get(rule):
         role = None if project is None else caller.role_in(project)

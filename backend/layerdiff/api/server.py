@@ -1,12 +1,11 @@
 """Listens, and runs the portal until it is told to stop."""
 
-import signal
 import socket
-import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
 from layerdiff.api.app import create_app
+from layerdiff.operations.stopping import Stop
 from layerdiff.portal.computations import prepare_worker
 from layerdiff.portal.pool import Pool
 from layerdiff.portal.portal import Portal
@@ -21,13 +20,15 @@ _MAX_MESSAGE_BYTES = 64 * 1024
 
 @contextmanager
 def opened(settings: Settings) -> Iterator[Portal]:
-    # Uvicorn raises the signal again once it has stopped. An exit still closes the pool.
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    with closing(Pool(prepare=prepare_worker)) as pool:
-        portal = Portal(settings, pool)
+    stop = Stop(settings.grace_seconds, settings.drain_seconds)
+    stop.exit_on_sigterm()
+    size = settings.pool_size, settings.deadline_seconds, settings.queue_length
+    with closing(Pool(*size, prepare=prepare_worker)) as pool:
+        portal = Portal(settings, pool, stop)
         with closing(portal.store):
             yield portal
 
 
 def run(listener: socket.socket, portal: Portal) -> None:
-    serve(create_app(portal), listener, ws="websockets-sansio", ws_max_size=_MAX_MESSAGE_BYTES)
+    app = create_app(portal)
+    serve(app, listener, portal.stop, ws="websockets-sansio", ws_max_size=_MAX_MESSAGE_BYTES)

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from limits import RateLimitItemPerMinute
 from litestar import MediaType, Request, Response, post
 from litestar.datastructures import State
 from sqlalchemy.orm import Session
 
-from layerdiff.api.admission import RateLimited, address_of, throttle_of
+from layerdiff.api.admission import address_of, throttle_of
 from layerdiff.api.context import portal_of
+from layerdiff.api.throttle import Limit, RateLimited
 from layerdiff.errors import Refusal
 from layerdiff.jobs.pulls import react
 from layerdiff.pulls.webhooks import accept
@@ -26,8 +26,8 @@ async def receive(request: Request[Any, Any, State]) -> Response[str]:
         react(session, *accept(session, portal.keys, webhook, request.headers, body))
 
     try:
-        limit = RateLimitItemPerMinute(portal.settings.requests_per_minute)
-        throttle_of(request).count(limit, "deliveries", address_of(request))
+        limit = Limit("deliveries", portal.settings.requests_per_minute)
+        throttle_of(request).count(limit, address_of(request))
         await portal.store.run(take, await request.body())
     except RateLimited as refusal:
         return Response(

@@ -1,14 +1,11 @@
 """The commands that run a portal. They import it only when they run."""
 
-import signal
-import sys
 from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter, validators
 
-from layerdiff.cli.printing import complain
 from layerdiff.cli.sides import local_folder
 from layerdiff.errors import Refusal
 from layerdiff.export.phrases import inert
@@ -68,10 +65,11 @@ def serve(
     from layerdiff.api.app import CANVAS, CANVAS_MISSING
     from layerdiff.api.origins import host_name
     from layerdiff.cli.sign_in import prepare_sign_in
-    from layerdiff.jobs.worker import working
+    from layerdiff.jobs.worker import keep_sweeping, working
     from layerdiff.portal.loopback import is_loopback
     from layerdiff.portal.settings import read_settings
 
+    _begin()
     folders = [local_folder(each) for each in repo]
     settings = read_settings(data=data, database_url=database_url, public_url=public_url)
     hosts = (host, host_name(settings.public_url) if settings.public_url else host)
@@ -80,26 +78,52 @@ def serve(
     with server.listen(host, port) as listener, server.opened(settings) as portal:
         names = inert(", ".join(_add_projects(portal, folders))) or "Layerdiff"
         if not (CANVAS / "index.html").exists():
-            complain(CANVAS_MISSING)
+            _warn(CANVAS_MISSING)
         print(f"Serving {names} at {server.address_of(listener)}", flush=True)
         prepare_sign_in(portal, server.address_of(listener))
-        portal.mirrors.sweep()
-        with nullcontext() if no_worker else working(settings):
+        if no_worker:
+            keep_sweeping(portal)
+        with nullcontext() if no_worker else working(settings, portal.stop):
             server.run(listener, portal)
 
 
 def worker(
-    *, data: Data = None, database_url: Database = None, public_url: PublicUrl = None
+    *,
+    host: str = "127.0.0.1",
+    port: Port | None = None,
+    data: Data = None,
+    database_url: Database = None,
+    public_url: PublicUrl = None,
 ) -> None:
-    """Run a portal's jobs, such as fetching. Any number of workers may share one store."""
+    """Run a portal's jobs, such as fetching. Any number of workers may share one store.
+
+    Parameters
+    ----------
+    host
+        The address to listen on, if there is a port.
+    port
+        Serve /healthz, /readyz and /metrics on this port. 0 picks a free one.
+    """
     from layerdiff.jobs.worker import working
+    from layerdiff.operations.stopping import Stop
     from layerdiff.portal.settings import read_settings
 
+    _begin()
     settings = read_settings(data=data, database_url=database_url, public_url=public_url)
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    with working(settings) as ended:
-        print("Running jobs until Ctrl-C", flush=True)
-        ended.wait()
+    stop = Stop(settings.grace_seconds)
+    stop.exit_on_sigterm()
+    listener = None
+    if port is not None:
+        from layerdiff.api.worker_probes import serve_probes
+        from layerdiff.service.listening import address_of, listen
+
+        listener = listen(host, port)
+    with working(settings, stop) as running:
+        if listener:
+            serve_probes(listener, running, settings.metrics_token)
+        probes = f", with probes at {address_of(listener)}" if listener else ""
+        print(f"Running jobs until Ctrl-C{probes}", flush=True)
+        running.ended.wait()
     raise Refusal("the worker could not start")
 
 
@@ -123,20 +147,39 @@ def capture_service(
     python
         The Python that has torch and the models' dependencies. By default, this one.
     """
+    from layerdiff.operations.stopping import Stop
     from layerdiff.service import listening
     from layerdiff.service.server import run
     from layerdiff.service.settings import read_service_settings
 
+    _begin(reads_models=False)
     settings = read_service_settings(python=python)
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    Stop().exit_on_sigterm()
     with listening.listen_at(socket) if socket else listening.listen(host, port) as listener:
 
         def greet(problem: str | None) -> None:
             if problem:
-                complain(f"captures will be refused: {problem}")
+                _warn(f"captures will be refused: {problem}")
             print(f"Serving captures and shapes at {listening.address_of(listener)}", flush=True)
 
         run(listener, settings, greet)
+
+
+def _begin(reads_models: bool = True) -> None:
+    from layerdiff.operations.logs import start_logging
+    from layerdiff.portal.environment import cache_problem, unknown_variables
+
+    start_logging()
+    for warning in unknown_variables():
+        _warn(warning)
+    if reads_models and (problem := cache_problem()):
+        _warn(problem)
+
+
+def _warn(message: str) -> None:
+    import logging
+
+    logging.getLogger(__name__).warning("%s", message)
 
 
 def _add_projects(portal: "Portal", folders: list[Path]) -> list[str]:

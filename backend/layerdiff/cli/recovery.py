@@ -3,7 +3,6 @@
 from contextlib import closing
 
 from layerdiff.cli.hosting import DEFAULT_PORT, Data, Database, PublicUrl
-from layerdiff.errors import Refusal
 
 
 def reset_password(
@@ -22,8 +21,7 @@ def reset_password(
     from layerdiff.store.database import Store
 
     settings = read_settings(data=data, database_url=database_url, public_url=public_url)
-    if settings.database_url is None and not settings.embedded_store.exists():
-        raise Refusal(f"{settings.data} holds no store; name the portal's with --data")
+    settings.require_store()
     with closing(Store(settings.store_address)) as store, store.begin() as session:
         try:
             path = offer_reset(session, email, None)

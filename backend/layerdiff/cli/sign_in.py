@@ -1,23 +1,25 @@
 """What `serve` says about signing in, as it starts."""
 
 import asyncio
+import logging
 import threading
 
 from layerdiff.accounts.entry import offer_set_up
 from layerdiff.accounts.people import has_admin
 from layerdiff.accounts.provider import Provider, ProviderFailed
-from layerdiff.cli.printing import complain
 from layerdiff.portal.portal import Portal
+
+_log = logging.getLogger(__name__)
 
 
 def prepare_sign_in(portal: Portal, address: str) -> None:
     settings = portal.settings
     if not settings.team:
         if settings.oidc_issuer:
-            complain("single sign-on is not used, as there is no sign-in without --team")
+            _log.warning("single sign-on is not used, as there is no sign-in without --team")
         with portal.store.begin() as session:
             if has_admin(session):
-                complain("this store has accounts, but without --team nobody has to sign in")
+                _log.warning("this store has accounts, but without --team nobody has to sign in")
         return
     with portal.store.begin() as session:
         path = offer_set_up(session)
@@ -33,4 +35,4 @@ def _check(provider: Provider) -> None:
     try:
         asyncio.run(provider.discover())
     except ProviderFailed as failure:
-        complain(f"{failure}; check LAYERDIFF_OIDC_ISSUER")
+        _log.warning("%s; check LAYERDIFF_OIDC_ISSUER", failure)

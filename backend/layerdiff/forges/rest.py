@@ -41,7 +41,15 @@ class Memory:
         self._replies: LRUCache[_Key, _Reply] = LRUCache(
             _KEPT_BYTES, getsizeof=lambda reply: len(reply.content) + 1024
         )
-        self.quiet_until: dict[_Key, float] = {}
+        self._quiet_until: LRUCache[_Key, float] = LRUCache(10_000)
+
+    def seconds_to_wait(self, account: _Key) -> float:
+        with self._lock:
+            return self._quiet_until.get(account, 0) - time.monotonic()
+
+    def keep_quiet(self, account: _Key, seconds: float) -> None:
+        with self._lock:
+            self._quiet_until[account] = time.monotonic() + seconds
 
     def recall(self, key: _Key) -> _Reply | None:
         with self._lock:
@@ -114,7 +122,7 @@ class Rest:
         self, method: str, url: httpx.URL, subject: str, tag: str | None = None, body: object = None
     ) -> httpx.Response:
         account = (self._root, self._remote.token)
-        if (seconds := self._memory.quiet_until.get(account, 0) - time.monotonic()) > 0:
+        if (seconds := self._memory.seconds_to_wait(account)) > 0:
             raise ForgeRateLimited(self._remote.origin, math.ceil(seconds))
         headers = self._headers | ({"If-None-Match": tag} if tag else {})
         response = http.send(self._remote, method, url, headers, body)
@@ -122,7 +130,7 @@ class Rest:
             if not (tag and response.status_code == httpx.codes.NOT_MODIFIED):
                 http.check(self._remote, response, subject)
         except ForgeRateLimited as limit:
-            self._memory.quiet_until[account] = time.monotonic() + limit.seconds
+            self._memory.keep_quiet(account, limit.seconds)
             raise
         return response
 

@@ -4,6 +4,7 @@ The rows of the store are what counts. DBOS's queue is made to match them again 
 crash between a write to one and a write to the other loses nothing.
 """
 
+import logging
 import threading
 from datetime import UTC, datetime, timedelta
 
@@ -31,6 +32,8 @@ CAPTURES_AT_ONCE = 2
 _QUEUE_SECONDS = 0.25
 _HELD = "ENQUEUED", "PENDING"
 
+_log = logging.getLogger(__name__)
+
 
 class Dispatcher:
     """At most one in a process, as DBOS is global."""
@@ -39,6 +42,7 @@ class Dispatcher:
         self._portal = portal
         self._id = new_id()
         self._is_closed = False
+        self._running: set[str] = set()
         DBOS(
             config={
                 "name": "layerdiff",
@@ -88,14 +92,16 @@ class Dispatcher:
                     queue.enqueue(self._workflow, job.id)
         self._recover([each for each in held.values() if each.status == "PENDING"])
 
-    def close(self) -> None:
-        """Hands its jobs back, without waiting for them."""
-        DBOS.destroy(destroy_registry=True)
+    def close(self, seconds: int) -> None:
+        """Takes no more jobs, and hands back those that do not end in that time."""
+        wait = seconds if self._running else 0
+        DBOS.destroy(destroy_registry=True, workflow_completion_timeout_sec=wait)
         self._is_closed = True
+        back = self._update_own(state=JobState.WAITING, attempts=JobRow.attempts - 1, seen_at=None)
         with self._portal.store.begin() as session:
-            session.execute(
-                self._update_own(state=JobState.WAITING, attempts=JobRow.attempts - 1, seen_at=None)
-            )
+            handed = session.scalars(back.returning(JobRow.id)).all()
+        for job_id in handed:
+            _log.info("job handed back", extra={"job_id": job_id})
 
     def _update_own(self, **values: object) -> Update:
         return update(JobRow).filter_by(worker=self._id, state=JobState.RUNNING).values(**values)
@@ -109,14 +115,17 @@ class Dispatcher:
                 if seen_at and seen_at > cutoff:
                     alive.add(str(workflow.executor_id))
         if dead := {str(workflow.executor_id) for workflow in taken} - alive:
+            _log.info("freeing the jobs of stopped workers", extra={"workers": len(dead)})
             DBOS.recover_workflows(sorted(dead))
 
     def _run(self, job_id: str) -> None:
         # Python's exit waits for DBOS's threads, and a stalled fetch cannot be interrupted.
         job = threading.Thread(target=run_job, args=[self._portal, job_id, self._id], daemon=True)
+        self._running.add(job_id)
         job.start()
         while job.is_alive() and not self._is_closed:
             job.join(0.1)
+        self._running.discard(job_id)
         if self._is_closed:
             raise SystemExit  # DBOS records no outcome for it, so another worker takes the job.
 

@@ -105,7 +105,7 @@ def _pack(root: Path, wish: Wish, hidden: list[str]) -> bytes:
 def _private_places(portal: Portal) -> list[str]:
     """Whatever is in the data folder may be a link to somewhere else."""
     data, url = portal.settings.data, portal.store.url
-    places = [data, data / "secret.key", data / "mirrors"]
+    places = [data, portal.settings.key_file, data / "mirrors"]
     if url.get_backend_name() == "sqlite" and url.database:
         # Its whole folder, as its journals come and go.
         places.append(Path(url.database).resolve().parent)

@@ -1,6 +1,7 @@
 """Runs one job, and records how it ended."""
 
 import logging
+import time
 
 from sqlalchemy import update
 
@@ -9,6 +10,9 @@ from layerdiff.export.phrases import inert
 from layerdiff.jobs.attempt import Attempt, Superseded
 from layerdiff.jobs.kinds import KINDS
 from layerdiff.jobs.queue import IS_UNFINISHED, prune
+from layerdiff.operations import metrics
+from layerdiff.operations.context import labelled
+from layerdiff.operations.faults import Fault
 from layerdiff.portal.portal import Portal
 from layerdiff.portal.refusals import WorkerCrashed
 from layerdiff.store.columns import now
@@ -20,15 +24,22 @@ MAX_ATTEMPTS = 3
 _log = logging.getLogger(__name__)
 
 
-class _Fault(Refusal):
-    code = "INTERNAL"
-
-
 def run_job(portal: Portal, job_id: str, worker: str) -> None:
     """Does nothing for a job that has ended or is gone."""
     attempt = _start(portal, job_id, worker)
     if attempt is None:
         return
+    kind, started = attempt.job.kind, time.monotonic()
+    with labelled(job_id=job_id, kind=kind, project=attempt.project.name):
+        _log.info("job started", extra={"attempt": attempt.job.attempts})
+        outcome, refusal = _run(attempt)
+        seconds = time.monotonic() - started
+        metrics.JOB_SECONDS.labels(kind, outcome).observe(seconds)
+        cause = {"error": refusal.code} if refusal else {}
+        _log.info("job %s", outcome, extra={"seconds": round(seconds, 3), **cause})
+
+
+def _run(attempt: Attempt) -> tuple[str, Refusal | None]:
     try:
         if attempt.job.attempts > MAX_ATTEMPTS:
             raise WorkerCrashed(f"given up, as {MAX_ATTEMPTS} workers died while they ran this job")
@@ -36,14 +47,17 @@ def run_job(portal: Portal, job_id: str, worker: str) -> None:
     except Superseded:
         pass
     except Refusal as refusal:
-        _finish(attempt, refusal)
+        if _finish(attempt, refusal):
+            return JobState.FAILED, refusal
     except Exception:
-        fault = _Fault("Layerdiff failed unexpectedly. The worker's log has the details.")
         # A write for a project that was removed meanwhile fails too, and is no fault.
-        if _finish(attempt, fault):
-            _log.exception("job %s failed", job_id)
+        if _finish(attempt, fault := Fault.masked()):
+            _log.exception("a fault ended the job")
+            return JobState.FAILED, fault
     else:
-        _finish(attempt, None)
+        if _finish(attempt, None):
+            return JobState.SUCCEEDED, None
+    return "superseded", None
 
 
 def _start(portal: Portal, job_id: str, worker: str) -> Attempt | None:

@@ -2,13 +2,16 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 
 from sqlalchemy.exc import OperationalError
 
 from layerdiff.jobs.polling import FolderWatch, poll_remotes
+from layerdiff.operations.stopping import Stop
 from layerdiff.portal.computations import prepare_worker
+from layerdiff.portal.health import Health
 from layerdiff.portal.pool import Pool
 from layerdiff.portal.portal import Portal
 from layerdiff.portal.settings import Settings
@@ -18,42 +21,67 @@ from layerdiff.store.database import StoreUnavailable
 _ROUND_SECONDS = 0.3
 _FOLDER_SECONDS = 1
 _STOP_SECONDS = 15
+_JOB_GRACE_SECONDS = 5
+"""Most jobs end within it. A longer one is safe to repeat, and is better begun again soon."""
 
 _log = logging.getLogger(__name__)
 
 
-@contextmanager
-def working(settings: Settings) -> Iterator[threading.Event]:
-    """Works in the background, with a pool of its own so that no page waits behind a job.
+class Worker(Health):
+    def __init__(self, portal: Portal) -> None:
+        super().__init__(portal)
+        self.portal = portal
+        # Not `Thread.join`: once a signal has interrupted that, Python 3.11 takes it for ended.
+        self.ended = threading.Event()
+        """Set early only if the worker cannot start."""
+        self.attended_at: float | None = None
 
-    The event is set when it has ended, which is early only if the worker cannot start.
-    """
-    # Not `Thread.join`: once a signal has interrupted that, Python 3.11 takes the thread for ended.
-    stopping, ended = threading.Event(), threading.Event()
+    async def problem(self) -> str | None:
+        if problem := await super().problem():
+            return problem
+        if self.attended_at is None:
+            return "starting"
+        is_silent = time.monotonic() - self.attended_at > self.portal.settings.takeover_seconds
+        return "the queue does not answer" if is_silent else None
+
+
+@contextmanager
+def working(settings: Settings, stop: Stop) -> Iterator[Worker]:
+    """Works in the background, with a pool of its own so that no page waits behind a job."""
 
     def work() -> None:
         try:
-            _work(portal, stopping)
+            _work(worker)
         finally:
-            ended.set()
+            worker.ended.set()
 
-    with closing(Pool(prepare=prepare_worker, is_lazy=True)) as pool:
-        portal = Portal(settings, pool)
+    size = settings.pool_size, settings.deadline_seconds
+    with closing(Pool(*size, prepare=prepare_worker, is_lazy=True, name="jobs")) as pool:
+        worker = Worker(Portal(settings, pool, stop))
         threading.Thread(target=work, daemon=True).start()
         try:
-            yield ended
+            yield worker
         finally:
-            stopping.set()
-            ended.wait(_STOP_SECONDS)
-            portal.store.close()
+            stop.begin()
+            worker.ended.wait(_STOP_SECONDS)
+            worker.portal.store.close()
 
 
-def _work(portal: Portal, stopping: threading.Event) -> None:
+def keep_sweeping(portal: Portal) -> None:
+    """For a server with no worker, whose disk would keep the mirror of every removed project."""
+    chore = portal.mirrors.sweep, portal.settings.poll_seconds, portal.stop.begun
+    threading.Thread(target=_repeat, args=chore, daemon=True).start()
+
+
+def _work(worker: Worker) -> None:
     # DBOS takes half a second to load, which the server's start need not wait for.
     from layerdiff.jobs.dispatch import Dispatcher
 
+    portal, stopping = worker.portal, worker.portal.stop.begun
+
     def attend() -> None:
         dispatcher.reconcile()
+        worker.attended_at = time.monotonic()
         with portal.store.begin() as session:
             poll_remotes(session, portal.settings.poll_seconds)
 
@@ -68,8 +96,11 @@ def _work(portal: Portal, stopping: threading.Event) -> None:
     for chore in (folders.look, _FOLDER_SECONDS), (tidy, poll_seconds):
         threading.Thread(target=_repeat, args=[*chore, stopping], daemon=True).start()
     if not stopping.is_set():
-        with closing(Dispatcher(portal)) as dispatcher:
-            _repeat(attend, _ROUND_SECONDS, stopping)
+        dispatcher = Dispatcher(portal)
+        _repeat(attend, _ROUND_SECONDS, stopping)
+        # It gives no sign of life meanwhile, and must not be taken for dead.
+        most = min(_JOB_GRACE_SECONDS, portal.settings.takeover_seconds // 2)
+        dispatcher.close(min(most, portal.stop.grace_seconds) if portal.stop.is_orderly else 0)
 
 
 def _repeat(work: Callable[[], None], seconds: float, stopping: threading.Event) -> None:

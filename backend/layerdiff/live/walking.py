@@ -11,6 +11,7 @@ from layerdiff.errors import Refusal
 from layerdiff.live import computations
 from layerdiff.live.findings import Finding
 from layerdiff.live.subjects import Subject
+from layerdiff.operations.faults import Fault
 from layerdiff.portal.pool import Pool
 from layerdiff.snapshots.repository import Repository
 from layerdiff.store.tables.live import EntryKind, LiveEntryRow
@@ -61,7 +62,7 @@ class Walker:
             if not self._pool.is_open:
                 raise
             _log.exception("cannot read %s", self.subject.model)
-            return "Layerdiff failed unexpectedly; the worker's log has the details"
+            return str(Fault.masked())
 
     def failure(self, base: str, head: str, reason: str) -> Finding:
         (commit,) = Repository(self.subject.root).commits(head, 1)

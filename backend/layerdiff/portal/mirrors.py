@@ -8,7 +8,7 @@ from concurrent.futures import Future, wait
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from cachetools import TTLCache
+from cachetools import LRUCache, TTLCache
 from sqlalchemy import select
 
 from layerdiff.errors import Refusal
@@ -51,7 +51,7 @@ class Mirrors:
         self._store = store
         self._keys = keys
         self._lock = threading.Lock()
-        self._catch_ups: dict[str, _CatchUp] = {}
+        self._catch_ups: LRUCache[str, _CatchUp] = LRUCache(10_000)
         """The latest of each project, by its id."""
         self._missing: TTLCache[tuple[str, str], str] = TTLCache(1000, RECHECK_SECONDS)
 

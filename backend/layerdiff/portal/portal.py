@@ -8,15 +8,16 @@ from functools import partial
 from typing import TypeVar
 
 import msgspec
-from cachetools import LRUCache
 
 from layerdiff.errors import Refusal
 from layerdiff.forges.rest import Memory
 from layerdiff.graph.diagram import ModelDiff
 from layerdiff.graph.nodes import Factory, ModelList
+from layerdiff.operations.stopping import Stop
 from layerdiff.portal import computations
 from layerdiff.portal.answers import DatedReview, DrawnGraph, SourceFile
 from layerdiff.portal.callers import OWNER
+from layerdiff.portal.memo import Memo
 from layerdiff.portal.mirrors import Mirrors
 from layerdiff.portal.overlays import Overlays
 from layerdiff.portal.pool import Pool
@@ -26,13 +27,13 @@ from layerdiff.portal.registry import find_project
 from layerdiff.portal.settings import Settings
 from layerdiff.service.child import own_service
 from layerdiff.service.client import Endpoint
+from layerdiff.snapshots.limits import MEGABYTE
 from layerdiff.snapshots.repository import Repository
 from layerdiff.source.parsing import decode_source
 from layerdiff.store.database import Store
 from layerdiff.store.keys import Keys
 from layerdiff.store.tables.projects import ProjectRow
 
-CACHE_BYTES = 128 * 1024 * 1024
 _FORGE_THREADS = 64
 
 _log = logging.getLogger(__name__)
@@ -42,12 +43,12 @@ Job = Callable[..., bytes | computations.Windfall]
 
 
 class Portal:
-    def __init__(self, settings: Settings, pool: Pool, cache_bytes: int = CACHE_BYTES) -> None:
+    def __init__(self, settings: Settings, pool: Pool, stop: Stop | None = None) -> None:
         """Opens the store and the secret key, creating them if need be."""
         try:
             settings.data.mkdir(0o700, parents=True, exist_ok=True)
             secret = settings.secret_key
-            self.keys = Keys(secret) if secret else Keys.kept_in(settings.data / "secret.key")
+            self.keys = Keys(secret) if secret else Keys.kept_in(settings.key_file)
         except OSError as error:
             raise Refusal(f"cannot keep data in {settings.data}: {error.strerror}") from error
         self.settings = settings
@@ -63,12 +64,11 @@ class Portal:
         self.forge_memory = Memory()
         self._forge_threads = ThreadPoolExecutor(_FORGE_THREADS)
         self.pool = pool
+        self.stop = stop or Stop()
         self.local_user = OWNER
         """Whoever asks, if there is no sign-in."""
-        self.readings = Readings()
-        self._cache: LRUCache[Hashable, bytes] = LRUCache(cache_bytes, getsizeof=len)
-        self._running: dict[Hashable, asyncio.Task[bytes]] = {}
-        """A page that is loaded again joins the work that it started."""
+        self.readings = Readings(settings.snapshot_cache_mb * MEGABYTE)
+        self._memo = Memo(settings.answer_cache_mb * MEGABYTE, pool.keeps_waiting)
 
     async def project(self, name: str) -> Project:
         return await self.open(await self.store.run(find_project, name))
@@ -178,7 +178,7 @@ class Portal:
             result = await self.pool.run(job, project.root, *sides, *arguments)
             answer, others = (result, {}) if isinstance(result, bytes) else result
             for question, encoded in others.items():
-                self._keep((files, *question), encoded)
+                self._memo.keep((files, *question), encoded)
             return answer
 
         encoded = await self.remember((files, job, *arguments), compute)
@@ -186,21 +186,4 @@ class Portal:
 
     async def remember(self, key: Hashable, compute: Callable[[], Awaitable[bytes]]) -> bytes:
         """An answer that depends on its key alone: cached, under way, or else computed now."""
-
-        async def run() -> bytes:
-            try:
-                answer = await compute()
-            finally:
-                del self._running[key]
-            self._keep(key, answer)
-            return answer
-
-        if (encoded := self._cache.get(key)) is not None:
-            return encoded
-        if key not in self._running:
-            self._running[key] = asyncio.create_task(run())
-        return await asyncio.shield(self._running[key])
-
-    def _keep(self, key: Hashable, encoded: bytes) -> None:
-        if len(encoded) <= self._cache.maxsize:
-            self._cache[key] = encoded
+        return await self._memo.recall(key, compute)

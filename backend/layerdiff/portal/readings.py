@@ -5,22 +5,19 @@ from pathlib import Path
 
 from cachetools import LRUCache
 
+from layerdiff.operations import metrics
 from layerdiff.portal.overlays import Overlays, encode_overlays
 from layerdiff.portal.projects import Project
 from layerdiff.portal.refusals import StaleSnapshot
 from layerdiff.snapshots.inventory import Inventory
-from layerdiff.snapshots.limits import MAX_DISK_BYTES, MEGABYTE
 from layerdiff.snapshots.repository import CHANGEABLE
-
-KEPT_BYTES = MAX_DISK_BYTES + 128 * MEGABYTE
-"""Room for the largest snapshot."""
 
 _BYTES_PER_ENTRY = 256
 _EXACT = re.compile(r"(.+)@([0-9a-f]{64})")
 
 
 class Readings:
-    def __init__(self, kept_bytes: int = KEPT_BYTES) -> None:
+    def __init__(self, kept_bytes: int) -> None:
         self._kept: LRUCache[tuple[Path, str, str | None], Inventory] = LRUCache(
             kept_bytes, getsizeof=_size
         )
@@ -39,7 +36,9 @@ class Readings:
         exact = _EXACT.fullmatch(revision)
         name, digest = (exact[1], exact[2]) if exact else (revision, None)
         label = await project.ask_about(name, lambda repository: repository.pin(name))
-        if kept := self._kept.get((project.root, label, digest)):
+        kept = self._kept.get((project.root, label, digest))
+        metrics.CACHE_LOOKUPS.labels("snapshots", "hit" if kept else "miss").inc()
+        if kept:
             return kept
         inventory = await project.ask(lambda repository: repository.inventory(label))
         if digest not in (None, inventory.digest):
@@ -51,6 +50,7 @@ class Readings:
     def _keep(self, project: Project, inventory: Inventory, digest: str | None) -> None:
         if _size(inventory) <= self._kept.maxsize:
             self._kept[project.root, inventory.label, digest] = inventory
+            metrics.CACHE_BYTES.labels("snapshots").set(self._kept.currsize)
 
 
 def _size(inventory: Inventory) -> int:

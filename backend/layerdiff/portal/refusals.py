@@ -39,6 +39,21 @@ class StaleSnapshot(Refusal):
     code = "STALE_SNAPSHOT"
 
 
+class TryLater(Refusal):
+    """The same request should succeed after `seconds`."""
+
+    def __init__(self, cause: str, seconds: int) -> None:
+        super().__init__(f"{cause}; try again in {seconds} second{'s' * (seconds != 1)}")
+        self.seconds = seconds
+
+
+class ServerBusy(TryLater):
+    code = "SERVER_BUSY"
+
+    def __init__(self, seconds: int) -> None:
+        super().__init__("the server has more models to read than its queue holds", seconds)
+
+
 class DeadlineExceeded(Refusal):
     code = "DEADLINE_EXCEEDED"
 

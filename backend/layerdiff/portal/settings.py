@@ -10,12 +10,17 @@ import platformdirs
 
 from layerdiff.errors import Refusal
 from layerdiff.forges.addresses import split_address
+from layerdiff.portal.cores import usual_pool_size
 from layerdiff.portal.loopback import is_private_channel
 from layerdiff.service.client import Endpoint
 from layerdiff.service.settings import ServiceSettings, read_service_settings
 from layerdiff.variables import read_variables
 
-Positive = Annotated[int, msgspec.Meta(gt=0)]
+PREFIX = "LAYERDIFF_"
+
+# The upper bound keeps seconds within what dates and timers can hold.
+Positive = Annotated[int, msgspec.Meta(gt=0, le=10**9)]
+_Seconds = Annotated[int, msgspec.Meta(ge=0, le=3600)]
 
 
 class Settings(msgspec.Struct, frozen=True, kw_only=True):
@@ -37,6 +42,23 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     """For each account, guest or address."""
     project_captures_mb: Positive = 2048
     """How much the capture files of one project may take, before compression."""
+    pool_size: Annotated[int, msgspec.Meta(gt=0, le=256)] = msgspec.field(
+        default_factory=usual_pool_size
+    )
+    """The processes that read models for a server, and as many again for a worker."""
+    queue_length: Annotated[int, msgspec.Meta(ge=0)] = 64
+    """How many questions may wait for one of a server's processes."""
+    deadline_seconds: Positive = 120
+    """For one piece of work in a pool."""
+    answer_cache_mb: Positive = 128
+    snapshot_cache_mb: Positive = 640
+    """Room for the largest snapshot."""
+    drain_seconds: _Seconds = 0
+    """After SIGTERM, how long a server goes on as before, but tells that it is not ready."""
+    grace_seconds: _Seconds = 20
+    """How long it then waits for running requests."""
+    metrics_token: Annotated[str, msgspec.Meta(min_length=16)] | None = None
+    """Reads `/metrics`, and nothing else."""
     session_days: Annotated[int, msgspec.Meta(gt=0, le=365)] = 30
     """From a sign-in to the next."""
     capture_url: str | None = None
@@ -60,6 +82,15 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
         return self.data / "layerdiff.db"
 
     @property
+    def key_file(self) -> Path:
+        return self.data / "secret.key"
+
+    def require_store(self) -> None:
+        """For a command that must not make a new one in a misspelt folder."""
+        if self.database_url is None and not self.embedded_store.exists():
+            raise Refusal(f"{self.data} holds no store; name the portal's with --data")
+
+    @property
     def store_address(self) -> str:
         return self.database_url or f"sqlite:///{quote(str(self.embedded_store))}"
 
@@ -71,7 +102,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
 def read_settings(**flags: object) -> Settings:
     """A flag that is None was not given."""
     values: dict[str, object] = {"data": platformdirs.user_data_path("layerdiff", appauthor=False)}
-    values |= read_variables(Settings, "LAYERDIFF_", flags | {"service": read_service_settings()})
+    values |= read_variables(Settings, PREFIX, flags | {"service": read_service_settings()})
     values["data"] = Path(str(values["data"])).absolute()
     if "public_url" in values:
         values["public_url"] = _origin(str(values["public_url"]))

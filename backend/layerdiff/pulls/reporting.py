@@ -7,6 +7,7 @@ from layerdiff.errors import Refusal
 from layerdiff.export.phrases import side_name
 from layerdiff.forges.pinning import Pin
 from layerdiff.forges.pulls import Pull, PullRequestState, Status, Verdict
+from layerdiff.operations.faults import Fault
 from layerdiff.portal.pages import review_path
 from layerdiff.portal.portal import Portal
 from layerdiff.pulls.comments import compose, keep_comment, own_comments, room_beside
@@ -76,7 +77,7 @@ class Reporter:
             return refusal
         except Exception:
             _log.exception("the review of %s in %s failed", pin.head, self._project.name)
-            return Refusal("Layerdiff failed unexpectedly; the worker's log has the details")
+            return Fault.masked()
 
 
 def _status(findings: Findings, fail_on: FailOn, link: str) -> Status:

@@ -15,6 +15,7 @@ import msgspec
 
 import layerdiff
 from layerdiff.capture.process import clean_environment, package_folders
+from layerdiff.operations.settings import LOG_PREFIX
 from layerdiff.service.client import Endpoint
 from layerdiff.service.refusals import ServiceUnavailable
 from layerdiff.service.settings import ServiceSettings
@@ -31,6 +32,7 @@ class _Child:
         self.folder = Path(tempfile.mkdtemp(prefix="layerdiff-"))
         self.file = self.folder / "socket"
         folders = [*package_folders(), str(Path(layerdiff.__file__).parents[1])]
+        logs = {name: value for name, value in os.environ.items() if name.startswith(LOG_PREFIX)}
         try:
             # It is listening before the child is up, so the first request simply waits.
             with socket.socket(socket.AF_UNIX) as listener:
@@ -42,7 +44,7 @@ class _Child:
                     stdin=subprocess.PIPE,
                     stdout=subprocess.DEVNULL,
                     cwd=self.folder,
-                    env=clean_environment() | {"TMPDIR": str(self.folder)},
+                    env=clean_environment() | logs | {"TMPDIR": str(self.folder)},
                     pass_fds=[listener.fileno()],
                     # Ctrl-C must reach the worker first, which hands its jobs back.
                     start_new_session=True,
@@ -91,8 +93,10 @@ def stop_own_services() -> None:
 def main(settings: str, descriptor: str) -> None:
     """In the child."""
     threading.Thread(target=_end_with_parent, args=[os.environ["TMPDIR"]], daemon=True).start()
+    from layerdiff.operations.logs import start_logging
     from layerdiff.service.server import run
 
+    start_logging()
     run(socket.socket(fileno=int(descriptor)), msgspec.json.decode(settings, type=ServiceSettings))
 
 

@@ -18,6 +18,7 @@ from layerdiff.errors import (
 )
 from layerdiff.export.phrases import clip, inert
 from layerdiff.graph.captures import MAX_CAPTURE_BYTES
+from layerdiff.operations.context import REQUEST_ID_HEADER, current_id
 from layerdiff.service.messages import MAX_SHAPES_BYTES, Health, Refused
 from layerdiff.service.refusals import CaptureLimit, NoSandbox, ServiceBusy, ServiceUnavailable
 
@@ -82,6 +83,8 @@ class Endpoint:
             headers={"Content-Type": "application/json", "Accept-Encoding": "identity"},
             trust_env=False,  # A proxy for the forges is not one for this.
         )
+        if identity := current_id():
+            client.headers[REQUEST_ID_HEADER] = identity
         content = bytearray()
         try:
             with client, client.stream("POST" if body else "GET", path, content=body) as response:

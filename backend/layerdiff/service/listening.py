@@ -4,19 +4,22 @@ import asyncio
 import errno
 import logging
 import os
+import signal
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from types import FrameType
 from typing import Any
 
 import uvicorn
 from litestar import Litestar
 
 from layerdiff.errors import Refusal
+from layerdiff.operations.stopping import Stop
 
-# Work in progress is not worth waiting for once the user has pressed Ctrl-C.
-_SHUTDOWN_SECONDS = 2
+# Longer than proxies keep an idle connection, or one may send a request just as it is closed.
+_KEEP_ALIVE_SECONDS = 130
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -57,16 +60,34 @@ def address_of(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def serve(app: Litestar, listener: socket.socket, **options: Any) -> None:
+def serve(app: Litestar, listener: socket.socket, stop: Stop, **options: Any) -> None:
     settings = uvicorn.Config(
         app,
-        log_level="warning",
+        log_config=None,
+        access_log=False,
         lifespan="off",
-        timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
+        server_header=False,
+        timeout_keep_alive=_KEEP_ALIVE_SECONDS,
         **options,
     )
     logging.getLogger("uvicorn.error").addFilter(_is_worth_logging)
-    uvicorn.Server(settings).run([listener])
+    _Server(settings, stop).run([listener])
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, settings: uvicorn.Config, stop: Stop) -> None:
+        super().__init__(settings)
+        self._stop = stop
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        self._stop.is_orderly |= sig == signal.SIGTERM
+        super().handle_exit(sig, frame)
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._stop.begin()
+        await asyncio.sleep(self._stop.drain_seconds)
+        self.config.timeout_graceful_shutdown = self._stop.grace_seconds
+        await super().shutdown(sockets)
 
 
 def _is_worth_logging(record: logging.LogRecord) -> bool:

@@ -17,6 +17,9 @@ from litestar.types import Scope
 from layerdiff.capture import process
 from layerdiff.capture.messages import Answer
 from layerdiff.errors import BadArgument, Refusal
+from layerdiff.operations.metrics import exposition
+from layerdiff.operations.requests import note, observe
+from layerdiff.operations.stopping import Stop
 from layerdiff.service.listening import serve
 from layerdiff.service.messages import MAX_SHAPES_BYTES, Health, Refused
 from layerdiff.service.orders import MAX_CAPTURE_REQUEST_BYTES, CaptureRequest
@@ -73,6 +76,12 @@ async def _health(state: State) -> Health:
     return Health(state.problem)
 
 
+@get("/metrics")
+async def _metrics() -> Response[bytes]:
+    body, headers = exposition()
+    return Response(body, headers=headers)
+
+
 @post("/captures", request_max_body_size=MAX_CAPTURE_REQUEST_BYTES)
 async def _capture(request: _Request, state: State) -> Response[bytes]:
     async with state.captures.turn(request) as body:
@@ -112,7 +121,8 @@ async def _find_problem(settings: ServiceSettings) -> str | None:
     return None
 
 
-def _refuse(_: _Request, refusal: Refusal) -> Response[Refused]:
+def _refuse(request: _Request, refusal: Refusal) -> Response[Refused]:
+    note(request.scope, error=refusal.code)
     status = 503 if isinstance(refusal, ServiceBusy | NoSandbox) else 400
     message = str(refusal).encode(errors="replace").decode()
     return Response(Refused(refusal.code, message), status_code=status)
@@ -120,7 +130,7 @@ def _refuse(_: _Request, refusal: Refusal) -> Response[Refused]:
 
 async def _log_fault(error: Exception, scope: Scope) -> None:
     if not isinstance(error, HTTPException | Refusal):
-        _log.error("the capture service failed at %s", scope.get("path"), exc_info=error)
+        _log.error("the capture service failed at %s", scope.get("path_template"), exc_info=error)
 
 
 def run(
@@ -140,11 +150,11 @@ def run(
         "shapes": _Queue(settings),
     }
     app = Litestar(
-        [_health, _capture, _shapes],
+        [_health, _metrics, _capture, _shapes],
         state=State(state),
         exception_handlers={Refusal: _refuse},
         after_exception=[_log_fault],
         openapi_config=None,
         logging_config=None,
     )
-    serve(app, listener, ws="none")
+    serve(observe(app), listener, Stop(), ws="none")

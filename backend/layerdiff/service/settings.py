@@ -9,7 +9,7 @@ import msgspec
 
 from layerdiff.variables import read_variables
 
-_PREFIX = "LAYERDIFF_CAPTURE_"
+SERVICE_PREFIX = "LAYERDIFF_CAPTURE_"
 
 # The upper bound keeps megabytes within what the kernel's limits can hold.
 _Positive = Annotated[int, msgspec.Meta(gt=0, le=10**9)]
@@ -34,12 +34,12 @@ class ServiceSettings(msgspec.Struct, frozen=True, kw_only=True):
 
 
 def variable(field: str) -> str:
-    return _PREFIX + field.upper()
+    return SERVICE_PREFIX + field.upper()
 
 
 def read_service_settings(**flags: object) -> ServiceSettings:
     """A flag that is None was not given."""
-    values = read_variables(ServiceSettings, _PREFIX, flags)
+    values = read_variables(ServiceSettings, SERVICE_PREFIX, flags)
     if "python" in values:
         # Links stay as they are: a virtual environment's Python is one.
         named = os.path.expanduser(str(values["python"]))

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Concatenate, ParamSpec, TypeVar
 
-from sqlalchemy import URL, create_engine, event, make_url
+from sqlalchemy import URL, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError, StatementError
 from sqlalchemy.orm import Session, sessionmaker
 
@@ -36,24 +36,15 @@ class Store:
 
     def __init__(self, address: str) -> None:
         """Connects, and brings the tables up to date."""
-        self.url = _parse(address)
-        is_sqlite = self.url.drivername == "sqlite"
-        self.engine = create_engine(
-            self.url,
-            connect_args={"timeout" if is_sqlite else "connect_timeout": _WAIT_SECONDS},
-            pool_pre_ping=not is_sqlite,
-            # They may be secrets, and an error's text goes to the log.
-            hide_parameters=True,
-        )
-        if is_sqlite:
-            event.listen(self.engine, "connect", _prepare_sqlite)
+        self.engine = connect(address)
+        self.url = self.engine.url
         self._sessions = sessionmaker(self.engine, expire_on_commit=False)
         self._is_away = False
         try:
             upgrade(self.engine)
         except DBAPIError as error:
-            place = self.url.database if is_sqlite else f"{self.url.database} on {self.url.host}"
-            raise StoreUnavailable(f"cannot open the store {place}: {_cause(error)}") from error
+            message = f"cannot open the store {place_of(self.url)}: {cause_of(error)}"
+            raise StoreUnavailable(message) from error
 
     @contextmanager
     def begin(self) -> Iterator[Session]:
@@ -63,7 +54,7 @@ class Store:
                 yield session
         except OperationalError as error:
             if not self._is_away:
-                _log.warning("the store does not answer: %s", _cause(error))
+                _log.warning("the store does not answer: %s", cause_of(error))
             self._is_away = True
             raise StoreUnavailable("the store does not answer; try again") from error
         except StatementError as error:
@@ -92,7 +83,26 @@ class Store:
         self.engine.dispose()
 
 
-def _cause(error: DBAPIError) -> str:
+def connect(address: str) -> Engine:
+    url = _parse(address)
+    is_sqlite = url.drivername == "sqlite"
+    engine = create_engine(
+        url,
+        connect_args={"timeout" if is_sqlite else "connect_timeout": _WAIT_SECONDS},
+        pool_pre_ping=not is_sqlite,
+        # They may be secrets, and an error's text goes to the log.
+        hide_parameters=True,
+    )
+    if is_sqlite:
+        event.listen(engine, "connect", _prepare_sqlite)
+    return engine
+
+
+def place_of(url: URL) -> str:
+    return str(url.database) if url.drivername == "sqlite" else f"{url.database} on {url.host}"
+
+
+def cause_of(error: DBAPIError) -> str:
     return " ".join(str(error.orig).split())
 
 

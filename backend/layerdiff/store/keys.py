@@ -29,6 +29,7 @@ class Keys:
             raise Refusal(f"the secret key must have at least {MIN_SECRET_LENGTH} characters")
         self._secret = secret.encode()
         self._cipher = Fernet(base64.urlsafe_b64encode(self.derive("credentials")))
+        self._fingerprint = self.derive("fingerprint").hex()
 
     @classmethod
     def kept_in(cls, file: Path) -> "Keys":
@@ -37,7 +38,11 @@ class Keys:
             if not file.exists():
                 with open(os.open(file, os.O_WRONLY | os.O_CREAT, 0o600), "w") as stream:
                     stream.write(secrets.token_urlsafe(MIN_SECRET_LENGTH))
-            return cls(file.read_text("utf-8-sig").strip())
+            return cls.read(file)
+
+    @classmethod
+    def read(cls, file: Path) -> "Keys":
+        return cls(file.read_text("utf-8-sig", errors="replace").strip())
 
     def derive(self, purpose: str) -> bytes:
         """A key that is good for nothing else. Stored data depends on each purpose's spelling."""
@@ -45,11 +50,14 @@ class Keys:
 
     def enrol(self, session: Session) -> bool:
         """Whether the process that started before this one had another key."""
-        own = self.derive("fingerprint").hex()
+        own = self._fingerprint
         others = delete(KeyRow).where(KeyRow.fingerprint != own).returning(KeyRow.fingerprint)
         is_new = session.scalar(others) is not None
         session.execute(upsert(session, KeyRow).values(fingerprint=own).on_conflict_do_nothing())
         return is_new
+
+    def is_enrolled(self, session: Session) -> bool:
+        return session.get(KeyRow, self._fingerprint) is not None
 
     def signer(self, purpose: str) -> Signer:
         return Signer(self.derive(purpose), digest_method="sha256", key_derivation="none")
