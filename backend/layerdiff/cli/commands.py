@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from cyclopts import App, Parameter
 
+from layerdiff.cli.backups import backup, restore
 from layerdiff.cli.capturing import capture, push
 from layerdiff.cli.comparing import compare
 from layerdiff.cli.hosting import capture_service, serve, worker
@@ -196,3 +197,5 @@ app.command(serve, sort_key=3)
 app.command(worker, sort_key=4)
 app.command(capture_service, sort_key=5)
 app.command(reset_password, sort_key=6)
+app.command(backup, sort_key=7)
+app.command(restore, sort_key=8)
