@@ -34,6 +34,8 @@ def main() -> NoReturn:
         sys.excepthook(type(error), error, error.__traceback__)
         complain("this is a bug in Layerdiff, not a fault in your input")
         status = FAULT
+    # Python would free every syntax tree and value on its way out, in a tenth of the whole run.
+    gc.freeze()
     sys.exit(status)
 
 

@@ -12,9 +12,9 @@ from layerdiff.cli.hosting import capture_service, serve, worker
 from layerdiff.cli.printing import ProgressLine, print_document, print_json
 from layerdiff.cli.recovery import reset_password
 from layerdiff.cli.sides import Sides, from_root, is_url, local_folder
-from layerdiff.cli.verdict import fires
 from layerdiff.errors import Refusal
 from layerdiff.snapshots.repository import Repository, read_sources
+from layerdiff.source.runtime import prepare_for_one_job
 
 app = App(
     name="layerdiff",
@@ -85,6 +85,9 @@ def review(
         open_review(pull or Path(repo), *revisions, targets[0] if targets else None)
         return 0
 
+    prepare_for_one_job()
+
+    from layerdiff.cli.verdict import fires
     from layerdiff.export.mermaid import Pictures
     from layerdiff.review import review as review_models
 
@@ -146,6 +149,7 @@ def graph(
     if format == "python" and (keys or inputs is not None):
         flag = "--keys" if keys else "--inputs"
         raise Refusal(f"{flag} and --format python cannot be used together")
+    prepare_for_one_job()
     snapshot = read_sources(local_folder(folder), rev)
     if format == "python":
         from layerdiff.export.python import export_python

@@ -4,7 +4,7 @@ import ast
 from functools import lru_cache
 
 from layerdiff.source.files import Definition, SourceFile
-from layerdiff.source.syntax import root_name, walk_scope
+from layerdiff.source.syntax import root_name, walk, walk_scope
 from layerdiff.source.writes import changed_name
 
 
@@ -31,7 +31,7 @@ def indirect_changes(definition: Definition) -> list[ast.stmt]:
 
 def _is_part_of(value: ast.expr, name: str) -> bool:
     return root_name(value) == name and not any(
-        isinstance(part, ast.Call | ast.Slice) for part in ast.walk(value)
+        isinstance(part, ast.Call | ast.Slice) for part in walk(value)
     )
 
 
@@ -59,7 +59,7 @@ def _mentions(file: SourceFile) -> dict[str, list[ast.stmt]]:
             case ast.Expr(ast.Call(args=positional, keywords=keywords)):
                 given = [*positional, *(keyword.value for keyword in keywords)]
             case ast.For(iter=iterable):
-                given = [part for part in ast.walk(iterable) if isinstance(part, ast.Name)]
+                given = [part for part in walk(iterable) if isinstance(part, ast.Name)]
             case ast.Assign(value=value):
                 given = [value]
         for name in dict.fromkeys(filter(None, map(root_name, given))):

@@ -11,7 +11,7 @@ from layerdiff.projection.symbols import named
 from layerdiff.projection.truth import test
 from layerdiff.projection.values import Class, Symbol, Value
 from layerdiff.source.codebase import External
-from layerdiff.source.syntax import ImportNode, dotted_parts
+from layerdiff.source.syntax import ImportNode, dotted_parts, walk
 
 _ANCESTORS = {
     name: {base.__name__ for base in error.__mro__}
@@ -180,7 +180,7 @@ def _optional_import(machine: Machine, statement: ast.Try) -> str | None:
     file = machine.scope.file
     whole = file.originals.get(statement, statement)
     assert isinstance(whole, ast.Try)
-    for node in (inner for outer in whole.body for inner in ast.walk(outer)):
+    for node in (inner for outer in whole.body for inner in walk(outer)):
         if isinstance(node, ImportNode):
             meaning = machine.codebase.imported(file, node, node.names[0])[0]
             if isinstance(meaning, External) and names.is_optional(meaning.name):

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from layerdiff.graph.records import Note
 from layerdiff.source.codebase import Codebase, Namespace
 from layerdiff.source.files import SourceFile
-from layerdiff.source.syntax import bound_names, parameters
+from layerdiff.source.syntax import bound_names, parameters, walk
 
 _NEWER_BINDER = re.compile(r"\s*(?:(?:def|class) \w+\[|type \w)")
 _MAKES_NAMES = (b"import *", b"__getattr__", b"sys.modules", b"globals(", b"locals(", b"exec(")
@@ -55,5 +55,5 @@ def _has_newer_binders(file: SourceFile) -> bool:
 def _annotation_names(statement: ast.stmt) -> Iterator[ast.Name]:
     if isinstance(statement, ast.FunctionDef):
         annotations = [statement.returns, *(item.annotation for item in parameters(statement.args))]
-        inside = (node for annotation in filter(None, annotations) for node in ast.walk(annotation))
+        inside = (node for annotation in filter(None, annotations) for node in walk(annotation))
         yield from (node for node in inside if isinstance(node, ast.Name))

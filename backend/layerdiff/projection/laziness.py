@@ -11,6 +11,7 @@ from functools import lru_cache
 
 from layerdiff.projection.machine import Machine
 from layerdiff.projection.values import ITEMS, MISSING, Cell, Dict, Instance, List, Scope, Value
+from layerdiff.source.syntax import walk
 
 _State = list[tuple[Cell, object, Value]]
 """Slots with what they held. The key `Dict` stands for a dictionary's size."""
@@ -102,10 +103,10 @@ def _inputs(machine: Machine, scope: Scope, code: ast.AST) -> _State:
 
 @lru_cache(maxsize=1024)
 def _words(code: ast.AST) -> tuple[frozenset[str], frozenset[str]]:
-    nodes = list(ast.walk(code))
+    nodes = list(walk(code))
     if isinstance(code, ast.GeneratorExp):
         # Python too evaluates the outermost iterable at once.
-        at_once = set(ast.walk(code.generators[0].iter))
+        at_once = set(walk(code.generators[0].iter))
         nodes = [node for node in nodes if node not in at_once]
     names = [node for node in nodes if isinstance(node, ast.Name)]
     own = {node.id for node in names if isinstance(node.ctx, ast.Store)}

@@ -37,12 +37,14 @@ from layerdiff.projection.variables import is_assigned_later, private_name, will
 from layerdiff.source import writes
 from layerdiff.source.codebase import External, Meaning, Unreadable
 from layerdiff.source.files import Definition, SourceFile
-from layerdiff.source.syntax import ImportNode, bound_names
+from layerdiff.source.syntax import ImportNode, walk
 
 
 def load(machine: Machine, name: str) -> Value:
-    scope = machine.scope
-    value = scope.find(name)
+    scope = machine.stack[-1].scope
+    value = scope.slots[name] if name in scope.slots else scope.find(name)
+    if value is not MISSING and type(value) is not Choice:
+        return value
     if value is MISSING and scope.owner and private_name(machine, name) in scope.owner.members:
         value = class_member(machine, scope.owner, private_name(machine, name))
     if isinstance(value, Choice):
@@ -60,7 +62,11 @@ def load(machine: Machine, name: str) -> Value:
     # Code that runs at import sees only the assignments above it.
     is_at_import = machine.activation.function is None and len(machine.stack) > 1
     line = machine.statement.lineno if is_at_import and machine.statement else None
-    if machine.is_configured and not _is_rebound(scope.file.definitions.get(name), machine):
+    if (
+        line
+        and machine.is_configured
+        and not _is_rebound(scope.file.definitions.get(name), machine)
+    ):
         line = None  # Everyone must get the same object, to see what the others do to it.
     value = value_of(machine, meanings, name, line)
     if machine.importing and not is_at_import and is_assigned_later(machine, name):
@@ -79,7 +85,7 @@ def _was_changed_since_import(machine: Machine, name: str, value: Value) -> bool
 
 def _is_rebound(definition: Definition | None, machine: Machine) -> bool:
     """Whether code at import may see another value than the final one, and rely on that."""
-    if definition and len(bound_names(definition.statements)) + len(definition.imports) > 1:
+    if definition and definition.is_bound_again:
         return True
     return not isinstance(machine.statement, ast.FunctionDef | ast.ClassDef | ast.Expr | ast.For)
 
@@ -225,10 +231,7 @@ def _evaluate(machine: Machine, definition: Definition, statements: list[ast.stm
         isinstance(v, Dict) and not v.slots for v in value.slots.values()
     ):
         value.registry = definition.name
-    if (
-        isinstance(value, Function | Class)
-        or definition.name not in definition.file.run_time_writers
-    ):
+    if isinstance(value, Function | Class) or not definition.run_time_writers:
         return value
     if isinstance(value, Dict | List):
         machine.coverage.is_dynamic = True
@@ -265,7 +268,7 @@ def _importing(machine: Machine) -> Iterator[None]:
 def _await_fillers(machine: Machine, definition: Definition, value: Value) -> None:
     if is_summary(definition.file):
         return
-    writers = definition.file.run_time_writers.get(definition.name, [])
+    writers = definition.run_time_writers
     held = (value.contents, *value.slots.values()) if type(value) is Instance else (value,)
     tables = [item for item in held if isinstance(item, Dict | List)]
     is_filled = bool(writers) or (len(definition.statements) > 1 and isinstance(value, Instance))
@@ -313,7 +316,7 @@ def settle_members(machine: Machine, cls: Class, reading: str | None = None) -> 
     """Evaluates a class's plain members now: all, or those that are computed from one name."""
     for name, statements in list(cls.members.items()):
         plain = (item for item in statements if isinstance(item, ast.Assign | ast.AnnAssign))
-        words = (node for item in plain for node in ast.walk(item) if isinstance(node, ast.Name))
+        words = (node for item in plain for node in walk(item) if isinstance(node, ast.Name))
         if any(reading is None or (word.id == reading != name) for word in words):
             class_member(machine, cls, name)
 

@@ -25,7 +25,7 @@ from layerdiff.projection.values import (
     amended,
 )
 from layerdiff.source.codebase import External
-from layerdiff.source.syntax import Comprehension
+from layerdiff.source.syntax import Comprehension, walk
 
 _CONDITIONAL = ast.If | ast.IfExp | ast.BoolOp | ast.For | ast.While | ast.Try | Comprehension
 _LISTED_CALLS = 8
@@ -132,7 +132,7 @@ def _calls_inside(hides: tuple[Function | Class, ...]) -> str | None:
     node = hides[0].node
     body: list[ast.AST] = [node.body] if isinstance(node, ast.Lambda) else list(node.body)
     calls = [name for statement in body for name in _in_evaluation_order(statement)]
-    is_ordered = not any(isinstance(item, _CONDITIONAL) for part in body for item in ast.walk(part))
+    is_ordered = not any(isinstance(item, _CONDITIONAL) for part in body for item in walk(part))
     listed = calls if is_ordered else sorted(set(calls))
     shown = [*listed[:_LISTED_CALLS], *(["…"] if len(listed) > _LISTED_CALLS else [])]
     return (" → " if is_ordered else ", ").join(shown) or None

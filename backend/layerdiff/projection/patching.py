@@ -9,7 +9,7 @@ from layerdiff.projection.machine import Machine
 from layerdiff.projection.registries import run_at_import, top_level
 from layerdiff.source.codebase import Codebase, External, Namespace
 from layerdiff.source.files import Definition, SourceFile
-from layerdiff.source.syntax import dotted_parts, walk_scope
+from layerdiff.source.syntax import dotted_parts, walk, walk_scope
 from layerdiff.source.writes import changed_name
 
 _LISTED = 8
@@ -60,7 +60,7 @@ def _sets_members(function: ast.stmt, name: str) -> bool:
         return False
     own = [parameter.arg for parameter in function.args.args[:1]]
     return any(
-        isinstance(node, ast.Attribute) and changed_name(node) in own for node in ast.walk(function)
+        isinstance(node, ast.Attribute) and changed_name(node) in own for node in walk(function)
     )
 
 
@@ -100,6 +100,6 @@ def _changed_by(
     for node in walk_scope(statement):
         definition = file.definitions.get(changed_name(node) or "")
         if definition and definition.imports and statement not in definition.bindings:
-            inside = (item for item in ast.walk(node) if isinstance(item, ast.expr))
+            inside = (item for item in walk(node) if isinstance(item, ast.expr))
             dotted = (parts for item in inside if (parts := dotted_parts(item)))
             yield next(parts for parts in dotted if parts[0] == definition.name)

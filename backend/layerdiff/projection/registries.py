@@ -5,7 +5,6 @@ something asked for `Block`. A configured target must see the table as it is aft
 """
 
 import ast
-import re
 from collections.abc import Callable, Collection, Iterator
 
 from layerdiff.projection.control import Raised
@@ -13,7 +12,8 @@ from layerdiff.projection.machine import Machine
 from layerdiff.projection.values import Scope, Value
 from layerdiff.source import writes
 from layerdiff.source.files import Definition, SourceFile
-from layerdiff.source.syntax import ImportNode, runs_only_as_script
+from layerdiff.source.scanning import may_take
+from layerdiff.source.syntax import ImportNode, runs_only_as_script, walk
 
 _FILES = 300
 
@@ -48,13 +48,10 @@ def fill(
 
 def _files_with(machine: Machine, names: Collection[str]) -> list[SourceFile]:
     codebase = machine.codebase
-    wanted = [name.encode() for name in names]
-    word = re.compile(rb"\b(?:%b)\b" % b"|".join(map(re.escape, wanted)))
     paths = [
         path
         for path in sorted(codebase.paths)
-        if any(name in (content := codebase.content(path)) for name in wanted)
-        if word.search(content) or not all(name.isascii() for name in wanted)
+        if any(may_take(codebase.content(path), name) for name in names)
     ]
     if len(paths) > _FILES:
         machine.doubt(f"{min(names)} may be filled by more than {_FILES} files")
@@ -118,7 +115,7 @@ def _mentions(node: ast.expr, names: Collection[str]) -> bool:
     return any(
         (isinstance(part, ast.Name) and part.id in names)
         or (isinstance(part, ast.Attribute) and part.attr in names)
-        for part in ast.walk(node)
+        for part in walk(node)
     )
 
 

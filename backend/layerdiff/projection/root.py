@@ -45,7 +45,7 @@ from layerdiff.projection.weights import Inventory
 from layerdiff.source.codebase import Codebase
 from layerdiff.source.files import Definition
 from layerdiff.source.runtime import on_wide_stack
-from layerdiff.source.syntax import defaults, walk_scope
+from layerdiff.source.syntax import defaults, walk, walk_scope
 
 _PLAIN_TYPES = frozenset(
     [
@@ -199,7 +199,7 @@ def _configured(machine: Machine, target: Target, definition: Definition) -> Mod
     file = target.file(machine.codebase)
     anchor = (file.definitions.get(target.name) or definition).bindings[-1]
     call = copy.deepcopy(target.expression)
-    for node in ast.walk(call):
+    for node in walk(call):
         ast.copy_location(node, anchor)  # The call is in no file, so it points at what it calls.
     machine.stack[0].scope = Scope(0, file.definitions.get(target.name) or Definition(file, ""))
     built: Value = None

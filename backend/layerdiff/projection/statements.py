@@ -22,7 +22,7 @@ from layerdiff.projection.values import (
     amended,
     items_of,
 )
-from layerdiff.source.syntax import bound_names, dotted_parts, is_inert
+from layerdiff.source.syntax import bound_names, dotted_parts, is_inert, walk
 from layerdiff.source.writes import changed_name
 
 
@@ -77,7 +77,7 @@ def _augmented(machine: Machine, statement: ast.AugAssign) -> None:
 
 def _changes_in_place(node: ast.expr) -> bool:
     """Whether it matters that the evaluator reads an expression more often than Python does."""
-    calls = (part for part in ast.walk(node) if isinstance(part, ast.Call))
+    calls = (part for part in walk(node) if isinstance(part, ast.Call))
     return any(changed_name(call) or dotted_parts(call.func) == ("next",) for call in calls)
 
 

@@ -43,6 +43,7 @@ from layerdiff.projection.values import (
 from layerdiff.source.codebase import External, Namespace, Unreadable
 from layerdiff.source.outline import Reference, tokens_of
 from layerdiff.source.reach import number_locals
+from layerdiff.source.syntax import walk
 
 TENSOR = "⟨tensor⟩"
 _NEEDLESS = re.compile(r"(and |or )\((not [\w.]+(?:\(\))?)\)")
@@ -382,7 +383,7 @@ class _Describer:
             own = named(function.name)
         captured = list(function.defaults.values()) if function.scope.function else []
         if function.scope.function:
-            names = (node.id for node in ast.walk(function.node) if isinstance(node, ast.Name))
+            names = (node.id for node in walk(function.node) if isinstance(node, ast.Name))
             captured += [function.scope.find(name) for name in dict.fromkeys(names)]
         kept = [value for value in captured if value is not MISSING]
         return amended(_join("", ",", "", [own, *self._all(kept)]), text=own.text)

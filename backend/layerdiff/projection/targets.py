@@ -9,6 +9,7 @@ from layerdiff.errors import UnknownTarget, UnreadableFile
 from layerdiff.source.codebase import Codebase, Unreadable
 from layerdiff.source.discovery import is_model
 from layerdiff.source.files import Definition, SourceFile
+from layerdiff.source.syntax import walk
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class Target:
     @property
     def names(self) -> list[str]:
         """Every global that it mentions."""
-        return [node.id for node in ast.walk(self.expression) if isinstance(node, ast.Name)]
+        return [node.id for node in walk(self.expression) if isinstance(node, ast.Name)]
 
     def file(self, codebase: Codebase) -> SourceFile:
         if self.path not in codebase.paths:

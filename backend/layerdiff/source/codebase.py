@@ -125,9 +125,12 @@ class Codebase:
     def member(self, namespace: Namespace, name: str) -> list[Meaning]:
         path = self.path_of(namespace)
         file = self.load(path) if path else None
-        if isinstance(file, SourceFile) and (meanings := self._top_level(file, name)):
-            return meanings
-        if submodule := self._namespace(posixpath.join(namespace.stem, name)):
+        submodule = self._namespace(posixpath.join(namespace.stem, name))
+        if isinstance(file, SourceFile):
+            may_be_hidden = name in file.definitions or file.running_star_imports
+            if (may_be_hidden or not submodule) and (meanings := self._top_level(file, name)):
+                return meanings
+        if submodule:
             return [submodule]
         return [file] if isinstance(file, Unreadable) else []
 
@@ -161,7 +164,7 @@ class Codebase:
 
     def _search(self, file: SourceFile, name: str) -> Iterator[Meaning]:
         definition = file.definitions.get(name)
-        for star in reversed(file.star_imports):
+        for star in reversed(file.running_star_imports if definition else file.star_imports):
             if definition and star.lineno < definition.statements[-1].lineno:
                 break
             if meanings := self._from_star(self.imported_module(file, star), name):

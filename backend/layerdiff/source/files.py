@@ -14,9 +14,15 @@ from layerdiff.source.sketches import Sketch, sketch_of
 from layerdiff.source.syntax import (
     ImportNode,
     Located,
+    bound_names,
+    is_for_type_checkers,
     root_name,
     runs_only_as_script,
     walk_scope,
+)
+
+_MAY_TOUCH = frozenset(
+    {ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Name, ast.Expr, *writes.CHANGERS}
 )
 
 
@@ -31,7 +37,7 @@ class Definition:
     bindings: list[ast.stmt] = field(default_factory=list)
     """The same statements without the `if` and `try` around them."""
 
-    @property
+    @cached_property
     def key(self) -> str:
         return f"{self.file.path}:{self.name}"
 
@@ -60,10 +66,27 @@ class Definition:
         return [binding for binding in self.bindings if isinstance(binding, ImportNode)]
 
     @cached_property
+    def run_time_writers(self) -> list[str]:
+        """The definitions whose functions rebind or fill it."""
+        return self.file.global_writes.writers_of(self.name) if self._is_variable else []
+
+    @property
+    def _is_variable(self) -> bool:
+        return any(
+            isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store) and node.id == self.name
+            for binding in self.bindings
+            for node in walk_scope(binding)
+        )
+
+    @cached_property
+    def is_bound_again(self) -> bool:
+        return len(bound_names(self.statements)) + len(self.imports) > 1
+
+    @cached_property
     def fillers(self) -> tuple[list[str], list[ast.stmt]]:
         """For a global that functions write: the definitions involved, and top-level calls."""
         is_value = any(isinstance(item, ast.Assign | ast.AnnAssign) for item in self.bindings)
-        writers = self.file.run_time_writers.get(self.name, []) if is_value else []
+        writers = self.run_time_writers if is_value else []
         return writes.users_of(self.file.tree, writers) if writers else ([], [])
 
 
@@ -83,7 +106,7 @@ class SourceFile:
             for name, part in self._split(statement).items():
                 self._definition(name).statements.append(part)
 
-    @property
+    @cached_property
     def module_name(self) -> str:
         stem = self.path.removesuffix(".py").removesuffix("/__init__").removeprefix("src/")
         return stem.replace("/", ".")
@@ -98,6 +121,17 @@ class SourceFile:
             end_line,
             self._column(end_line, last.end_col_offset or 0),
         )
+
+    @cached_property
+    def running_star_imports(self) -> list[ast.ImportFrom]:
+        """A lazy package stars hundreds of files, but only for type checkers: they hide no name."""
+        unrun = {
+            inner
+            for statement in self.tree.body
+            if isinstance(statement, ast.If) and is_for_type_checkers(statement.test)
+            for inner in statement.body
+        }
+        return [star for star in self.star_imports if star not in unrun]
 
     def defined_above(self, statement: ast.stmt) -> str:
         """The name of the nearest function or class above a top-level statement."""
@@ -138,9 +172,8 @@ class SourceFile:
         return None
 
     @cached_property
-    def run_time_writers(self) -> dict[str, list[str]]:
-        """For each top-level name that functions rebind or fill, the definitions that do."""
-        return writes.global_writers(self.tree, self.lines, self.definitions)
+    def global_writes(self) -> writes.GlobalWrites:
+        return writes.GlobalWrites(self.tree, self.lines)
 
     @cached_property
     def attribute_writes(self) -> list[writes.AttributeWrite]:
@@ -169,8 +202,10 @@ class SourceFile:
                 if isinstance(statement, ast.ImportFrom) and alias.name == "*":
                     self.star_imports.append(statement)
                     continue
-                single = copy.copy(statement)
-                single.names = [alias]
+                single = statement
+                if len(statement.names) > 1:
+                    single = copy.copy(statement)
+                    single.names = [alias]
                 parts[alias.asname or alias.name.partition(".")[0]] = single
         else:
             parts = dict.fromkeys(self._names_touched(statement), statement)
@@ -182,10 +217,13 @@ class SourceFile:
         if isinstance(statement, ast.AnnAssign) and statement.value is None:
             return
         for node in walk_scope(statement):
+            if type(node) not in _MAY_TOUCH:
+                continue
             if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
                 yield node.name
-            elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-                yield node.id
+            elif isinstance(node, ast.Name):
+                if isinstance(node.ctx, ast.Store):
+                    yield node.id
             elif (name := writes.changed_name(node) or self._used_object(node)) in self.definitions:
                 # `torch.backends.x = 1` configures a library; it does not redefine `torch`.
                 assert name is not None

@@ -13,6 +13,12 @@ Result = TypeVar("Result")
 _FRAMES = 20_000
 # Trees are millions of long-lived objects. At the usual rate, collecting takes longer than parsing.
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 200_000
+_ALLOCATIONS_IN_ONE_JOB = 2_000_000
+
+
+def prepare_for_one_job() -> None:
+    """For a process that ends with its answer. Most such jobs then never look for garbage."""
+    gc.set_threshold(_ALLOCATIONS_IN_ONE_JOB)
 
 
 @contextmanager
@@ -28,7 +34,7 @@ def recursion_limit(frames: int) -> Iterator[None]:
 @contextmanager
 def room_to_work() -> Iterator[None]:
     saved = gc.get_threshold()
-    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS, *saved[1:])
+    gc.set_threshold(max(saved[0], _ALLOCATIONS_BETWEEN_COLLECTIONS), *saved[1:])
     try:
         with recursion_limit(_FRAMES):
             yield

@@ -37,7 +37,9 @@ def export_text(blob: str, read: Callable[[], bytes]) -> bytes | None:
     if known := _listed_exports.get(blob):
         return known
     content = read()
-    listed = _LITERAL_ALL.search(content) if content.count(b"__all__") == 1 else None
+    start = content.find(b"__all__")
+    is_alone = start >= 0 and content.rfind(b"__all__") == start
+    listed = _LITERAL_ALL.match(content, start) if is_alone else None
     if not listed:
         return None if not content or b"import *" in content else content
     if len(listed[0]) <= _listed_exports.maxsize:

@@ -2,6 +2,8 @@
 
 import ast
 from collections.abc import Iterator
+from functools import cache
+from typing import get_args
 
 Located = ast.stmt | ast.expr | ast.arg
 ImportNode = ast.Import | ast.ImportFrom
@@ -14,19 +16,63 @@ MUTATORS = frozenset(
 """The methods by which lists, dictionaries and sets are changed in place."""
 
 
+_NO_CHILDREN = ("ctx", "op", "ops", "id", "attr", "arg", "kind", "type_comment")
+_SCOPES = frozenset({ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda})
+_COMPREHENSIONS = frozenset(get_args(Comprehension))
+
+
+@cache
+def _child_fields(kind: type[ast.AST]) -> tuple[str, ...]:
+    fields = () if kind is ast.Constant else kind._fields
+    return tuple(name for name in fields if name not in _NO_CHILDREN)
+
+
+def children(node: ast.AST) -> list[ast.AST]:
+    """`ast.iter_child_nodes` without operators and contexts, in a third of its time."""
+    found: list[ast.AST] = []
+    for name in _child_fields(type(node)):
+        value = getattr(node, name, None)
+        if type(value) is list:
+            found += [item for item in value if isinstance(item, ast.AST)]
+        elif isinstance(value, ast.AST):
+            found.append(value)
+    return found
+
+
+def walk(root: ast.AST) -> list[ast.AST]:
+    """As `ast.walk`, over `children`."""
+    found = [root]
+    for node in found:
+        if type(node) is not ast.Name and type(node) is not ast.Constant:
+            found += children(node)
+    return found
+
+
+def inner_statements(statement: ast.stmt) -> list[ast.stmt]:
+    """Those directly in its blocks."""
+    return [
+        inner
+        for child in children(statement)
+        for inner in (children(child) if isinstance(child, _CLAUSES) else [child])
+        if isinstance(inner, ast.stmt)
+    ]
+
+
+_CLAUSES = (ast.ExceptHandler, ast.match_case)
+
+
 def walk_scope(node: ast.AST) -> Iterator[ast.AST]:
     """The node and those below it in source order, without the inside of nested scopes."""
     pending = [node]
     while pending:
         current = pending.pop()
         yield current
-        if isinstance(current, Comprehension):
+        kind = type(current)
+        if kind in _COMPREHENSIONS:
             # A walrus is the one thing in a comprehension that binds outside it.
-            yield from (
-                inner.target for inner in ast.walk(current) if isinstance(inner, ast.NamedExpr)
-            )
-        elif not isinstance(current, FunctionNode | ast.ClassDef | ast.Lambda):
-            pending.extend(reversed(list(ast.iter_child_nodes(current))))
+            yield from (inner.target for inner in walk(current) if isinstance(inner, ast.NamedExpr))
+        elif not (kind is ast.Constant or kind is ast.Name or kind in _SCOPES):
+            pending += reversed(children(current))
 
 
 def bound_names(body: list[ast.stmt]) -> list[str]:
@@ -86,7 +132,7 @@ def constructor_hints(statement: ast.stmt) -> list[tuple[str, ...]]:
         for member in members
         if isinstance(member, ast.FunctionDef) and member.name == "__init__"
         for parameter in parameters(member.args)
-        for node in ast.walk(parameter)
+        for node in walk(parameter)
         if isinstance(node, ast.expr) and (parts := dotted_parts(node) or _quoted_name(node))
     ]
 
@@ -117,6 +163,10 @@ def is_inert(statement: ast.stmt) -> bool:
     return isinstance(statement, ast.Pass) or (
         isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
     )
+
+
+def is_for_type_checkers(test: ast.expr) -> bool:
+    return dotted_parts(test) in (("TYPE_CHECKING",), ("typing", "TYPE_CHECKING"))
 
 
 def runs_only_as_script(test: ast.expr) -> bool:

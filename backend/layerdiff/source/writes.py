@@ -1,16 +1,25 @@
 """Where a file changes a value after it was first given."""
 
 import ast
-import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 
-from layerdiff.source.syntax import MUTATORS, dotted_parts, parameters, root_name, walk_scope
+from layerdiff.source.scanning import words_in
+from layerdiff.source.syntax import (
+    MUTATORS,
+    children,
+    dotted_parts,
+    inner_statements,
+    parameters,
+    root_name,
+    walk,
+)
 
 AttributeWrite = tuple[ast.ClassDef | None, ast.Attribute]
 """A store to an attribute, with its class if it is on `self`."""
 
-_WORD = re.compile(r"\w+")
+CHANGERS = (ast.Attribute, ast.Subscript, ast.Call)
+"""The nodes for which `changed_name` may have an answer."""
 
 
 def changed_name(node: ast.AST) -> str | None:
@@ -27,38 +36,45 @@ def changed_name(node: ast.AST) -> str | None:
     return None
 
 
-def global_writers(
-    tree: ast.Module, lines: list[str], names: Collection[str]
-) -> dict[str, list[str]]:
-    values = {
-        node.id
-        for statement in tree.body
-        for node in walk_scope(statement)
-        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store) and node.id in names
-    }
-    writers: dict[str, list[str]] = {}
-    for owner, function in _functions(tree.body, None):
-        # Reading the text first spares walking the many functions that name no such global.
-        text = " ".join(lines[function.lineno - 1 : function.end_lineno])
-        if not text.isascii() or not values.isdisjoint(_WORD.findall(text)):
-            for name in _globals_written(function) & values:
-                writers.setdefault(name, []).append(owner)
-    return writers
+class GlobalWrites:
+    """Which of a file's functions rebind or fill a global. Each is walked only if it names one."""
+
+    def __init__(self, tree: ast.Module, lines: list[str]) -> None:
+        self._functions = list(_functions(tree.body, None))
+        self._naming: dict[bytes, list[int]] = {}
+        """By word, the places of the functions that hold it. Other scripts can spell any name."""
+        self._written: dict[ast.FunctionDef, set[str]] = {}
+        for place, (_, function) in enumerate(self._functions):
+            text = " ".join(lines[function.lineno - 1 : function.end_lineno])
+            for word in words_in(text.encode()) if text.isascii() else [b""]:
+                self._naming.setdefault(word, []).append(place)
+
+    def writers_of(self, name: str) -> list[str]:
+        places = sorted((*self._naming.get(name.encode(), ()), *self._naming.get(b"", ())))
+        naming = (self._functions[place] for place in places)
+        return [owner for owner, function in naming if name in self._written_by(function)]
+
+    def _written_by(self, function: ast.FunctionDef) -> set[str]:
+        if function not in self._written:
+            self._written[function] = _globals_written(function)
+        return self._written[function]
 
 
 def _functions(body: list[ast.stmt], owner: str | None) -> Iterator[tuple[str, ast.FunctionDef]]:
-    for node in (inner for statement in body for inner in walk_scope(statement)):
+    for node in body:
         if isinstance(node, ast.FunctionDef):
             yield owner or node.name, node
         elif isinstance(node, ast.ClassDef):
             yield from _functions(node.body, owner or node.name)
+        elif not isinstance(node, ast.AsyncFunctionDef):
+            yield from _functions(inner_statements(node), owner)
 
 
 def _globals_written(function: ast.FunctionDef) -> set[str]:
     declared: set[str] = set()
     changed: set[str] = set()
     local = {parameter.arg for parameter in parameters(function.args)}
-    for node in ast.walk(function):
+    for node in walk(function):
         if isinstance(node, ast.Global):
             declared.update(node.names)
         elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
@@ -72,7 +88,7 @@ def users_of(tree: ast.Module, functions: list[str]) -> tuple[list[str], list[as
     """Some functions with the definitions that they decorate, and the statements that call them."""
 
     def mentions(node: ast.AST) -> bool:
-        return any(isinstance(part, ast.Name) and part.id in functions for part in ast.walk(node))
+        return any(isinstance(part, ast.Name) and part.id in functions for part in walk(node))
 
     decorated = [
         node.name
@@ -95,7 +111,7 @@ def attribute_writes(tree: ast.Module) -> list[AttributeWrite]:
             owner = node if isinstance(node, ast.ClassDef) else owner
             pending += [
                 (owner, child)
-                for child in ast.iter_child_nodes(node)
+                for child in children(node)
                 if not isinstance(child, ast.expr)
                 or isinstance(getattr(child, "ctx", None), ast.Store)
             ]
@@ -120,7 +136,7 @@ def _forward_methods(classes: frozenset[ast.ClassDef]) -> list[ast.FunctionDef]:
     while found := [method for method in others if method.name in names]:
         reached += found
         others = [method for method in others if method.name not in names]
-        inner = (node for method in found for node in ast.walk(method))
+        inner = (node for method in found for node in walk(method))
         names = {node.attr for node in inner if isinstance(node, ast.Attribute)}
     return reached
 
@@ -128,10 +144,8 @@ def _forward_methods(classes: frozenset[ast.ClassDef]) -> list[ast.FunctionDef]:
 def filled_members(cls: ast.ClassDef) -> set[str]:
     """The members of a class that its methods add to, as `cls.table[name] = value` does."""
     filled: set[str] = set()
-    for node in ast.walk(cls):
+    for node in walk(cls):
         if changed_name(node) in ("cls", cls.name) and not isinstance(node, ast.Attribute):
             changed = node.func if isinstance(node, ast.Call) else node
-            filled.update(
-                part.attr for part in ast.walk(changed) if isinstance(part, ast.Attribute)
-            )
+            filled.update(part.attr for part in walk(changed) if isinstance(part, ast.Attribute))
     return filled

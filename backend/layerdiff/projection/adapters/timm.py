@@ -27,8 +27,9 @@ ADAPTER = Adapter(
             for name, title in _FAST_NORMS.items()
         )
     ),
-    replaced=words(
-        "generate_default_cfgs get_pretrained_cfg load_pretrained model_entrypoint create_model"
-    ),
+    replaced=words("""
+        generate_default_cfgs get_pretrained_cfg load_pretrained model_entrypoint create_model
+        trunc_normal_
+    """),
     roles={"checkpoint": "checkpoint", "checkpoint_seq": "checkpoint sequence"},
 )

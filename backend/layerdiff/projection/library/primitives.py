@@ -36,7 +36,7 @@ from layerdiff.projection.values import (
 )
 from layerdiff.source.codebase import External, Namespace
 from layerdiff.source.files import SourceFile
-from layerdiff.source.syntax import parameters
+from layerdiff.source.syntax import parameters, walk
 
 _EMPTY = External("dataclasses.MISSING")
 _EXPRESSION_LENGTH = 200
@@ -171,7 +171,7 @@ def _locals(machine: Machine, arguments: Arguments) -> Value:
         scope = scope.parent  # The outermost iterable is evaluated in the function itself.
     variables = machine.new_dict(scope.slots.items())
     if scope.function and scope.parent and scope.parent.owner:
-        used = {node.id for node in ast.walk(scope.function.node) if isinstance(node, ast.Name)}
+        used = {node.id for node in walk(scope.function.node) if isinstance(node, ast.Name)}
         if used & {"super", "__class__"}:
             variables.slots["__class__"] = scope.parent.owner
     return variables
@@ -185,7 +185,7 @@ def _evaluate_text(machine: Machine, arguments: Arguments, is_literal: bool = Fa
                 tree = ast.parse(text.strip(), mode="eval").body
             except (SyntaxError, ValueError):
                 return MISSING
-            for node in ast.walk(tree):
+            for node in walk(tree):
                 ast.copy_location(node, machine.node)
                 if is_literal and isinstance(node, ast.Name | ast.Call | ast.BinOp):
                     return MISSING
