@@ -7,11 +7,12 @@ from tests.benchmarks.canvas import canvas
 from tests.benchmarks.captures import captures
 from tests.benchmarks.exports import exports
 from tests.benchmarks.libraries import libraries
+from tests.benchmarks.load import load
 from tests.benchmarks.replay import replay
 from tests.benchmarks.weights import weights
 
 app = App(name="bench", help=__doc__, version_flags=[])
-for command in (libraries, replay, accounting, weights, exports, captures, canvas):
+for command in (libraries, replay, accounting, weights, exports, captures, canvas, load):
     app.command(command)
 
 if __name__ == "__main__":
