@@ -6,7 +6,7 @@ set -eu
 
 base=${1:?give the branch that this one will be merged into, such as origin/main}
 shift
-source=$(CDPATH= cd -- "$(dirname -- "$0")/.." && pwd)
+source=$(CDPATH='' cd -- "$(dirname -- "$0")/.." && pwd)
 venv=$(mktemp -d)
 trap 'rm -r "$venv"' EXIT
 

@@ -72,7 +72,8 @@ def test_a_service_is_healthy(stack, service):
 def test_the_portal_has_bytecode_and_no_torch(stack):
     code = (
         "import importlib.util, json, os, layerdiff.api.app as app\n"
-        "print(importlib.util.find_spec('torch'), *(os.path.exists(m.__cached__) for m in (json, app)))"
+        "print(importlib.util.find_spec('torch'))\n"
+        "print(os.path.exists(json.__cached__), os.path.exists(app.__cached__))"
     )
     assert stack.python("api", code).split() == ["None", "True", "True"]
 
@@ -126,26 +127,25 @@ def test_metrics_are_served_only_inside(stack, admin, service):
 
 
 def test_visitors_have_their_own_rate_limits(admin, trust, forge_origin):
+    # The proxy's port is published on each of the namespace's addresses.
+    proxy = f"https://{httpx.URL(forge_origin).host}/graphql"
+
     def is_refused(address: str, count: int) -> bool:
-        # Each attempt claims another address and another account, and must still be counted.
         transport = httpx.HTTPTransport(verify=trust, local_address=address)
-        with httpx.Client(transport=transport, timeout=60) as client:
-            answers = [
-                client.post(
-                    f"https://{forge_address}/graphql",
-                    json={
-                        "query": f'mutation {{ signIn(email: "{n}@example.com", password: "no") {{ email }} }}'
-                    },
-                    headers={"X-Forwarded-For": f"198.51.100.{n}"},
+        with httpx.Client(transport=transport, timeout=60, trust_env=False) as client:
+            # Each attempt claims another address and another account, and must still be counted.
+            for number in range(count):
+                account = f'email: "{number}@example.com", password: "no"'
+                answer = client.post(
+                    proxy,
+                    json={"query": f"mutation {{ signIn({account}) {{ email }} }}"},
+                    headers={"X-Forwarded-For": f"198.51.100.{number}"},
                     extensions={"sni_hostname": "localhost"},
                 )
-                for n in range(count)
-            ]
-        return "RATE_LIMITED" in answers[-1].text
+        return "RATE_LIMITED" in answer.text
 
-    forge_address = httpx.URL(forge_origin).host
-    assert is_refused(forge_address, 61)
-    assert not is_refused("192.0.2.2", 1)
+    assert is_refused("192.0.2.2", 61)
+    assert not is_refused("192.0.2.3", 1)
 
 
 def test_the_capture_service_has_no_secrets(stack):
