@@ -3,20 +3,17 @@
 import asyncio
 import shutil
 from datetime import UTC, datetime
-from pathlib import Path
 
 import msgspec
 import pytest
-from alembic import command
 from alembic.runtime.migration import MigrationContext
 from msgspec.structs import replace
-from sqlalchemy import MetaData, create_engine, delete, insert, select, update
+from sqlalchemy import delete, select, update
 
 from layerdiff.accounts.passwords import hash_password
 from layerdiff.api.app import create_app
 from layerdiff.portal.portal import Portal
 from layerdiff.portal.registry import find_project
-from layerdiff.store.migrations import configure
 from layerdiff.store.tables.accounts import UserRow
 from layerdiff.store.tables.projects import ForgeHostRow, ProjectRow
 from layerdiff.store.tables.shares import ShareRow
@@ -24,9 +21,7 @@ from tests.conftest import WIDER_NET
 from tests.support.captures import document, upload
 from tests.support.forge import TOKEN
 from tests.support.portal import ADDRESS, Client
-
-FORMATS = Path(__file__).with_name("formats")
-KEY = "a key for the samples, which guards nothing"
+from tests.support.stores import FORMATS, KEY, SAMPLES, fill, tables_of
 
 MEMBER = """{
     projects { name url role hasToken }
@@ -57,19 +52,10 @@ def settings(settings):
     return replace(settings, secret_key=KEY)
 
 
-@pytest.mark.parametrize("file", sorted(FORMATS.glob("*.json")), ids=lambda file: file.stem)
+@pytest.mark.parametrize("file", SAMPLES, ids=lambda file: file.stem)
 def test_a_store_of_this_format_gives_the_answers_that_it_gave(file, settings, pool):
-    sample = msgspec.json.decode(file.read_bytes())
     settings.data.mkdir()
-    address = settings.store_address.replace("postgresql:", "postgresql+psycopg:")
-    engine = create_engine(address)
-    with engine.begin() as connection:
-        command.upgrade(configure(connection), file.stem)
-        for table in tables_of(connection):
-            for row in sample["rows"][table.name]:
-                values = {name: restore(value, table.c[name]) for name, value in row.items()}
-                connection.execute(insert(table).values(values))
-    engine.dispose()
+    sample = fill(settings.store_address, file)
 
     portal = Portal(replace(settings, team=True), pool)
     with Client(create_app(portal), ADDRESS) as client:
@@ -79,20 +65,6 @@ def test_a_store_of_this_format_gives_the_answers_that_it_gave(file, settings, p
     with portal.store.begin() as session:
         assert portal.keys.unseal(find_project(session, "vision").sealed_token) == sample["token"]
     portal.store.close()
-
-
-def tables_of(connection):
-    """As the database has them, whatever the code's tables have become."""
-    metadata = MetaData()
-    metadata.reflect(connection, only=lambda name, _: name != "alembic_version")
-    return metadata.sorted_tables
-
-
-def restore(value, column):
-    kind = column.type.python_type
-    return (
-        msgspec.convert(value, kind) if value is not None and kind in (bytes, datetime) else value
-    )
 
 
 def test_the_current_format_has_a_sample(portal, request, tmp_path):

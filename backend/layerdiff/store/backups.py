@@ -50,7 +50,8 @@ def write_backup(address: str, stream: BinaryIO) -> Counts:
         for name, table in _tables(connection, revision).items():
             counts[name] = _count(connection, table)
             streamed = select(table).execution_options(yield_per=_batch_of(table))
-            writer.write(Part(name, table.c.keys(), counts[name]), connection.execute(streamed))
+            part = Part(name, [str(column.name) for column in table.c], counts[name])
+            writer.write(part, connection.execute(streamed))
         writer.finish()
     return counts
 
@@ -99,7 +100,8 @@ def _tables(connection: Connection, revision: str) -> dict[str, Table]:
     scratch.dispose()
     metadata = MetaData()
     metadata.reflect(connection, only=names)
-    return {table.name: table for table in metadata.sorted_tables}
+    # A name is of a subclass of `str`, which msgspec does not encode.
+    return {str(table.name): table for table in metadata.sorted_tables}
 
 
 def _count(connection: Connection, table: Table) -> int:
