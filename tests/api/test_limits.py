@@ -39,6 +39,7 @@ def test_what_tools_ask_for_is_within_the_limits(client):
     ids=["aliases", "depth", "far deeper", "tokens", "nested list", "introspection"],
 )
 def test_a_query_past_a_limit_is_refused_by_name(client, caplog, query, cause):
+    client.query(query)  # It must not be remembered as valid.
     (error, *_) = client.query(query)["errors"]
     assert cause in error["message"]
     assert error["extensions"]["code"] == "BAD_QUERY"

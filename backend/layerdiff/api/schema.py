@@ -24,6 +24,7 @@ from layerdiff.api.fields import (
 )
 from layerdiff.api.guards import guarded
 from layerdiff.api.mirror import SCALARS
+from layerdiff.api.validation import ValidateOnce
 
 Query = guarded(
     "Query",
@@ -75,5 +76,5 @@ schema = Schema(
     Mutation,
     Subscription,
     config=StrawberryConfig(scalar_map=SCALARS),
-    extensions=[Admit, *LIMITS],
+    extensions=[Admit, *LIMITS, ValidateOnce],
 )
