@@ -48,6 +48,7 @@ def test_workers_end_with_the_server(serve, nets, stop, status):
     assert "Traceback" not in errors
 
 
+@pytest.mark.usefixtures("logging_restored")
 def test_a_port_in_use_is_a_refusal(layerdiff, nets):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         outcome = layerdiff("serve", nets.path, "--port", str(taken.getsockname()[1]))

@@ -1,9 +1,12 @@
 """The installed command, in processes of its own."""
 
+import logging
 import os
 import signal
 import subprocess
 import sys
+import threading
+from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
@@ -13,6 +16,17 @@ import pytest
 def executable() -> Path:
     """The installed command, for what only a process of its own can show."""
     return Path(sys.executable).with_name("layerdiff")
+
+
+@pytest.fixture
+def logging_restored() -> Iterator[None]:
+    """For a server's command that runs in this process, which would go on logging its way."""
+    handlers, hook = set(logging.root.handlers), threading.excepthook
+    yield
+    for handler in set(logging.root.handlers) - handlers:
+        logging.root.removeHandler(handler)
+    logging.captureWarnings(False)
+    threading.excepthook = hook
 
 
 @pytest.fixture
