@@ -81,8 +81,8 @@ export function useAnswer<Data, Variables extends AnyVariables>(
   const [last, setLast] = useState<{ key: number; data: Data }>();
   if (fetching || pause) return { reread };
   if (!error && data && last?.data !== data) setLast({ key: request.key, data });
-  // A server that is silent for a moment does not take away what is being read.
-  if (error?.networkError && last?.key === request.key) return { data: last.data, reread };
+  // A server that is silent or busy for a moment does not take away what is being read.
+  if (error && mayPass(error) && last?.key === request.key) return { data: last.data, reread };
   if (error) return { failed: { error, retry: () => execute(FRESH) }, reread };
   return { data, reread };
 }
@@ -124,6 +124,11 @@ function dataOf<Data>({ data, error }: { data?: Data; error?: CombinedError }): 
 /** The code of the server's refusal, such as `CONFLICT`. */
 export function codeOf(error: unknown): unknown {
   return error instanceof CombinedError ? error.graphQLErrors[0]?.extensions.code : undefined;
+}
+
+/** Whether the same request may yet succeed: the server was silent, or said when to ask again. */
+export function mayPass({ graphQLErrors: [refusal] }: CombinedError): boolean {
+  return !refusal || "retryAfter" in refusal.extensions;
 }
 
 export function messageOf(error: unknown): string {

@@ -4,7 +4,7 @@ import { Link } from "@tanstack/react-router";
 import { CircleAlert, History, Link2Off, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import { useSession } from "../account/session";
-import { type Failed, useRefresh } from "../api/client";
+import { type Failed, mayPass, useRefresh } from "../api/client";
 import { IS_GUEST } from "../api/guest";
 import { Sentence } from "./Sentence";
 
@@ -34,6 +34,8 @@ const TITLES = new Map<unknown, string>([
   ["FORBIDDEN", "This is not open to you"],
   ["LIMIT_EXCEEDED", "This is too large"],
   ["DEADLINE_EXCEEDED", "This took too long"],
+  ["SERVER_BUSY", "The server is busy"],
+  ["RATE_LIMITED", "There have been too many requests"],
   ["BAD_ADDRESS", "This address cannot be used"],
   ["NO_MATCHING_PROJECT", "No project has this repository"],
   ["NO_PULL_REQUESTS", "This project has no pull requests"],
@@ -136,8 +138,9 @@ export function Problem({ failed }: { failed: Failed }) {
     <p className="problem" role="alert">
       <CircleAlert size={13} aria-hidden />
       <span>
-        {refusal?.message ?? "The server did not answer."} {/* A refusal would only be repeated. */}
-        {!refusal && (
+        {refusal?.message ?? "The server did not answer."}{" "}
+        {/* Any other refusal would only be repeated. */}
+        {mayPass(failed.error) && (
           <button type="button" className="retry" onClick={failed.retry}>
             Try again
           </button>

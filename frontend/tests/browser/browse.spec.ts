@@ -146,6 +146,21 @@ for (const [query, address, last] of [
   });
 }
 
+test("a busy server is told from a failure, and can be asked again", async ({ page }) => {
+  const message = "the server has more models to read than its queue holds; try again in 3 seconds";
+  const errors = [{ message, extensions: { code: "SERVER_BUSY", retryAfter: 3 } }];
+  await page.route("**/graphql", (route) =>
+    route.request().postDataJSON().operationName === "Graph"
+      ? route.fulfill({ status: 503, json: { data: null, errors } })
+      : route.continue(),
+  );
+  await page.goto("/p/sample/graph?model=layers.py:MLP");
+  await expect(page.getByRole("alert")).toContainText(`The server is busy${message}`);
+  await page.unroute("**/graphql");
+  await button(page, "Try again").click();
+  await expect(button(page, /^gate,/)).toBeVisible();
+});
+
 test("Enter takes the best revision, even if it was typed for before the list came", async ({
   page,
 }) => {
