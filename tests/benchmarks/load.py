@@ -22,9 +22,9 @@ from tests.benchmarks.load_clients import Client, Question, Tally
 from tests.benchmarks.load_cluster import ROOT, Cluster, Process, metric, running
 from tests.benchmarks.table import print_table
 
-_PATH = "team/timm"
-_PROJECT = 'project: "timm"'
-_FOLLOWED = "timm/models/resnet.py"
+_PATH = "team/vision"
+_PROJECT = 'project: "vision"'
+_FOLLOWED = "torchvision/models/resnet.py"
 _COLD_COMMITS = 150
 _PUSH_SECONDS = 5
 _PATIENCE_SECONDS = 300
@@ -55,13 +55,13 @@ def load(
     burst
         How many graphs that nobody has drawn are then asked of one server at once.
     folder
-        Where timm is unpacked. If it is missing, it is downloaded.
+        Where torchvision is unpacked. If it is missing, it is downloaded.
     """
     database = os.environ.get("LAYERDIFF_TEST_POSTGRES")
     if database is None:
         again = [ROOT / "tests/support/with-postgres", *sys.orig_argv]
         return subprocess.run(again, check=False).returncode
-    sources = wheels.unpacked("timm", folder)
+    sources = wheels.unpacked("torchvision", folder)
     files = {
         file.relative_to(sources).as_posix(): file.read_text(encoding="utf-8")
         for file in sorted(sources.rglob("*.py"))
@@ -91,7 +91,7 @@ class _Scene:
 async def _measure(
     cluster: Cluster, files: dict[str, str], clients: int, seconds: int, burst: int
 ) -> Checks:
-    _tell("Adding timm, and following a model")
+    _tell("Adding torchvision, and following a model")
     scene = await _set_up(cluster, files)
     questions = await _warm_questions(scene)
     _tell(f"{clients} clients for {seconds} seconds")
@@ -106,7 +106,7 @@ async def _set_up(cluster: Cluster, files: dict[str, str]) -> _Scene:
     models = [
         name
         for name in files
-        if re.fullmatch(r"timm/models/[a-z]\w+\.py", name)
+        if re.fullmatch(r"torchvision/models/[a-z]\w+\.py", name)
         if _CONSTRUCTOR.search(files[name])
     ]
     commits, edited = [], dict(files)
@@ -114,14 +114,14 @@ async def _set_up(cluster: Cluster, files: dict[str, str]) -> _Scene:
         edited[name] = _with_layer(edited[name], f"cold_{number}")
         change = {name: edited[name]}
         commits.append(cluster.tell_forge("push", path=_PATH, files=change, branch="cold"))
-    token = cluster.new_token()
+    (token,) = cluster.new_tokens(1, None)
     admins = [Client(server.address, token) for server in cluster.servers]
     ask = admins[0].answer
     await ask(
         f'mutation {{ allowForgeHost(url: "{cluster.forge.address}", kind: GIT) {{ kind }} }}'
     )
     await ask(f'mutation {{ addProject(url: "{url}") {{ name }} }}')
-    await _until(ask, '{ project(name: "timm") { isReady } }', lambda found: found["isReady"])
+    await _until(ask, '{ project(name: "vision") { isReady } }', lambda found: found["isReady"])
     await ask(f'mutation {{ followModel({_PROJECT}, model: "{_FOLLOWED}:BasicBlock") {{ id }} }}')
     return _Scene(cluster, files, admins, iter(commits))
 
@@ -141,7 +141,7 @@ async def _warm_questions(scene: _Scene) -> list[Question]:
             f'{{ graph({at}, model: "{_FOLLOWED}:resnet50()") {{ diagram }} }}'
         ),
         "source": f'{{ source({at}, path: "{_FOLLOWED}") {{ text }} }}',
-        "commits": f'{{ project(name: "timm") {{ commits(rev: "{commit}") {{ id title }} }} }}',
+        "commits": f'{{ project(name: "vision") {{ commits(rev: "{commit}") {{ id title }} }} }}',
         "liveGraphs": f"{{ liveGraphs({_PROJECT}) {{ model branch }} }}",
     }
     questions = []
@@ -154,7 +154,7 @@ async def _warm_questions(scene: _Scene) -> list[Question]:
 async def _steady(scene: _Scene, questions: list[Question], clients: int, seconds: int) -> Checks:
     cluster, tally, pushed = scene.cluster, Tally(), []
     servers = itertools.cycle(server.address for server in cluster.servers)
-    browsers = list(map(Client, servers, cluster.new_tokens(clients, "timm")))
+    browsers = list(map(Client, servers, cluster.new_tokens(clients, "vision")))
     end = time.monotonic() + seconds
 
     async def keep_asking(client: Client, asked: Iterator[Question]) -> None:
@@ -224,18 +224,20 @@ async def _kill_a_busy_worker(scene: _Scene, after: float) -> Checks:
 
 async def _burst(scene: _Scene, cached: Question, size: int) -> Checks:
     server, admin, tally = scene.cluster.servers[0], scene.admins[0], Tally()
-    token = scene.cluster.new_token("timm")
+    (token,) = scene.cluster.new_tokens(1, "vision")
     askers = [Client(server.address, token) for _ in range(size)]
     hints, queued = [], []
+    graph = f"""query($model: String!) {{
+        graph({_PROJECT}, rev: "main", model: $model) {{ complete }}
+    }}"""
 
-    def graph(number: int) -> str:
-        target = json.dumps(f"{_FOLLOWED}:resnet50(num_classes={number + 1})")
-        return f'{{ graph({_PROJECT}, rev: "main", model: {target}) {{ complete }} }}'
+    def target(number: int) -> str:
+        return f"{_FOLLOWED}:resnet50(num_classes={number + 1})"
 
     async def draw(number: int) -> int | None:
         """Its number, if it is refused."""
         started = time.perf_counter()
-        reply = await askers[number].ask(graph(number))
+        reply = await askers[number].ask(graph, model=target(number))
         if reply.error == _BUSY and reply.retry_after:
             tally.add("graph, refused", started)
             hints.append(reply.retry_after)
@@ -259,7 +261,7 @@ async def _burst(scene: _Scene, cached: Question, size: int) -> Checks:
     refused = [number for number in outcomes if number is not None]
     if not refused:
         return [("The burst is past capacity", "nothing was refused", False)]
-    again = (await admin.ask(graph(refused[0]))).error
+    again = (await admin.ask(graph, model=target(refused[0]))).error
     refusals = f"{len(refused)} × {_BUSY}, Retry-After {min(hints)} to {max(hints)} s"
     return [
         ("The burst is answered or refused", refusals, tally.is_clean),
@@ -269,8 +271,8 @@ async def _burst(scene: _Scene, cached: Question, size: int) -> Checks:
 
 
 def _stop(cluster: Cluster) -> Checks:
-    processes = [*cluster.servers, *cluster.workers]
-    alive = [each.handle for each in processes if each.handle.poll() is None]
+    processes = [each for each in cluster.servers + cluster.workers if each.handle.poll() is None]
+    alive = [each.handle for each in processes]
     started = time.monotonic()
     for handle in alive:
         handle.terminate()
@@ -287,7 +289,7 @@ def _stop(cluster: Cluster) -> Checks:
     found = f"statuses {statuses} in {seconds:.1f} s"
     return [
         ("SIGTERM ends the other three", found, statuses == [0] * 3 and seconds < 30),
-        ("No warning or error is logged", len(complaints), not complaints),
+        ("They log no warning or error", len(complaints), not complaints),
     ]
 
 

@@ -34,9 +34,10 @@ class Client:
             verify=False,  # There is no TLS, and loading certificates takes each client 20 ms.
         )
 
-    async def ask(self, query: str) -> Reply:
+    async def ask(self, query: str, **variables: object) -> Reply:
+        request = {"query": query, "variables": variables}
         try:
-            response = await self.http.post("/graphql", json={"query": query})
+            response = await self.http.post("/graphql", json=request)
             body = response.json()
         except (httpx.HTTPError, ValueError) as error:
             return Reply(None, type(error).__name__)

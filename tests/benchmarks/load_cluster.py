@@ -53,11 +53,8 @@ class Cluster:
         url = f"{self.forge.address}/control/{method}"
         return httpx.post(url, json=arguments, timeout=120, trust_env=False).json()
 
-    def new_token(self, project: str | None = None) -> str:
-        """Of a new viewer of the project. Without one, of a new admin."""
-        return self.new_tokens(1, project)[0]
-
     def new_tokens(self, number: int, project: str | None) -> list[str]:
+        """Each of a new viewer of the project. Without one, of a new admin."""
         tokens = []
         with closing(Store(self.database)) as store, store.begin() as session:
             for name in (secrets.token_hex(8) for _ in range(number)):
