@@ -59,7 +59,7 @@ def load(
     """
     database = os.environ.get("LAYERDIFF_TEST_POSTGRES")
     if database is None:
-        again = [ROOT / "tests/support/with-postgres", *sys.orig_argv]
+        again = [str(ROOT / "tests/support/with-postgres"), *sys.orig_argv]
         return subprocess.run(again, check=False).returncode
     sources = wheels.unpacked("torchvision", folder)
     files = {
@@ -152,7 +152,8 @@ async def _warm_questions(scene: _Scene) -> list[Question]:
 
 
 async def _steady(scene: _Scene, questions: list[Question], clients: int, seconds: int) -> Checks:
-    cluster, tally, pushed = scene.cluster, Tally(), []
+    cluster, tally = scene.cluster, Tally()
+    pushed: list[str] = []
     servers = itertools.cycle(server.address for server in cluster.servers)
     browsers = list(map(Client, servers, cluster.new_tokens(clients, "vision")))
     end = time.monotonic() + seconds

@@ -1,5 +1,6 @@
 """Gives each request an id, and each answer a line in the log and a count in the metrics."""
 
+import asyncio
 import logging
 import re
 import time
@@ -55,6 +56,10 @@ class _Observer:
         with labelled(request_id=identity), under_way.track_inprogress():
             try:
                 await self._app(scope, receive, answer)
+            except asyncio.CancelledError:
+                # At the end of a stop's grace. The server answers for a request that has not.
+                status = 500 if status == CLIENT_LEFT else status
+                raise
             finally:
                 _record(scope, status, time.perf_counter() - started)
 
