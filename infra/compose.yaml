@@ -76,9 +76,11 @@ services:
     environment:
       POSTGRES_USER: layerdiff
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set it in .env}
-    tmpfs: ["/tmp:mode=1777", "/var/run/postgresql:mode=1777"]
     shm_size: 256m
-    volumes: [database:/var/lib/postgresql/data]
+    volumes:
+      - database:/var/lib/postgresql/data
+      # For its socket. Podman would make a tmpfs here writable by root alone.
+      - /var/run/postgresql
     networks: [database]
     healthcheck:
       # Over TCP, as the first start runs a temporary server on the socket alone.

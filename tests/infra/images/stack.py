@@ -13,11 +13,13 @@ from tests.infra.commands import ROOT, run
 
 T = TypeVar("T")
 
+_PATIENCE_SECONDS = 120
 
-def eventually(ask: Callable[[], T], seconds: int = 120) -> T:
-    deadline = time.monotonic() + seconds
+
+def eventually(ask: Callable[[], T]) -> T:
+    deadline = time.monotonic() + _PATIENCE_SECONDS
     while not (answer := ask()):
-        assert time.monotonic() < deadline, f"nothing came in {seconds} seconds"
+        assert time.monotonic() < deadline, f"nothing came in {_PATIENCE_SECONDS} seconds"
         time.sleep(0.5)
     return answer
 
@@ -38,6 +40,7 @@ class Stack:
             "POSTGRES_PASSWORD": secrets.token_hex(32),
         }.items():
             settings = settings.replace(f"{name}=\n", f"{name}={value}\n")
+        settings += f"LAYERDIFF_METRICS_TOKEN={secrets.token_hex(16)}\n"
         settings += "NGINX_IMAGE=localhost/stand-in-nginx\n"
         settings += "POSTGRES_IMAGE=localhost/stand-in-postgres\n"
         (self.folder / ".env").write_text(settings)
@@ -55,20 +58,18 @@ class Stack:
     def compose(self, *words: str, status: int = 0) -> str:
         return run(*self.command(*words), status=status)
 
-    def up(self) -> None:
+    def up(self, *services: str) -> None:
         """Podman leaves health checks to systemd's timers, so they are run from here."""
-        with subprocess.Popen(self.command("up", "--detach", "--no-build", "--wait")) as starting:
+        command = self.command("up", "--detach", "--no-build", "--wait", *services)
+        with subprocess.Popen(command) as starting:
 
-            def has_ended() -> bool:
+            deadline = time.monotonic() + _PATIENCE_SECONDS
+            while starting.poll() is None and time.monotonic() < deadline:
                 for container in run("podman", "ps", "--quiet").split():
                     subprocess.run(["podman", "healthcheck", "run", container], capture_output=True)
-                return starting.poll() is not None
-
-            try:
-                eventually(has_ended, 600)
-            finally:
-                starting.kill()
-        assert starting.returncode == 0, self.compose("logs")
+                time.sleep(0.5)
+            starting.kill()
+        assert starting.returncode == 0, self.compose("logs", "--tail=20")
 
     def container(self, service: str) -> str:
         return self.compose("ps", "--all", "--quiet", service).strip()

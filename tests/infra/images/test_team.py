@@ -2,6 +2,7 @@
 
 import json
 import ssl
+import subprocess
 import time
 from collections.abc import Iterator
 
@@ -118,10 +119,14 @@ def test_the_largest_capture_passes_the_proxy(admin):
     assert admin.post("/captures/nets", content=file).status_code == 201
 
 
-@pytest.mark.parametrize("service", ["api", "worker"])
-def test_metrics_are_served_only_inside(stack, admin, service):
-    ask = "import urllib.request as r; print(r.urlopen('http://127.0.0.1:8765/metrics').read())"
-    assert "# TYPE" in stack.python(service, ask)
+def test_metrics_are_served_only_inside(stack, admin):
+    code = (
+        "import httpx, os\n"
+        "token = {'Authorization': 'Bearer ' + os.environ['LAYERDIFF_METRICS_TOKEN']}\n"
+        "for address in ('api:8765', 'worker:8765', 'capture:8766'):\n"
+        "    print(httpx.get(f'http://{address}/metrics', headers=token).status_code)"
+    )
+    assert stack.python("worker", code).split() == ["200"] * 3
     for path in ("/metrics", "/metrics/", "/%6detrics"):
         assert admin.get(path).status_code == 404
 
@@ -175,6 +180,18 @@ def test_with_the_sandbox_it_records(stack, admin):
     job = admin.record()
     assert job["state"] == "SUCCEEDED", job["error"]
     assert admin.get(f"/captures/nets/{job['result']}").status_code == 200
+
+
+def test_a_backup_brings_the_portal_back_on_new_volumes(stack, admin):
+    """As docs/containers.md says to."""
+    take = stack.command("exec", "-T", "api", "layerdiff", "backup", "-")
+    backup = subprocess.run(take, stdout=subprocess.PIPE, check=True).stdout
+    stack.compose("down", "--volumes")
+    stack.up("database")
+    restore = stack.command("run", "--rm", "-T", "api", "restore", "-")
+    subprocess.run(restore, input=backup, check=True, timeout=120)
+    stack.up()
+    assert admin.verdicts() == {"model.py:Net": "FAILS"}
 
 
 @pytest.mark.parametrize("service", ["api", "worker", "capture"])

@@ -49,3 +49,8 @@ def test_the_branch_script_installs_and_reviews(checkout, source):
 @pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not on the path")
 def test_the_workflow_is_valid():
     assert run("actionlint", JOBS / "github-actions.yml") == ""
+
+
+def test_the_gitlab_job_follows_gitlabs_schema():
+    check = "uv", "tool", "run", "check-jsonschema==0.39.0", "--builtin-schema", "vendor.gitlab-ci"
+    assert "ok -- validation done" in run(*check, JOBS / "gitlab-ci.yml")

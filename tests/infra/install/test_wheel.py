@@ -1,11 +1,16 @@
 import re
 import shutil
 import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.metadata import distributions
 from pathlib import Path
 from zipfile import ZipFile
 
+import httpx
 import pytest
 
+from tests.conftest import NET
 from tests.infra.commands import ROOT, run
 
 CANVAS = "layerdiff/api/canvas/"
@@ -18,6 +23,17 @@ def bare_path(tmp_path) -> Path:
     folder.mkdir()
     (folder / "git").symlink_to(shutil.which("git"))
     return folder
+
+
+@contextmanager
+def serving(environment: Path, folder: Path) -> Iterator[str]:
+    """The address of the sample's portal."""
+    command = [environment / "layerdiff", "serve", "--port", "0", "--data", folder / "data"]
+    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield re.search(r"http://\S+", server.stdout.readline())[0]
+        finally:
+            server.terminate()
 
 
 def test_the_wheel_holds_the_whole_package_and_a_canvas(wheel, source):
@@ -42,14 +58,9 @@ def test_an_install_without_torch_shows_a_review(origin, wheel, source, environm
     run(environment / "pip", "install", wanted)
     assert "not found: torch" in run(environment / "pip", "show", "torch", status=1)
 
-    command = [environment / "layerdiff", "serve", "--port", "0", "--data", tmp_path / "data"]
-    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            address = re.search(r"http://\S+", server.stdout.readline())[0]
-            browse = "npx", "playwright", "test", "--config", "tests/install"
-            run(*browse, cwd=ROOT / "frontend", INSTALLED_PORTAL=address, INSTALLED_FROM=origin)
-        finally:
-            server.terminate()
+    with serving(environment, tmp_path) as address:
+        browse = "npx", "playwright", "test", "--config", "tests/install"
+        run(*browse, cwd=ROOT / "frontend", INSTALLED_PORTAL=address, INSTALLED_FROM=origin)
 
 
 def test_without_node_the_build_says_what_to_do(source, environment, bare_path):
@@ -59,10 +70,28 @@ def test_without_node_the_build_says_what_to_do(source, environment, bare_path):
     assert "LAYERDIFF_BUILD_CANVAS=false" in printed
     assert "Traceback" not in printed
 
-    run(*install, PATH=str(bare_path), LAYERDIFF_BUILD_CANVAS="false")
-    installed = run(environment / "pip", "show", "--files", "layerdiff")
-    assert "layerdiff/catalog/torch.json" in installed
-    assert CANVAS not in installed
+
+def test_the_command_alone_works_and_says_what_it_lacks(source, environment, bare_path, tmp_path):
+    switches = {"PATH": str(bare_path), "LAYERDIFF_BUILD_CANVAS": "false"}
+    run(environment / "pip", "install", source.path, **switches)
+    (tmp_path / "nets").mkdir()
+    (tmp_path / "nets" / "model.py").write_text(NET)
+    layerdiff, model = environment / "layerdiff", (tmp_path / "nets", "--model", "model.py:Net()")
+
+    assert "Linear" in run(layerdiff, "graph", *model, **switches)
+    for command in ("graph", "capture"):
+        assert "torch" in run(layerdiff, command, *model, "--inputs", "2x4", status=2, **switches)
+    with serving(environment, tmp_path) as address:
+        page = httpx.get(address, trust_env=False)
+    assert page.is_error and "Canvas" in page.text
+
+
+def test_only_extras_ask_for_torch(wheel):
+    (package,) = distributions(path=[str(wheel)])
+    assert [each for each in package.requires if each.startswith("torch")] == [
+        "torch>=2.13; extra == 'capture'",
+        "torch>=2.13; extra == 'shapes'",
+    ]
 
 
 def test_an_old_node_is_named(source, environment, bare_path):
