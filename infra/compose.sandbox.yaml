@@ -6,7 +6,7 @@ services:
       # Docker's profile refuses new namespaces and mounts. The sandbox loads a filter of its own.
       - seccomp=unconfined
       # The kernel mounts no new /proc while parts of the container's are masked.
-      - systempaths=unconfined
+      - ${CAPTURE_UNMASK:-systempaths=unconfined}
       # AppArmor's and SELinux's policies for containers refuse those mounts too.
       - apparmor=${CAPTURE_APPARMOR_PROFILE:-unconfined}
       - label=disable

@@ -41,6 +41,7 @@ class Stack:
         }.items():
             settings = settings.replace(f"{name}=\n", f"{name}={value}\n")
         settings += f"LAYERDIFF_METRICS_TOKEN={secrets.token_hex(16)}\n"
+        settings += "CAPTURE_UNMASK=unmask=ALL\n"
         settings += "NGINX_IMAGE=localhost/stand-in-nginx\n"
         settings += "POSTGRES_IMAGE=localhost/stand-in-postgres\n"
         (self.folder / ".env").write_text(settings)

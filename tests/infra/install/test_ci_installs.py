@@ -18,7 +18,8 @@ BYSTANDERS = dict.fromkeys(
 @pytest.mark.parametrize("job", [run_github, run_gitlab])
 def test_from_a_git_url_a_job_fails_on_a_broken_checkpoint(job, checkout, source):
     propose(checkout, {"model.py": WIDER_NET} | BYSTANDERS)
-    outcome = job(checkout, f"git+{source.path.as_uri()}@{source.git('rev-parse', 'HEAD')}")
+    # After `layerdiff @`, the pip that comes with Python 3.11 takes no URL without a host.
+    outcome = job(checkout, f"git+file://localhost{source.path}@{source.git('rev-parse', 'HEAD')}")
     assert outcome.status == 1, outcome.log
     assert "Old checkpoints fail to load" in outcome.report
 
