@@ -3,6 +3,8 @@ name: layerdiff
 
 x-confined: &confined
   restart: unless-stopped
+  # The portal takes up to 25 seconds.
+  stop_grace_period: 35s
   read_only: true
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
@@ -17,7 +19,6 @@ x-portal: &portal
   # The name is local. Never run what a registry has under it.
   pull_policy: never
   init: true
-  stop_grace_period: 35s
   # Any other setting, such as those of single sign-on.
   env_file: .env
   depends_on:
