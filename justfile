@@ -31,7 +31,7 @@ test-install *arguments: _python _chromium
 
 # Build the images, and run the Compose files on them. It needs root; see docs/containers.md
 [no-exit-message]
-test-images *arguments: _python _node
+test-images *arguments: _python
     tests/infra/images/with-engine pytest -ra tests/infra/images "$@"
 
 # Measure speed and accuracy; without arguments, the speed figures

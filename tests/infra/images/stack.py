@@ -63,7 +63,6 @@ class Stack:
         """Podman leaves health checks to systemd's timers, so they are run from here."""
         command = self.command("up", "--detach", "--no-build", "--wait", *services)
         with subprocess.Popen(command) as starting:
-
             deadline = time.monotonic() + _PATIENCE_SECONDS
             while starting.poll() is None and time.monotonic() < deadline:
                 for container in run("podman", "ps", "--quiet").split():
