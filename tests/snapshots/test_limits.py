@@ -64,7 +64,7 @@ def test_a_file_swapped_after_it_is_listed_is_not_read(tmp_path, make):
     file = tmp_path / "a.py"
     file.touch()
     listing = Listing()
-    listing.add_from_disk("a.py", file)
+    listing.add_from_disk("a.py", str(file))
     file.unlink()
     make(file)
     inventory = listing.finish("FOLDER")

@@ -150,7 +150,7 @@ def graph(
         flag = "--keys" if keys else "--inputs"
         raise Refusal(f"{flag} and --format python cannot be used together")
     prepare_for_one_job()
-    snapshot = read_sources(local_folder(folder), rev)
+    snapshot = read_sources(local_folder(folder), rev, on_demand=inputs is None)
     if format == "python":
         from layerdiff.export.python import export_python
 

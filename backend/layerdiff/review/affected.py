@@ -1,6 +1,7 @@
 """Which models a pair of revisions concerns, and the remarks that concern none of them."""
 
 import ast
+import re
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -48,7 +49,8 @@ class Affected:
 
     @cached_property
     def impact(self) -> Impact:
-        return find_impact(*self.dependencies)
+        listed = (target for side in self.revisions for target in side.settings.targets)
+        return find_impact(*self.dependencies, re.findall(r"\w+", " ".join(listed)))
 
     @cached_property
     def calls(self) -> AffectedCalls:

@@ -16,7 +16,7 @@ from layerdiff.review.comparison import read_side
 from layerdiff.review.sides import Both, Side
 from layerdiff.review.unseen import hidden_lines
 from layerdiff.source.files import SourceFile
-from layerdiff.source.syntax import FunctionNode
+from layerdiff.source.syntax import FunctionNode, children
 
 
 def mark_reached(
@@ -75,13 +75,21 @@ class _Run:
         hiding.add((tuple(side.trace.coverage.escaped), None))
         return {line.statement for item in hiding for line in hidden_lines(side, *item)}
 
+    def _may_construct(self, place: "_Place") -> bool:
+        """A build that serves both sides runs the same functions in each. That spares another."""
+        assert self.build.side
+        if self.build.side.revision is self.compared.revision or not place.is_in_body:
+            return True
+        called = {getattr(node, "name", "") for node in self.build.side.trace.coverage.called}
+        return place.function is None or place.function.name in called
+
     def reaches(self, change: Change, span: Span) -> bool | None:
         source = self.compared.revision.source
         file = source.load(span.file) if span.file in source.paths else None
         if not isinstance(file, SourceFile):
             return None
         place = _Place(file, span)
-        if place.is_run_by(self._constructed):
+        if self._may_construct(place) and place.is_run_by(self._constructed):
             return True
         is_placed = change.kind is not Kind.STATEMENT
         is_entered = place.function in self.compared.trace.coverage.called
@@ -132,7 +140,8 @@ class _Place:
                 is_whole = hasattr(node, "body") or (own.end_line, own.end_column) <= end
                 if is_inside and is_whole and isinstance(node, ast.stmt | ast.Name | ast.Constant):
                     self.nodes.append(node)
-            pending += ast.iter_child_nodes(node)
+            pending += children(node)
+        self.is_in_body = self.function is not None and span.line >= self.function.body[0].lineno
 
     def is_run_by(self, side: Side) -> bool:
         coverage = side.trace.coverage

@@ -2,7 +2,8 @@
 
 import ast
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from itertools import repeat
 
 from layerdiff.projection.trace import Coverage
 from layerdiff.projection.values import Class, Function
@@ -95,8 +96,8 @@ def _may_call(side: Side, caller: Definition, body: Unit, owner: Definition, uni
         if body.name != "__init__":
             return False
         body = outline(caller)[""]  # Only a subclass calls it by name, and its heading says so.
-    found = referents(side.revision.index, caller.file, body.lines)
-    return any(isinstance(other, Definition) and other.key == owner.key for other in found)
+    used = side.revision.dependencies.of_line
+    return any(other.key == owner.key for line in body.lines for other in used(caller.file, line))
 
 
 def is_overridden(side: Side, definition: Definition, method: str) -> bool:
@@ -152,33 +153,35 @@ class _Walk:
     classes: list[Definition]
     """Those whose members an attribute name may mean."""
     enters_classes: bool
-    reached: set[Line] = field(default_factory=set)
 
     def run(self, start: list[Place]) -> set[Line]:
         members = self._members()
         revision = self.side.revision
         entered: set[str] = set()
-        pending = list(start)
+        pending, walked = list(start), set()
         for definition, line in pending:
-            found = [place for name in line.attributes for place in members.pop(name, ())]
-            for referent in referents(revision.index, definition.file, [line]):
-                if isinstance(referent, Definition) and referent.key not in entered:
+            if line in walked:
+                continue
+            walked.add(line)
+            found: list[Place] = []
+            for name in line.attributes:
+                found += members.pop(name, ())
+            for referent in revision.dependencies.of_line(definition.file, line):
+                if referent.key not in entered:
                     entered.add(referent.key)
                     other = revision.as_evaluated(referent)
                     if (self.enters_classes and other not in self.classes) or not other.classes:
                         found += [(other, inner) for inner in lines_of(other)]
-            fresh = [place for place in found if place[1] not in self.reached]
-            self.reached.update(inner for _, inner in fresh)
-            pending += fresh
-        return self.reached
+            pending += found
+        return {line for _, line in pending[len(start) :]}
 
     def _members(self) -> dict[str, list[Place]]:
         members: dict[str, list[Place]] = {}
         for definition in (item for item in self.classes if item.classes):
             for unit in outline(definition).values():
-                for line in unit.lines:
-                    for name in member_names(unit, line) - _ENTRY_POINTS:
-                        members.setdefault(name, []).append((definition, line))
+                for lines in [unit.lines] if unit.function else ([line] for line in unit.lines):
+                    for name in member_names(unit, lines[0]) - _ENTRY_POINTS:
+                        members.setdefault(name, []).extend(zip(repeat(definition), lines))
         return members
 
 

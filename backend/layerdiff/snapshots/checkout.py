@@ -77,7 +77,7 @@ def add_working_tree(listing: Listing, git: pygit2.Repository, folder: str) -> N
         if status == DeltaStatus.DELETED:
             continue
         if status != DeltaStatus.UNTRACKED or not is_installed(file.parent):
-            listing.add_from_disk(path.removeprefix(folder), file)
+            listing.add_from_disk(path.removeprefix(folder), str(file))
 
 
 def _open_index(git: pygit2.Repository) -> pygit2.Index:

@@ -9,6 +9,8 @@ from layerdiff.snapshots.listing import SUFFIXES, Listing
 from layerdiff.snapshots.snapshot import Snapshot
 
 FOLDER = "FOLDER"
+_MARKERS = frozenset({"pyvenv.cfg", "conda-meta"})
+_PACKAGES = "node_modules"
 
 
 def require_folder(path: Path) -> Path:
@@ -21,27 +23,25 @@ def require_folder(path: Path) -> Path:
 
 def holds_dependencies(folder: Path) -> bool:
     """Whether it is a virtual or conda environment, or npm's packages."""
-    markers = ("pyvenv.cfg", "conda-meta")
-    return folder.name == "node_modules" or any(os.path.exists(folder / name) for name in markers)
+    return folder.name == _PACKAGES or any(os.path.exists(folder / name) for name in _MARKERS)
 
 
-def read_folder(folder: Path) -> Snapshot:
-    root = require_folder(folder)
+def read_folder(folder: Path, *, on_demand: bool = False) -> Snapshot:
+    """`on_demand` suits one question about one model, which opens a few files of thousands."""
+    root = os.path.join(require_folder(folder), "")
     listing = Listing()
 
     def report(error: OSError) -> None:
-        path = Path(error.filename).relative_to(root).as_posix()
-        listing.note(path, f"not read: {error.strerror}")
+        listing.note(error.filename.removeprefix(root) or ".", f"not read: {error.strerror}")
 
     for current, folders, names in os.walk(root, onerror=report):
+        if current != root and not _MARKERS.isdisjoint((*folders, *names)):
+            folders.clear()
+            continue
         listing.count_entries(len(folders) + len(names))
-        folders[:] = [
-            name
-            for name in folders
-            if not name.startswith(".") and not holds_dependencies(Path(current, name))
-        ]
+        folders[:] = [name for name in folders if not name.startswith(".") and name != _PACKAGES]
+        prefix = os.path.join(current, "")
         for name in names:
             if name.endswith(SUFFIXES):
-                file = Path(current, name)
-                listing.add_from_disk(file.relative_to(root).as_posix(), file)
-    return ListedSnapshot(listing.finish(FOLDER))
+                listing.add_from_disk(prefix.removeprefix(root) + name, prefix + name)
+    return listing.finish_unread(FOLDER) if on_demand else ListedSnapshot(listing.finish(FOLDER))

@@ -1,15 +1,16 @@
 """Collects the files of a snapshot, by the same rules for git objects and for the disk."""
 
+import itertools
 import os
 import posixpath
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from functools import cache
 
 from layerdiff.graph.records import Note
 from layerdiff.snapshots import limits
-from layerdiff.snapshots.inventory import Inventory
+from layerdiff.snapshots.inventory import Inventory, ListedSnapshot
 from layerdiff.snapshots.memory import blob_id
 from layerdiff.snapshots.refusals import LimitExceeded
 
@@ -19,6 +20,8 @@ _IRREGULAR = "not read: not a regular file"
 _REMEDY = "have git ignore data and generated files, or keep them in another folder"
 _LONGEST_CHAIN = 40
 """Of symbolic links, as on Linux."""
+_UNREAD = itertools.count()
+"""Parsed files are shared by id, so no two unread ones may have the same."""
 
 
 class Listing:
@@ -28,7 +31,7 @@ class Listing:
         self._files: dict[str, str] = {}
         self._links: dict[str, str] = {}
         self._notes: list[Note] = []
-        self._on_disk: dict[str, Path] = {}
+        self._on_disk: dict[str, str] = {}
         self._contents: dict[str, bytes] = {}
         self._unreadable: dict[str, str] = {}
         self._disk_bytes = 0
@@ -45,12 +48,12 @@ class Listing:
         self._links[path] = posixpath.normpath(posixpath.join(posixpath.dirname(path), target))
         self._check_count()
 
-    def add_from_disk(self, path: str, file: Path) -> None:
+    def add_from_disk(self, path: str, file: str) -> None:
         """`finish` reads it, so that a listing past a limit is refused before any reading."""
         with self._reporting(path):
-            status = file.lstat()
+            status = os.lstat(file)
             if stat.S_ISLNK(status.st_mode):
-                self.add_link(path, file.readlink().as_posix())
+                self.add_link(path, os.readlink(file))
             elif self._is_worth_reading(path, status):
                 self._on_disk[path] = file
                 self._check_count()
@@ -93,12 +96,29 @@ class Listing:
             unreadable=self._unreadable,
         )
 
+    def finish_unread(self, label: str) -> ListedSnapshot:
+        """Reads each file on disk when it is first asked for. The ids are then no blob ids."""
+        waiting, self._on_disk = self._on_disk, {}
+        files = {}
+        for path, file in waiting.items():
+            identity = f"unread {next(_UNREAD)}"
+            files[identity] = file
+            self.add(path, identity)
+
+        @cache
+        def read(path: str, identity: str) -> bytes:
+            listing = Listing()
+            listing.add_from_disk(path, files[identity])
+            return ListedSnapshot(listing.finish(label)).read(path)
+
+        return ListedSnapshot(self.finish(label), read)
+
     def _follow(self, path: str) -> str:
         for _ in range(_LONGEST_CHAIN):
             path = self._links.get(path, path)
         return path
 
-    def _read(self, path: str, file: Path) -> None:
+    def _read(self, path: str, file: str) -> None:
         # It may have become a pipe or a link since it was listed.
         def opener(name: str, flags: int) -> int:
             return os.open(name, flags | os.O_NONBLOCK | os.O_NOFOLLOW)

@@ -56,7 +56,7 @@ def read_blob(git: pygit2.Repository, path: str, identity: str) -> bytes:
     if size_of_blob(git, path, identity) > MAX_FILE_BYTES:
         raise UnreadableFile(path, TOO_LARGE)
     with _reading(path, identity):
-        return git[identity].read_raw()
+        return git.odb.read(identity)[1]
 
 
 def size_of_blob(git: pygit2.Repository, path: str, identity: str) -> int:

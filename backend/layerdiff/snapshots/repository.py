@@ -214,7 +214,7 @@ class Repository:
             raise UnknownRevision(f"{revision!r} does not name a commit") from error
 
 
-def read_sources(folder: Path, revision: str | None = None) -> Snapshot:
+def read_sources(folder: Path, revision: str | None = None, *, on_demand: bool = False) -> Snapshot:
     """The files under a folder, named relative to it: at a revision, or as they are on disk."""
     try:
         repository = Repository(folder)
@@ -225,4 +225,4 @@ def read_sources(folder: Path, revision: str | None = None) -> Snapshot:
         # Git only says which files on disk to leave out, so reading them does not need it.
         if revision is not None:
             raise
-    return read_folder(folder)
+    return read_folder(folder, on_demand=on_demand)

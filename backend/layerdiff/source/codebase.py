@@ -6,9 +6,11 @@ import ast
 import builtins
 import posixpath
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+
+import msgspec
 
 from layerdiff import catalog
 from layerdiff.errors import UnreadableFile
@@ -27,8 +29,7 @@ class Namespace:
     stem: str
 
 
-@dataclass(frozen=True)
-class External:
+class External(msgspec.Struct, frozen=True):
     """A name from outside the repository, such as `torch.nn.Linear` or `builtins.len`."""
 
     name: str
@@ -42,6 +43,8 @@ class Unreadable:
 
 
 Meaning = Definition | Namespace | External | Unreadable
+Resolution = Sequence[tuple[Meaning, tuple[str, ...]]]
+"""What a dotted name may stand for, each with the attributes that are left over."""
 
 
 class Codebase:
@@ -50,8 +53,10 @@ class Codebase:
         self.paths = {path: blob for path, blob in snapshot.files.items() if path.endswith(".py")}
         self._files: dict[str, SourceFile | Unreadable] = {}
         self._meanings: dict[tuple[SourceFile, str], list[Meaning]] = {}
+        self._resolved: dict[tuple[SourceFile, tuple[str, ...]], Resolution] = {}
         self._export_texts: dict[str, bytes | None] = {}
-        self._searched: set[str] = set()
+        self.searched: set[str] = set()
+        """The files that were looked through without being parsed."""
         self._modules: dict[tuple[str, str], Namespace | None] = {}
 
     def load(self, path: str) -> SourceFile | Unreadable:
@@ -70,7 +75,7 @@ class Codebase:
     @property
     def consulted(self) -> set[str]:
         """The files whose content has had a part in any answer so far."""
-        return {*self._files, *self._export_texts, *self._searched}
+        return {*self._files, *self._export_texts, *self.searched}
 
     def _identity(self, path: str) -> str:
         return self.paths[path]
@@ -80,7 +85,7 @@ class Codebase:
 
     def content(self, path: str) -> bytes:
         """A file's bytes, for a search that spares parsing it. Empty if it cannot be read."""
-        self._searched.add(path)
+        self.searched.add(path)
         try:
             return self.snapshot.read(path)
         except UnreadableFile:
@@ -94,9 +99,16 @@ class Codebase:
 
     def resolve(
         self, file: SourceFile, parts: tuple[str, ...], start: list[Meaning] | None = None
-    ) -> list[tuple[Meaning, tuple[str, ...]]]:
-        """What a dotted name may stand for, each with the attributes that are left over."""
-        pending = [(meaning, parts[1:]) for meaning in start or self.lookup(file, parts[0])]
+    ) -> Resolution:
+        """`start` is what the first part stands for, if it is no global."""
+        if start:
+            return self._follow(start, parts[1:])
+        if (file, parts) not in self._resolved:
+            self._resolved[file, parts] = self._follow(self.lookup(file, parts[0]), parts[1:])
+        return self._resolved[file, parts]
+
+    def _follow(self, start: list[Meaning], attributes: tuple[str, ...]) -> Resolution:
+        pending = [(meaning, attributes) for meaning in start]
         found: list[tuple[Meaning, tuple[str, ...]]] = []
         while pending:
             meaning, rest = pending.pop(0)

@@ -12,6 +12,7 @@ from layerdiff.source.files import Definition, SourceFile
 from layerdiff.source.index import Index, Indexing
 from layerdiff.source.runtime import room_to_work
 from layerdiff.source.syntax import dotted_parts
+from layerdiff.source.vocabulary import Vocabulary
 
 OUTSIDE_BASES = {
     "LightningModule": ("lightning", "pytorch_lightning"),
@@ -45,6 +46,7 @@ def list_models(snapshot: Snapshot, *, indexing: Indexing | None = None) -> Mode
             for name, definition in file.definitions.items()
             if is_model(codebase, definition)
         ]
+    Vocabulary(codebase).prepare()  # So that the first review finds the repository indexed.
     return ModelList(models=models, notes=notes)
 
 

@@ -41,7 +41,7 @@ class Definition:
     def key(self) -> str:
         return f"{self.file.path}:{self.name}"
 
-    @property
+    @cached_property
     def classes(self) -> list[ast.ClassDef]:
         return [binding for binding in self.bindings if isinstance(binding, ast.ClassDef)]
 
@@ -236,7 +236,9 @@ class SourceFile:
             case ast.Expr(ast.Call(ast.Attribute(owner))) if held := self.definitions.get(
                 root_name(owner) or ""
             ):
-                return None if held.classes else held.name
+                # Not `classes`, which would remember the bindings so far.
+                is_class = any(isinstance(item, ast.ClassDef) for item in held.bindings)
+                return None if is_class else held.name
         return None
 
     def _split_branches(self, statement: ast.If | ast.Try) -> dict[str, ast.stmt]:

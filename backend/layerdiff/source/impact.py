@@ -4,22 +4,23 @@ A file can depend on a definition only by naming it or an alias of it. So the se
 names outwards from the changed files, and parses a file only when its bytes hold one of them.
 """
 
-import posixpath
 import re
-import sys
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain
 
 from layerdiff.source.codebase import Codebase, Namespace, Unreadable
 from layerdiff.source.files import Definition, SourceFile
-from layerdiff.source.outline import Reference
+from layerdiff.source.leads import Leads
+from layerdiff.source.outline import Reference, lines_of
 from layerdiff.source.reach import Dependencies, by_key, fingerprint, registries_of, spell
+from layerdiff.source.scanning import may_take, module_word
+from layerdiff.source.vocabulary import Vocabulary
 
 _WORD = re.compile(r"\w+")
-# Past this many names, splitting a file into words once is cheaper than a scan for each name.
-_FEW_NAMES = 12
+_Test = Callable[[Definition], bool]
 
 
 @dataclass
@@ -28,7 +29,11 @@ class Impact:
     """Definitions of the head that are new, or whose own meaning differs."""
     removed: dict[str, Definition] = field(default_factory=dict)
     affected: dict[str, Definition] = field(default_factory=dict)
-    """The edited definitions, then those that depend on them, nearest first."""
+    """The edited definitions, then those that depend on them, nearest first.
+
+    Of those that depend on them only through a registry, it is sure to hold just the classes and
+    the wanted names.
+    """
     sources: set[str] = field(default_factory=set)
     """The keys of the edited definitions, and of those whose names now stand for other things."""
     importers: set[str] = field(default_factory=set)
@@ -55,8 +60,8 @@ def differs(base: Dependencies, head: Dependencies, old: Definition, new: Defini
     return base.spellings(old) != head.spellings(new)
 
 
-def find_impact(base: Dependencies, head: Dependencies) -> Impact:
-    return _Search(base, head).run()
+def find_impact(base: Dependencies, head: Dependencies, wanted: Collection[str] = ()) -> Impact:
+    return _Search(base, head).run(wanted)
 
 
 class _Search:
@@ -67,25 +72,53 @@ class _Search:
         self.impact = Impact()
         self.registered: set[Definition] = set()
         self.aliases: dict[str, int] = {}
-        self.contents: dict[str, bytes] = {}
-        self.words: dict[str, frozenset[str]] = {}
+        self.vocabulary = Vocabulary(self.head)
+        self.words: dict[Definition, set[str]] = {}
 
-    def run(self) -> Impact:
+    def run(self, wanted: Collection[str]) -> Impact:
         names: set[str] = set()
         for path in changed_paths(self.base.paths, self.head.paths):
             names |= self._compare_file(path)
-        while names := names | self._registries():
-            names = {
-                name
-                for path in self.head.paths
-                if self._mentions(path, names)
-                and isinstance(file := self.head.load(path), SourceFile)
-                for name in self._dependents(file, names)
-            }
+        while names:
+            paths = [
+                path
+                for path in self.vocabulary.holders(names)
+                # The files that define the names are among those that are loaded.
+                if self.head.is_loaded(path) or may_take(self.head.content(path), names)
+            ]
+            names = self._spread(paths, names, self._is_affected)
+        self._follow_registries(Leads(self.head, self.vocabulary, wanted))
         return self.impact
 
-    def _registries(self) -> set[str]:
-        """Marks the registries that affected definitions enter, and returns their names."""
+    def _spread(self, paths: list[str], names: set[str], is_affected: _Test) -> set[str]:
+        files = (file for file in map(self.head.load, paths) if isinstance(file, SourceFile))
+        return {name for file in files for name in self._dependents(file, names, is_affected)}
+
+    def _follow_registries(self, leads: Leads) -> None:
+        followed: set[str] = set()
+        leading: set[str] = set()
+        names: set[str] = set()
+        while (registries := self._registries()) or names:
+            names |= {registry.name for registry in registries}
+            followed |= names
+            homes = leading | {registry.file.path for registry in registries}
+            files = leads.files(names, homes, self._decorators())
+            if files != leading:  # The files that join have yet to hear the earlier names.
+                leading, names = set(files), set(followed)
+            paths = [path for path in self.vocabulary.holders(names) if path in leading]
+            names = self._spread(paths, names, partial(self._uses_affected, names=names))
+
+    def _decorators(self) -> set[str]:
+        """The plain names of those whose registries have been marked."""
+        return {
+            line.references[0].parts[0]
+            for definition in self.registered
+            for line in lines_of(definition)
+            if line.decorator and line.references and len(line.references[0].parts) == 1
+        }
+
+    def _registries(self) -> list[Definition]:
+        """Marks the registries that affected definitions enter, and returns the new ones."""
         sides = ((self.base, self.impact.removed), (self.head, self.impact.affected))
         fresh = [
             (side, item)
@@ -94,14 +127,14 @@ class _Search:
             if item not in self.registered
         ]
         self.registered.update(item for _, item in fresh)
-        names: set[str] = set()
+        marked = []
         for side, item in fresh:
             for entered in registries_of(side, item):
                 registry = definition_at(self.head, entered.key)
                 if registry and registry.key not in self.impact.affected:
                     self.impact.affected[registry.key] = registry
-                    names.add(registry.name)
-        return names
+                    marked.append(registry)
+        return marked
 
     def _compare_file(self, path: str) -> set[str]:
         """Records a file's own edits, and returns the names whose meaning may differ."""
@@ -118,7 +151,7 @@ class _Search:
                 self.impact.removed[old.key] = old
             elif len(files) == 2 and not self._retargeted(files[0], files[1], Reference((name,))):
                 continue
-            names |= {name, _module_word(path)}
+            names |= {name, module_word(path)}
         if len(files) == 2 and files[0].exports != files[1].exports:
             names.update(*(file.definitions for file in files))
         return names | set(self._starred_names(path))
@@ -134,10 +167,10 @@ class _Search:
                     yield from file.definitions
                     pending += set(_star_origins(side, source)) - set(pending)
 
-    def _dependents(self, file: SourceFile, names: set[str]) -> Iterator[str]:
+    def _dependents(self, file: SourceFile, names: set[str], is_affected: _Test) -> Iterator[str]:
         """Records what the names affect in one file, and yields the names that this adds."""
         for name, definition in file.definitions.items():
-            if definition.key in self.impact.affected or not _may_name(definition, names):
+            if definition.key in self.impact.affected or not self._may_name(definition, names):
                 continue
             if definition.is_import:
                 self.impact.importers.add(file.path)
@@ -146,15 +179,12 @@ class _Search:
                 if name not in names and self.aliases.get(definition.key) != progress:
                     self.aliases[definition.key] = progress
                     yield name
-            elif self._is_affected(definition):
+            elif is_affected(definition):
                 self.impact.affected[definition.key] = definition
-                yield from (name, _module_word(file.path))
+                yield from (name, module_word(file.path))
 
     def _is_affected(self, definition: Definition) -> bool:
-        direct = self.dependencies.direct(definition)
-        if any(
-            isinstance(item, Definition) and item.key in self.impact.affected for item in direct
-        ):
+        if self._holds_affected(self.dependencies.direct(definition)):
             return True
         old = definition_at(self.base, definition.key)
         if old is not None and not self._differs(old, definition):
@@ -162,25 +192,25 @@ class _Search:
         self.impact.sources.add(definition.key)
         return True
 
+    def _uses_affected(self, definition: Definition, names: set[str]) -> bool:
+        """Resolves only what goes by the names. The rest may reach the whole library."""
+        return self._holds_affected(self.dependencies.named(definition, {*names, "globals"}))
+
+    def _holds_affected(self, meanings: Iterable[Definition | Unreadable]) -> bool:
+        affected = self.impact.affected
+        return any(isinstance(item, Definition) and item.key in affected for item in meanings)
+
     def _differs(self, old: Definition, new: Definition) -> bool:
         return differs(self.base_dependencies, self.dependencies, old, new)
 
     def _retargeted(self, old: SourceFile, new: SourceFile, reference: Reference) -> bool:
         return spell(self.base, old, reference, by_key) != spell(self.head, new, reference, by_key)
 
-    def _mentions(self, path: str, names: set[str]) -> bool:
-        if path not in self.contents:
-            self.contents[path] = self.head.content(path)
-        content = self.contents[path]
-        if not content.isascii() and not all(name.isascii() for name in names):
-            return True  # The bytes of such a name depend on the file's encoding.
-        if len(names) <= _FEW_NAMES and not any(name.encode() in content for name in names):
-            return False
-        if path not in self.words:
-            self.words[path] = frozenset(
-                map(sys.intern, _WORD.findall(content.decode("ascii", "replace")))
-            )
-        return not names.isdisjoint(self.words[path])
+    def _may_name(self, definition: Definition, names: set[str]) -> bool:
+        """Whether its source holds one of the names, which is much cheaper than resolving it."""
+        if definition not in self.words:
+            self.words[definition] = _words_of(definition)
+        return "globals" in self.words[definition] or not names.isdisjoint(self.words[definition])
 
 
 def _star_origins(codebase: Codebase, path: str) -> Iterator[Namespace]:
@@ -189,13 +219,7 @@ def _star_origins(codebase: Codebase, path: str) -> Iterator[Namespace]:
         yield from (origin for origin in origins if isinstance(origin, Namespace))
 
 
-def _module_word(path: str) -> str:
-    """The name by which a file is handed around whole."""
-    return posixpath.basename(path.removesuffix(".py").removesuffix("/__init__"))
-
-
-def _may_name(definition: Definition, names: set[str]) -> bool:
-    """Whether its source holds one of the names, which is much cheaper than resolving it."""
+def _words_of(definition: Definition) -> set[str]:
     if definition.is_import:
         text = " ".join(binding.names[0].name for binding in definition.imports)
     else:
@@ -205,5 +229,4 @@ def _may_name(definition: Definition, names: set[str]) -> bool:
             for first in [*getattr(statement, "decorator_list", []), statement][:1]
         )
         text = unicodedata.normalize("NFKC", "\n".join(chain.from_iterable(rows)))
-    words = [*_WORD.findall(text), *definition.fillers[0]]
-    return "globals" in words or not names.isdisjoint(words)
+    return {*_WORD.findall(text), *definition.fillers[0]}

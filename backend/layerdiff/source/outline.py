@@ -10,6 +10,7 @@ import ast
 import copy
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -54,7 +55,7 @@ class Line:
     attributes: set[str] = field(default_factory=set)
     """The attribute names that it may use, strings included for the sake of `getattr`."""
 
-    @property
+    @cached_property
     def references(self) -> list[Reference]:
         return [token for token in self.tokens if isinstance(token, Reference)]
 
@@ -207,6 +208,11 @@ class _Tokenizer:
                 if name == self.own_name:
                     node = copy.copy(node)
                     node.args = []
+            case ast.Subscript(ast.Call(ast.Name("globals"), []), ast.Constant(str(name))):
+                if "globals" not in scope:  # One global by its name, and not all of them.
+                    self.line.tokens += ["globals", Reference((name,))]
+                    self.line.leaves.append(node.slice)
+                    return
             case ast.Attribute(attr=attribute):
                 self.line.attributes.add(attribute)
             case ast.Lambda():

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from layerdiff.graph.records import Note
-from layerdiff.source.codebase import Codebase, External, Meaning, Namespace, Unreadable
+from layerdiff.source.codebase import Codebase, External, Namespace, Resolution, Unreadable
 from layerdiff.source.files import Definition, SourceFile
 from layerdiff.source.outline import Line, Local, Reference, Token, lines_of, outline
 from layerdiff.source.syntax import constructor_hints
@@ -18,9 +18,7 @@ def by_key(definition: Definition) -> str:
     return definition.key
 
 
-def meanings_of(
-    codebase: Codebase, file: SourceFile, reference: Reference
-) -> list[tuple[Meaning, tuple[str, ...]]]:
+def meanings_of(codebase: Codebase, file: SourceFile, reference: Reference) -> Resolution:
     start = codebase.imported(file, *reference.imported) if reference.imported else None
     return codebase.resolve(file, reference.parts, start)
 
@@ -77,15 +75,20 @@ def referents(
 ) -> Iterator[Definition | Unreadable]:
     """The definitions that some lines refer to. Handing a module around refers to all of it."""
     for reference in dict.fromkeys(token for line in lines for token in line.references):
-        for meaning, rest in meanings_of(codebase, file, reference):
-            if isinstance(meaning, Definition) and _is_registration(meaning, rest):
-                continue
-            if isinstance(meaning, Namespace):
-                yield from _contents(codebase, meaning)
-            elif meaning == External("builtins.globals"):
+        yield from _referents(codebase, file, reference)
+
+
+def _referents(
+    codebase: Codebase, file: SourceFile, reference: Reference
+) -> Iterator[Definition | Unreadable]:
+    for meaning, rest in meanings_of(codebase, file, reference):
+        if isinstance(meaning, Namespace):
+            yield from _contents(codebase, meaning)
+        elif isinstance(meaning, External):
+            if meaning.name == "builtins.globals":
                 yield from _contents(codebase, Namespace(file.path.removesuffix(".py")))
-            elif not isinstance(meaning, External):
-                yield meaning
+        elif not (isinstance(meaning, Definition) and _is_registration(meaning, rest)):
+            yield meaning
 
 
 def _is_registration(owner: Definition, rest: tuple[str, ...]) -> bool:
@@ -109,8 +112,8 @@ def _filled_by(function: Definition) -> Iterator[Definition]:
     """The globals that a function writes. Their outlines mention it, as `fillers`."""
     for other in function.file.definitions.values():
         is_value = any(isinstance(item, ast.Assign | ast.AnnAssign) for item in other.bindings)
-        mentioned = (item.parts for line in lines_of(other) for item in line.references)
-        if is_value and (function.name,) in mentioned:
+        lines = lines_of(other) if is_value else ()
+        if any(item.parts == (function.name,) for line in lines for item in line.references):
             yield other
 
 
@@ -145,12 +148,26 @@ class Dependencies:
         self.codebase = codebase
         self._spellings: dict[Definition, list[str]] = {}
         self._direct: dict[Definition, list[Definition | Unreadable]] = {}
+        self._of_lines: dict[Line, list[Definition]] = {}
+
+    def of_line(self, file: SourceFile, line: Line) -> list[Definition]:
+        if line not in self._of_lines:
+            found = referents(self.codebase, file, [line])
+            self._of_lines[line] = [item for item in found if isinstance(item, Definition)]
+        return self._of_lines[line]
 
     def direct(self, definition: Definition) -> list[Definition | Unreadable]:
         if definition not in self._direct:
             found = referents(self.codebase, definition.file, lines_of(definition))
             self._direct[definition] = list(dict.fromkeys((*found, *self._hinted(definition))))
         return self._direct[definition]
+
+    def named(self, definition: Definition, names: set[str]) -> Iterator[Definition | Unreadable]:
+        """The part of `direct` that it refers to by one of these names."""
+        for reference in (token for line in lines_of(definition) for token in line.references):
+            if reference.imported or not names.isdisjoint(reference.parts):
+                yield from _referents(self.codebase, definition.file, reference)
+        yield from self._hinted(definition)
 
     def _hinted(self, definition: Definition) -> Iterator[Definition]:
         """Classes that it expects to be given. An annotation is no edit, but it is a dependency."""

@@ -2,9 +2,12 @@
 
 import re
 import string
+from collections.abc import Collection
 
 _IMPORTED = re.compile(rb"import(?:\s|\\)*+(?:\((?:[^)#]|#[^\r\n]*+)*+|(?:\\\r?\n|\\\r|[^\r\n])*+)")
 """What follows the word `import`, up to the end of its statement."""
+_ATTRIBUTE = re.compile(rb"\.[\s\\]*+(\w+)")
+_FEW_NAMES = 12
 _WORD_BYTES = f"{string.ascii_letters}{string.digits}_".encode()
 _SPACED = bytes(byte if byte in _WORD_BYTES else ord(" ") for byte in range(256))
 
@@ -14,16 +17,24 @@ def words_in(content: bytes) -> set[bytes]:
     return set(content.translate(_SPACED).split())
 
 
-def may_take(content: bytes, name: str) -> bool:
+def may_take(content: bytes, names: Collection[str]) -> bool:
     """Whether a file may get hold of another file's global, and not just have one of that name."""
-    word = name.encode()
-    if word not in content:
+    if not content.isascii() and not all(map(str.isascii, names)):
+        return True  # The bytes of such a name depend on the file's encoding.
+    words = {name.encode() for name in names}
+    if len(words) <= _FEW_NAMES and not any(word in content for word in words):
         return False
-    if not name.isascii():
-        return True
-    if re.search(rb"\.[\s\\]*+%b\b" % word, content):
-        return True
-    spelled = re.compile(rb"\b%b\b" % word)
-    lists = [found[0] for found in _IMPORTED.finditer(content)]
-    is_starred = any(re.match(rb"import[\s\\]*\*", item) for item in lists)
-    return any(map(spelled.search, [content] if is_starred else lists))
+    lists = import_lists(content)
+    listed = words_in(content if lists is None else b" ".join(lists))
+    return not (words.isdisjoint(listed) and words.isdisjoint(_ATTRIBUTE.findall(content)))
+
+
+def import_lists(content: bytes) -> list[bytes] | None:
+    """What follows each `import`. None if one is a star, which may bring any name."""
+    lists = _IMPORTED.findall(content)
+    return None if any(re.match(rb"import[\s\\]*\*", item) for item in lists) else lists
+
+
+def module_word(path: str) -> str:
+    """The name by which a file is handed around whole."""
+    return path.removesuffix(".py").removesuffix("/__init__").rpartition("/")[2]

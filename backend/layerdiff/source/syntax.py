@@ -2,7 +2,6 @@
 
 import ast
 from collections.abc import Iterator
-from functools import cache
 from typing import get_args
 
 Located = ast.stmt | ast.expr | ast.arg
@@ -15,22 +14,21 @@ MUTATORS = frozenset(
 )
 """The methods by which lists, dictionaries and sets are changed in place."""
 
-
 _NO_CHILDREN = ("ctx", "op", "ops", "id", "attr", "arg", "kind", "type_comment")
+_CLAUSES = (ast.ExceptHandler, ast.match_case)
 _SCOPES = frozenset({ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda})
 _COMPREHENSIONS = frozenset(get_args(Comprehension))
-
-
-@cache
-def _child_fields(kind: type[ast.AST]) -> tuple[str, ...]:
-    fields = () if kind is ast.Constant else kind._fields
-    return tuple(name for name in fields if name not in _NO_CHILDREN)
+_CHILD_FIELDS = {
+    kind: tuple(name for name in kind._fields if name not in _NO_CHILDREN)
+    for kind in vars(ast).values()
+    if isinstance(kind, type) and issubclass(kind, ast.AST) and kind is not ast.Constant
+}
 
 
 def children(node: ast.AST) -> list[ast.AST]:
     """`ast.iter_child_nodes` without operators and contexts, in a third of its time."""
     found: list[ast.AST] = []
-    for name in _child_fields(type(node)):
+    for name in _CHILD_FIELDS.get(type(node), ()):
         value = getattr(node, name, None)
         if type(value) is list:
             found += [item for item in value if isinstance(item, ast.AST)]
@@ -56,9 +54,6 @@ def inner_statements(statement: ast.stmt) -> list[ast.stmt]:
         for inner in (children(child) if isinstance(child, _CLAUSES) else [child])
         if isinstance(inner, ast.stmt)
     ]
-
-
-_CLAUSES = (ast.ExceptHandler, ast.match_case)
 
 
 def walk_scope(node: ast.AST) -> Iterator[ast.AST]:
