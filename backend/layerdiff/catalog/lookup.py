@@ -1,6 +1,6 @@
 """Answers about dotted torch names. The file is read on first use, and an entry when asked for."""
 
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import msgspec
@@ -64,17 +64,20 @@ def torch_version() -> str:
     return _catalog().version
 
 
+@lru_cache(maxsize=4096)
 def canonical(dotted: str) -> str:
     """The one spelling that all aliases of a torch name share. Other names pass unchanged."""
     return _catalog().aliases.get(dotted, dotted) if _is_torch(dotted) else dotted
 
 
+@lru_cache(maxsize=4096)
 def layer(dotted: str) -> Layer | None:
     """The module class with this name or alias."""
     name = canonical(dotted)
     return _layer(name) if _is_torch(name) and name in _catalog().layers else None
 
 
+@lru_cache(maxsize=4096)
 def operator(dotted: str) -> Operator | None:
     """The function with this name or alias. Methods are named `torch.Tensor.NAME`."""
     name = canonical(dotted)

@@ -1,7 +1,7 @@
 """Gives the arguments of a torch call their names and defaults, so that spelling does not count."""
 
 import ast
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from layerdiff.catalog import Accepts, Passing, Signature
 from layerdiff.projection.choices import holds_tensor, is_tensor, leaves, map_leaves, may_be_missing
@@ -17,6 +17,7 @@ from layerdiff.projection.values import (
     Spread,
     Symbol,
     Value,
+    amended,
     is_definite,
     items_of,
 )
@@ -37,7 +38,7 @@ class Binding:
             symbol = (
                 Symbol(described.value.text, TENSOR) if _is_only_tensors(value) else described.value
             )
-            described = replace(described, value=symbol, is_connection=True)
+            described = amended(described, value=symbol, is_connection=True)
         elif default is not None and _is_default(value, described.value, default):
             described = Argument(named(default), is_default=True)
         self.arguments[name] = described
@@ -73,6 +74,7 @@ def _try(signature: Signature, given: Arguments, is_strict: bool) -> Binding | N
     }
     remaining = list(given.positional)
     is_unpacked = any(isinstance(name, Spread) for name in keywords)
+    knows_defaults = not has_unpacking(given)
     binding = Binding()
     for parameter in signature:
         name = parameter.name
@@ -105,7 +107,7 @@ def _try(signature: Signature, given: Arguments, is_strict: bool) -> Binding | N
             continue
         if is_strict and not _accepts(parameter.accepts, value):
             return None
-        binding.add(name, value, given, None if has_unpacking(given) else parameter.default)
+        binding.add(name, value, given, parameter.default if knows_defaults else None)
     if (remaining and is_definite(remaining)) or any(
         isinstance(name, str) and name not in known for name in keywords
     ):
@@ -143,7 +145,7 @@ def _add_variadic(binding: Binding, name: str, values: list[Value], given: Argum
     binding.add(name, tuple(values), given)
     if not is_constant(tuple(values)):
         texts = ", ".join(argument(value, given).text for value in values)
-        binding.arguments[name] = replace(binding.arguments[name], source=f"({texts})")
+        binding.arguments[name] = amended(binding.arguments[name], source=f"({texts})")
 
 
 def _accepts(accepts: Accepts, value: Value) -> bool:

@@ -1,14 +1,12 @@
 """Finishes a trace: cards for what `forward` never called, identifiers, and notes."""
 
-from dataclasses import replace
-
 from layerdiff.graph.families import Family
 from layerdiff.graph.nodes import Kind
 from layerdiff.graph.records import Note
 from layerdiff.projection.machine import Machine
 from layerdiff.projection.symbols import describe
 from layerdiff.projection.trace import Card, Declaration
-from layerdiff.projection.values import Module
+from layerdiff.projection.values import Module, amended
 
 UNDRAWN = (Kind.ATTRIBUTE, Kind.OPERATION)
 
@@ -25,7 +23,7 @@ def complete(machine: Machine, root: Card) -> None:
         card.id = f"n{number}"
         # A call that was given up takes its cards along, but a list may still hold their results.
         card.operands = [
-            replace(operand, source=first[operand.source])
+            amended(operand, source=first[operand.source])
             if isinstance(operand.source, Declaration)
             else operand
             for operand in card.operands

@@ -55,7 +55,7 @@ def declare_root(machine: Machine, root: Module) -> Declaration:
     declarer.declare(root, _Place(None, None, "", []))
     # An attribute may name a module that is declared after it, so these wait until all are.
     for declaration, value in declarer.attributes:
-        declaration.arguments["value"] = replace(
+        declaration.arguments["value"] = amended(
             declaration.arguments["value"], value=describe(value)
         )
     assert root.declaration

@@ -40,7 +40,9 @@ from layerdiff.source.syntax import Comprehension
 
 
 def evaluate(machine: Machine, node: ast.expr) -> Value:
-    machine.step()
+    machine.steps += 1
+    if machine.steps > machine.next_check:
+        machine.check_limits()
     handler = _HANDLERS.get(type(node))
     if handler is None:
         machine.effect(type(node).__name__)
@@ -66,7 +68,8 @@ def _name(machine: Machine, node: ast.Name) -> Value:
 def _attribute(machine: Machine, node: ast.Attribute, is_callee: bool = False) -> Value:
     value = evaluate(machine, node.value)
     machine.node, machine.callee = node, node if is_callee else None
-    return machine.attribute(value, private_name(machine, node.attr))
+    name = private_name(machine, node.attr) if node.attr[0] == "_" else node.attr
+    return machine.attribute(value, name)
 
 
 def _subscript(machine: Machine, node: ast.Subscript) -> Value:

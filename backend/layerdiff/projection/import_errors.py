@@ -4,6 +4,7 @@ import ast
 import builtins
 import re
 from collections.abc import Iterator
+from weakref import WeakKeyDictionary
 
 from layerdiff.graph.records import Note
 from layerdiff.source.codebase import Codebase, Namespace
@@ -14,7 +15,18 @@ _NEWER_BINDER = re.compile(r"\s*(?:(?:def|class) \w+\[|type \w)")
 _MAKES_NAMES = (b"import *", b"__getattr__", b"sys.modules", b"globals(", b"locals(", b"exec(")
 
 
-def import_errors(codebase: Codebase, file: SourceFile) -> Iterator[Note]:
+_found: WeakKeyDictionary[Codebase, dict[SourceFile, list[Note]]] = WeakKeyDictionary()
+
+
+def import_errors(codebase: Codebase, file: SourceFile) -> list[Note]:
+    """Remembered, as every build of a review enters the same files."""
+    found = _found.setdefault(codebase, {})
+    if file not in found:
+        found[file] = list(_errors(codebase, file))
+    return found[file]
+
+
+def _errors(codebase: Codebase, file: SourceFile) -> Iterator[Note]:
     for statement in file.tree.body:
         if isinstance(statement, ast.ImportFrom):
             yield from _missing_names(codebase, file, statement)

@@ -7,7 +7,6 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 
 from layerdiff.graph.records import Note
 from layerdiff.projection import limits
@@ -137,12 +136,15 @@ class Machine(ABC):
     def step(self, cost: int = 1) -> None:
         self.steps += cost
         if self.steps > self.next_check:
-            if self.steps > limits.STEPS:
-                raise limits.LimitReached(f"the limit of {limits.STEPS:,} steps")
-            # Steps are not all equally cheap, so source could make few of them very slow.
-            if time.process_time() > self.deadline:
-                raise limits.LimitReached(f"the limit of {limits.SECONDS} seconds")
-            self.next_check = self.steps + 2048  # Reading that clock is a system call.
+            self.check_limits()
+
+    def check_limits(self) -> None:
+        if self.steps > limits.STEPS:
+            raise limits.LimitReached(f"the limit of {limits.STEPS:,} steps")
+        # Steps are not all equally cheap, so source could make few of them very slow.
+        if time.process_time() > self.deadline:
+            raise limits.LimitReached(f"the limit of {limits.SECONDS} seconds")
+        self.next_check = self.steps + 2048  # Reading that clock is a system call.
 
     def renew_budget(self) -> None:
         self.steps = self.next_check = 0
@@ -150,9 +152,9 @@ class Machine(ABC):
 
     def site(self, node: ast.expr | ast.stmt | None = None) -> Site:
         activation = self.stack[-1]
-        conditions = tuple(guard.condition for guard in self.guards[self.first_guard :])
-        if activation.caller:
-            return replace(activation.caller, calls=self.calls, conditions=conditions)
+        conditions = tuple([guard.condition for guard in self.guards[self.first_guard :]])
+        if at := activation.caller:
+            return Site(at.file, at.node, at.statement, at.function, self.calls, conditions)
         file = activation.scope.file
         return Site(
             file, node or self.node, self.statement, activation.function, self.calls, conditions

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 
 from layerdiff import catalog
 from layerdiff.graph.records import Note
@@ -156,9 +156,14 @@ def _may_be_injected(file: SourceFile) -> bool:
 
 def outside_value(machine: Machine, outside: External) -> Value:
     """An outside name, or for a configured target the summary that stands for it."""
-    outside = External(catalog.canonical(outside.name))
-    summary = summary_of(outside.name) if machine.is_configured else None
+    outside, summary = _known_as(outside.name, machine.is_configured)
     return own_value(machine, summary) if summary else outside
+
+
+@lru_cache(maxsize=4096)
+def _known_as(name: str, is_configured: bool) -> tuple[External, Definition | None]:
+    name = catalog.canonical(name)
+    return External(name), summary_of(name) if is_configured else None
 
 
 def is_installed(machine: Machine, name: str) -> bool:

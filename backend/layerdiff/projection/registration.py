@@ -1,8 +1,9 @@
 """What torch registers on the modules of a configured model: children, parameters and buffers."""
 
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass
 from enum import Enum, auto
+
+import msgspec
 
 from layerdiff.graph.records import Note
 from layerdiff.projection import tensors
@@ -39,8 +40,7 @@ class Holding(Enum):
     """A child that is None."""
 
 
-@dataclass(frozen=True)
-class Registered:
+class Registered(msgspec.Struct, frozen=True):
     name: str
     holding: Holding
     value: Value

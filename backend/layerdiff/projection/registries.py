@@ -48,11 +48,7 @@ def fill(
 
 def _files_with(machine: Machine, names: Collection[str]) -> list[SourceFile]:
     codebase = machine.codebase
-    paths = [
-        path
-        for path in sorted(codebase.paths)
-        if any(may_take(codebase.content(path), name) for name in names)
-    ]
+    paths = [path for path in sorted(codebase.paths) if may_take(codebase.content(path), names)]
     if len(paths) > _FILES:
         machine.doubt(f"{min(names)} may be filled by more than {_FILES} files")
         return []

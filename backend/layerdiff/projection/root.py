@@ -266,7 +266,7 @@ def _run_forward(machine: Machine, module: Module) -> list[Function]:
 def _as_returned(argument: Argument, result: Value, returns: list[ast.Return]) -> Argument:
     """A lone tensor is all in the edge. Anything else also has a structure that callers rely on."""
     value = argument.value if is_tensor(result) else describe(result)
-    return replace(argument, value=value, source=returns[0].value if len(returns) == 1 else None)
+    return amended(argument, value=value, source=returns[0].value if len(returns) == 1 else None)
 
 
 def _input(machine: Machine, function: Function, parameter: ast.arg) -> Value:

@@ -30,6 +30,7 @@ from layerdiff.projection.values import (
     Symbol,
     Tensor,
     Value,
+    amended,
     is_definite,
     items_of,
 )
@@ -58,7 +59,7 @@ def part_of(value: Value, suffix: str) -> Value:
 
     def part(leaf: Value) -> Value:
         if isinstance(leaf, Tensor):
-            return replace(leaf, port=leaf.port + suffix)
+            return amended(leaf, port=leaf.port + suffix)
         if leaf is None or leaf is MISSING:
             return MISSING
         return leaf if is_tensor(leaf) else combine("{}{!s}", leaf, named(suffix), atomic=True)

@@ -107,10 +107,14 @@ def condition_of(machine: Machine, source: ast.expr) -> Condition:
     truth = test(machine, source)
     if not isinstance(truth, bool):
         return condition_for(truth, source, machine.statement)
+    return _decided(source, truth, machine.deductions != deductions)
+
+
+@lru_cache(maxsize=4096)
+def _decided(source: ast.expr, holds: bool, is_deduced: bool) -> Condition:
     condition = condition_for(named("decided"), source, None, Role.DECIDED)
-    if machine.deductions != deductions:
-        condition = replace(condition, is_deduced=True)
-    return condition if truth else condition.opposite()
+    condition = replace(condition, is_deduced=is_deduced)
+    return condition if holds else condition.opposite()
 
 
 def branch(

@@ -74,15 +74,18 @@ def _is_long_story(text: str) -> bool:
 def describe(value: Value) -> Symbol:
     if isinstance(value, Symbol):
         return value
-    return _constant(value) if isinstance(value, SCALARS) else _Describer().describe(value)
+    if isinstance(value, SCALARS):
+        return _constant(value)
+    return _external(value.name) if isinstance(value, External) else _Describer().describe(value)
 
 
 def combine(template: str, *values: Value, atomic: bool = False, not_none: bool = False) -> Symbol:
     """The symbol for an operation on values. Each `{}` is an operand, and `{!s}` a bare one."""
-    symbols = [describe(value) for value in values]
+    symbols = list(map(describe, values))
+    texts = [symbol.text if symbol.atomic else _Compound(symbol.text) for symbol in symbols]
     return Symbol(
-        _short_text(template.format(*map(_Operand, symbols))),
-        _short_key(f"({template.format(*(symbol.key for symbol in symbols))})"),
+        _short_text(template.format(*texts)),
+        _short_key(f"({template.format(*[symbol.key for symbol in symbols])})"),
         _all_reads(symbols),
         atomic,
         not_none,
@@ -131,8 +134,10 @@ def condition_for(
 
 
 def is_constant(value: Value) -> bool:
-    if isinstance(value, (Symbol, Tensor, *SCALARS)):
-        return not isinstance(value, Symbol | Tensor)
+    if isinstance(value, SCALARS):
+        return True
+    if isinstance(value, Symbol | Tensor):
+        return False
     return all(isinstance(part, tuple | slice | List | External) for part in parts(value))
 
 
@@ -168,25 +173,17 @@ _PAIRS: list[tuple[type[ast.cmpop], type[ast.cmpop]]] = [
 _OPPOSITES = dict(_PAIRS) | {second: first for first, second in _PAIRS}
 
 
-class _Operand:
-    """Formats as a symbol's text, in parentheses where an operator could tear it apart."""
-
-    def __init__(self, symbol: Symbol) -> None:
-        self.symbol = symbol
-
-    def __str__(self) -> str:
-        return self.symbol.text
+class _Compound(str):
+    """A text that an operator could tear apart. As an operand it stands in parentheses."""
 
     def __format__(self, specification: str) -> str:
-        return self.symbol.text if self.symbol.atomic else f"({self.symbol.text})"
+        return f"({self!s})"
 
 
 def _constant(value: Value) -> Symbol:
-    is_huge = isinstance(value, int) and value.bit_length() > limits.INTEGER_BITS
-    text = (
-        "..." if value is ... else hex(value) if isinstance(value, int) and is_huge else repr(value)
-    )
-    return _literal(text)
+    if isinstance(value, int) and value.bit_length() > limits.INTEGER_BITS:
+        return _literal(hex(value))
+    return _literal("..." if value is ... else repr(value))
 
 
 @lru_cache(maxsize=4096)
@@ -215,8 +212,8 @@ def _all_reads(symbols: Iterable[Symbol]) -> tuple[object, ...]:
 
 def _join(opening: str, separator: str, closing: str, symbols: list[Symbol]) -> Symbol:
     return Symbol(
-        _short_text(opening + separator.join(symbol.text for symbol in symbols) + closing),
-        _short_key(f"({opening}{separator.join(symbol.key for symbol in symbols)}{closing})"),
+        _short_text(opening + separator.join([symbol.text for symbol in symbols]) + closing),
+        _short_key(f"({opening}{separator.join([symbol.key for symbol in symbols])}{closing})"),
         _all_reads(symbols),
         not_none=True,
     )

@@ -9,7 +9,9 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
+
+import msgspec
 
 from layerdiff.graph.families import Family, Modifier
 from layerdiff.graph.nodes import Kind
@@ -18,10 +20,15 @@ from layerdiff.graph.weights import Weights
 from layerdiff.projection.values import Class, Condition, Function, Module, Role, Symbol, Value
 from layerdiff.source.files import SourceFile
 
+_unparsed = lru_cache(maxsize=1024)(ast.unparse)
 
-@dataclass(frozen=True)
+
+@dataclass(unsafe_hash=True)
 class Site:
-    """A place in the source, and the way evaluation came to it."""
+    """A place in the source, and the way evaluation came to it.
+
+    It never changes. Freezing it would make it three times as slow to create.
+    """
 
     file: SourceFile
     node: ast.expr | ast.stmt | ast.arg
@@ -43,8 +50,7 @@ class Site:
         return tuple(name for name, _ in self.calls)
 
 
-@dataclass(frozen=True)
-class Argument:
+class Argument(msgspec.Struct, frozen=True):
     value: Symbol
     source: ast.expr | str | None = None
     """How the call site wrote it, unless it is a proven constant."""
@@ -54,7 +60,7 @@ class Argument:
     @property
     def text(self) -> str:
         if isinstance(self.source, ast.expr):
-            return ast.unparse(self.source)
+            return _unparsed(self.source)
         return self.source or self.value.text
 
 
@@ -110,8 +116,7 @@ class Declaration(Block):
             yield from child.walk()
 
 
-@dataclass(frozen=True)
-class Operand:
+class Operand(msgspec.Struct, frozen=True):
     port: int
     source: Card | Declaration
     source_port: str

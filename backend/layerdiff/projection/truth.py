@@ -50,13 +50,16 @@ def any_of(truths: list[Truth]) -> Truth:
 
 def test(machine: Machine, node: ast.expr) -> Truth:
     """The truth of an expression that is only tested. Its operations draw nothing."""
-    with machine.quietly():
+    was_quiet, machine.is_quiet = machine.is_quiet, True  # `quietly`, spelled out for speed.
+    try:
         match node:
             case ast.UnaryOp(ast.Not(), operand):
                 return negate(test(machine, operand))
             case ast.BoolOp(operator, operands):
                 return _all_or_any(machine, operands, isinstance(operator, ast.Or))
         return truth_of(machine, machine.evaluate(node))
+    finally:
+        machine.is_quiet = was_quiet
 
 
 def _all_or_any(machine: Machine, operands: list[ast.expr], is_any: bool) -> Truth:

@@ -90,7 +90,7 @@ class Symbol(msgspec.Struct, frozen=True):
 
 
 amended = msgspec.structs.replace
-"""`dataclasses.replace` for a symbol."""
+"""`dataclasses.replace` for a symbol, and for the other records that are made in such numbers."""
 
 
 @dataclass(frozen=True)
@@ -169,8 +169,7 @@ class Spread:
     symbol: Symbol
 
 
-@dataclass(frozen=True, slots=True)
-class Tensor:
+class Tensor(msgspec.Struct, frozen=True):
     """What a card gives, or a part of that."""
 
     card: Card
@@ -392,14 +391,12 @@ class Class:
         return f"{self.scope.file.module_name}.{self.node.name}"
 
 
-@dataclass(frozen=True)
-class Bound:
+class Bound(msgspec.Struct, frozen=True):
     function: Function
     receiver: Value
 
 
-@dataclass(frozen=True, eq=False)
-class Method:
+class Method(msgspec.Struct, frozen=True, eq=False):
     """A method that the evaluator itself provides, of a tensor, container or torch module."""
 
     receiver: Value
@@ -415,11 +412,10 @@ class Super:
     """Whether it stands for `nn.Module`, whatever `after` is."""
 
 
-@dataclass
-class Arguments:
-    positional: list[Value] = field(default_factory=list)
-    keywords: dict[str | Spread, Value] = field(default_factory=dict)
-    sources: dict[int, ast.expr] = field(default_factory=dict)
+class Arguments(msgspec.Struct):
+    positional: list[Value] = msgspec.field(default_factory=list)
+    keywords: dict[str | Spread, Value] = msgspec.field(default_factory=dict)
+    sources: dict[int, ast.expr] = msgspec.field(default_factory=dict)
     """The expression at the call site, by the `id` of its value."""
 
     @property

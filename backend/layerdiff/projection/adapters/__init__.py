@@ -7,6 +7,7 @@ case the summarised code is not evaluated, so an edit to it is reported as unres
 import ast
 import re
 import sys
+from functools import lru_cache
 
 from layerdiff.catalog import Layer, Operator
 from layerdiff.projection.adapters import einops, lightning, pytorch, standard, timm, transformers
@@ -35,6 +36,7 @@ _ADAPTERS = {
 }
 
 
+@lru_cache(maxsize=4096)
 def _find(name: str) -> tuple[Adapter, str]:
     """Libraries export one thing under several paths, so only the package and last name count."""
     return _ADAPTERS.get(name.partition(".")[0], _NOTHING), name.rpartition(".")[2]
@@ -42,11 +44,16 @@ def _find(name: str) -> tuple[Adapter, str]:
 
 def stand_in(definition: Definition, is_configured: bool) -> External | None:
     """The outside name that takes the place of a library's own definition."""
-    name = f"{definition.file.module_name}.{definition.name}"
+    file = definition.file
+    return _stand_in(f"{file.module_name}.{definition.name}", is_summary(file), is_configured)
+
+
+@lru_cache(maxsize=4096)
+def _stand_in(name: str, is_summarised: bool, is_configured: bool) -> External | None:
     adapter, last = _find(name)
     if not is_configured:
         is_outside = adapter.summarises(last) or name.startswith(adapter.unseen)
-    elif is_summary(definition.file) or last in adapter.evaluated:
+    elif is_summarised or last in adapter.evaluated:
         is_outside = False
     else:
         is_outside = adapter.summarises(last) or last in adapter.replaced or bool(asked_for(name))

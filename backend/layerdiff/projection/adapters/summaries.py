@@ -5,7 +5,7 @@ after its package, and a definition in it stands for everything there with the s
 """
 
 import ast
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from layerdiff.source.files import Definition, SourceFile
@@ -22,6 +22,7 @@ def is_summary(file: SourceFile) -> bool:
     return type(file) is _SummaryFile
 
 
+@lru_cache(maxsize=4096)
 def summary_of(dotted: str) -> Definition | None:
     package, name = dotted.partition(".")[0], dotted.rpartition(".")[2]
     package = _FORMER_NAMES.get(package, package)
