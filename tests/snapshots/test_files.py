@@ -198,3 +198,20 @@ def test_only_a_revision_needs_git(tmp_path):
     assert contents(read_sources(unsupported.path)) == {"a.py": "a"}
     with pytest.raises(NotARepository, match="not in a git repository"):
         read_sources(tmp_path, "HEAD")
+
+
+def test_a_folder_read_on_demand_holds_the_same_and_keeps_what_it_has_read(tmp_path):
+    for path in ("a.py", "b/c.py", "gone.py", "env/pyvenv.cfg", "env/d.py", "node_modules/e.py"):
+        (tmp_path / path).parent.mkdir(exist_ok=True)
+        (tmp_path / path).write_text(f"# {path}")
+    (tmp_path / "link.py").symlink_to("b/c.py")
+    (tmp_path / "outside.py").symlink_to("/")
+    whole, unread = (read_sources(tmp_path, on_demand=choice) for choice in (False, True))
+    assert list(unread.files) == list(whole.files) == ["a.py", "b/c.py", "gone.py", "link.py"]
+    assert unread.notes == whole.notes
+    assert (unread.read("a.py"), unread.read("link.py")) == (b"# a.py", b"# b/c.py")
+    (tmp_path / "a.py").write_text("# edited")
+    (tmp_path / "gone.py").unlink()
+    assert unread.read("a.py") == b"# a.py"
+    with pytest.raises(UnreadableFile, match="no such file"):
+        unread.read("gone.py")

@@ -22,6 +22,9 @@ app = App(
     default_parameter=Parameter(negative=()),
 )
 
+_MOST_PROCESSES = 4
+"""A review builds about ten large factories unasked, and each process comes to hold 200 MB."""
+
 Format = Annotated[Literal["text", "json"], Parameter(help="Text for people, or JSON.")]
 Folder = Annotated[str, Parameter(help="A repository, or any folder of source files.")]
 Revision = Annotated[
@@ -89,6 +92,7 @@ def review(
 
     from layerdiff.cli.verdict import fires
     from layerdiff.export.mermaid import Pictures
+    from layerdiff.portal.cores import usable_cores
     from layerdiff.review import review as review_models
 
     pictures, placements = Pictures(), None
@@ -106,6 +110,7 @@ def review(
             progress=line.comparing,
             indexing=line.indexing,
             drawn=drawn,
+            processes=min(usable_cores(), _MOST_PROCESSES),
         )
     if format == "json":
         print_json(result)

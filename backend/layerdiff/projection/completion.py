@@ -61,8 +61,9 @@ def _add_uncalled(declaration: Declaration, frame: Card, first: dict[Declaration
         # A list whose entries are called has no card. What it holds goes to the frame around it.
         own = first.get(child)
         _add_uncalled(child, own if own and own.kind is Kind.MODULE else frame, first)
-    inputs = sum(card.kind is Kind.INPUT for card in frame.children)
-    frame.children[inputs:inputs] = leading
+    if leading:
+        inputs = sum(card.kind is Kind.INPUT for card in frame.children)
+        frame.children[inputs:inputs] = leading
 
 
 def _account_for_stray(machine: Machine, module: Module) -> None:

@@ -35,13 +35,16 @@ def review(
     progress: Progress | None = None,
     indexing: Indexing | None = None,
     drawn: Drawn | None = None,
+    processes: int = 1,
 ) -> Review:
     """Compares the given targets, or else every edited class and `others` that depend on edits.
 
-    `calls` maps a target to the call, without its file, that builds it for its weights.
+    `calls` maps a target to the call, without its file, that builds it for its weights. More
+    than one of `processes` gives the same review sooner. They are forked, so the caller must have
+    no other thread.
     """
     survey = Survey(Reviewer(base, head, indexing), targets, calls or {}, others)
-    for outcome in chain(survey.outcomes(progress), survey.witnesses()):
+    for outcome in chain(survey.outcomes(progress, processes=processes), survey.witnesses()):
         if drawn and outcome.model.status is not ModelStatus.AFFECTED:
             drawn(outcome.model, outcome.draw)
     return survey.review()

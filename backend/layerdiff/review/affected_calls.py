@@ -39,8 +39,8 @@ class AffectedCalls:
     def other_factories(self) -> list[str]:
         """The keys of those that depend on an edit which the classes that they use do not."""
         found = []
-        for key, definition in self.impact.affected.items():
-            if key in self.impact.edited or not definition.function:
+        for key, definition in self._functions.items():
+            if key in self.impact.edited:
                 continue
             helpers, models = self._up_to_models(definition)
             own = {item.key for item in helpers} & self.impact.sources
@@ -76,8 +76,8 @@ class AffectedCalls:
         """Unedited models that only a factory builds, with an edited class as one of the parts."""
         listed = {*self.edited_factories, *self.other_factories}
         seen: set[Definition] = set()
-        for key, definition in self.impact.affected.items():
-            if key in listed or not definition.function:
+        for key, definition in self._functions.items():
+            if key in listed:
                 continue
             models = self._up_to_models(definition, is_near=True)[1]
             if not any(map(self._edits_behind, models)):
@@ -91,6 +91,14 @@ class AffectedCalls:
                 elif call.target.name == definition.name:
                     seen.add(model)
                     yield model
+
+    @cached_property
+    def _functions(self) -> dict[str, Definition]:
+        """The affected ones. What a registry holds is no part of the calls that read it."""
+        near = (
+            item for item in self.impact.affected.values() if item.key not in self.impact.remote
+        )
+        return {item.key: item for item in near if item.function}
 
     def _guesses(self, model: Definition) -> Iterator[Call]:
         try:

@@ -47,6 +47,10 @@ class Reviewer:
         self.affected = Affected(self.revisions)
         self.chooser = Chooser(self.revisions, self.affected)
 
+    @property
+    def is_spent(self) -> bool:
+        return self.chooser.spent > _ALLOWANCE
+
     def named(self, text: str, call: str | None = None) -> Outcome:
         """A model that the user asks for, by its name on either side."""
         outcome = self.review(self._candidate(text), call)
@@ -75,7 +79,7 @@ class Reviewer:
         self, candidate: Candidate, call: str | None, is_due: bool = False
     ) -> Outcome | None:
         """A model that the review found itself. None for a call that turns out to build none."""
-        is_spent = self.chooser.spent > _ALLOWANCE and not is_due
+        is_spent = self.is_spent and not is_due
         if is_spent and candidate.origin is CallOrigin.FACTORY:
             return Outcome(waiting(candidate), _no_picture, Both(set(), set()))
         is_spent, skipped = is_spent and not (candidate.is_edited or call), self.chooser.skipped
@@ -92,7 +96,7 @@ class Reviewer:
     def witness(self, model: ModelReview) -> Outcome | None:
         """A factory whose checkpoints an edit breaks, though those of the class's own call load."""
         for call in self.witness_calls(model):
-            if self.chooser.spent > _ALLOWANCE:
+            if self.is_spent:
                 break
             other = weights_change(self.chooser.alone(call))
             is_broken = other.failure_after and not other.failure_before

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from layerdiff.errors import UnknownTarget, UnreadableFile
 from layerdiff.graph.changes import ChangedFile, ModelReview, ModelStatus, Review
 from layerdiff.projection.targets import Target
+from layerdiff.review.ahead import Ahead
 from layerdiff.review.reviewer import Outcome, Reviewer, waiting
 from layerdiff.review.sides import Both, Revision
 
@@ -41,23 +42,24 @@ class Survey:
         return self._done == self._total and not any(map(self._reviewer.witness_calls, models))
 
     def outcomes(
-        self, progress: Progress | None = None, stops_at_news: bool = False
+        self, progress: Progress | None = None, stops_at_news: bool = False, processes: int = 1
     ) -> Iterator[Outcome]:
-        for index in range(self._total):
-            if stops_at_news and index >= self._edited and any(map(has_news, self._models)):
-                return
-            target = self._targets[index] if self._targets else self._candidates[index].target
-            if progress:
-                progress(index, self._total, target)
-            call = self._calls.get(str(Target.parse(target)))
-            outcome = (
-                self._reviewer.named(target, call)
-                if self._targets
-                else self._reviewer.listed(self._candidates[index], call)
-            )
-            self._done += 1
-            if outcome:
-                yield self._kept(outcome)
+        with Ahead(self._reviewer, self._candidates[: self._total], processes) as ahead:
+            for index in range(self._total):
+                if stops_at_news and index >= self._edited and any(map(has_news, self._models)):
+                    return
+                target = self._targets[index] if self._targets else self._candidates[index].target
+                if progress:
+                    progress(index, self._total, target)
+                call = self._calls.get(str(Target.parse(target)))
+                outcome = (
+                    self._reviewer.named(target, call)
+                    if self._targets
+                    else ahead.listed(self._candidates[index], call)
+                )
+                self._done += 1
+                if outcome:
+                    yield self._kept(outcome)
 
     def witnesses(self) -> Iterator[Outcome]:
         for model in [] if self._targets else list(self._models):

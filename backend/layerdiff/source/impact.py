@@ -4,6 +4,7 @@ A file can depend on a definition only by naming it or an alias of it. So the se
 names outwards from the changed files, and parses a file only when its bytes hold one of them.
 """
 
+import posixpath
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
@@ -16,7 +17,7 @@ from layerdiff.source.files import Definition, SourceFile
 from layerdiff.source.leads import Leads
 from layerdiff.source.outline import Reference, lines_of
 from layerdiff.source.reach import Dependencies, by_key, fingerprint, registries_of, spell
-from layerdiff.source.scanning import may_take, module_word
+from layerdiff.source.scanning import may_look_into, may_take, module_word
 from layerdiff.source.vocabulary import Vocabulary
 
 _WORD = re.compile(r"\w+")
@@ -31,11 +32,12 @@ class Impact:
     affected: dict[str, Definition] = field(default_factory=dict)
     """The edited definitions, then those that depend on them, nearest first.
 
-    Of those that depend on them only through a registry, it is sure to hold just the classes and
-    the wanted names.
+    Of those that are `remote`, it is sure to hold just the classes and the wanted names.
     """
     sources: set[str] = field(default_factory=set)
     """The keys of the edited definitions, and of those whose names now stand for other things."""
+    remote: set[str] = field(default_factory=set)
+    """The keys of the affected definitions that only a registry leads to."""
     importers: set[str] = field(default_factory=set)
     """The files that import a name which an affected definition has."""
     unreadable: list[Unreadable] = field(default_factory=list)
@@ -69,17 +71,19 @@ class _Search:
         self.base, self.base_dependencies = base.codebase, base
         self.head = head.codebase
         self.dependencies = head
+        self.changed = set(changed_paths(self.base.paths, self.head.paths))
         self.impact = Impact()
         self.registered: set[Definition] = set()
+        self.packages = {""}
         self.aliases: dict[str, int] = {}
         self.vocabulary = Vocabulary(self.head)
         self.words: dict[Definition, set[str]] = {}
 
     def run(self, wanted: Collection[str]) -> Impact:
         names: set[str] = set()
-        for path in changed_paths(self.base.paths, self.head.paths):
+        for path in sorted(self.changed):
             names |= self._compare_file(path)
-        while names:
+        while names := names or self._package_users():
             paths = [
                 path
                 for path in self.vocabulary.holders(names)
@@ -87,12 +91,31 @@ class _Search:
                 if self.head.is_loaded(path) or may_take(self.head.content(path), names)
             ]
             names = self._spread(paths, names, self._is_affected)
+        near = set(self.impact.affected)
         self._follow_registries(Leads(self.head, self.vocabulary, wanted))
+        self.impact.remote = self.impact.affected.keys() - near
         return self.impact
 
     def _spread(self, paths: list[str], names: set[str], is_affected: _Test) -> set[str]:
         files = (file for file in map(self.head.load, paths) if isinstance(file, SourceFile))
         return {name for file in files for name in self._dependents(file, names, is_affected)}
+
+    def _package_users(self) -> set[str]:
+        """Follows `getattr(package, name)`, which names neither a definition nor its file.
+
+        Only a file's own package counts. Some code looks into the whole of any large library, and
+        through it every edit would reach every model.
+        """
+        found = (*self.impact.affected.values(), *self.impact.removed.values())
+        packages = {posixpath.basename(posixpath.dirname(item.file.path)) for item in found}
+        packages -= self.packages
+        self.packages |= packages
+        paths = [
+            path
+            for path in self.vocabulary.holders(packages)
+            if any(may_look_into(self.head.content(path), package) for package in packages)
+        ]
+        return self._spread(paths, packages, self._is_affected)
 
     def _follow_registries(self, leads: Leads) -> None:
         followed: set[str] = set()
@@ -101,11 +124,16 @@ class _Search:
         while (registries := self._registries()) or names:
             names |= {registry.name for registry in registries}
             followed |= names
-            homes = leading | {registry.file.path for registry in registries}
+            homes = (
+                leading
+                | (self.changed & self.head.paths.keys())
+                | {registry.file.path for registry in registries}
+            )
             files = leads.files(names, homes, self._decorators())
             if files != leading:  # The files that join have yet to hear the earlier names.
                 leading, names = set(files), set(followed)
-            paths = [path for path in self.vocabulary.holders(names) if path in leading]
+            holders = self.vocabulary.holders(names)
+            paths = [path for path in holders if path in leading or path in self.changed]
             names = self._spread(paths, names, partial(self._uses_affected, names=names))
 
     def _decorators(self) -> set[str]:

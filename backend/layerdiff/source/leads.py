@@ -73,7 +73,7 @@ class Leads:
             for passage in passages
             for name in passage.binds or ()
         )
-        # Any other decorator may enter the function in a registry that was not followed.
+        # Any other may enter the function in a registry that was not followed.
         settled = {name for name in registrars & self._offered if binders[name] == 1}
         taken, left = set(self._wanted), dict(self._reached)
         used: defaultdict[str, set[bytes]] = defaultdict(set)
@@ -81,14 +81,15 @@ class Leads:
             passage
             for passage, path in left.items()
             if passage.binds is None
-            or not passage.decorators <= settled
+            or not passage.registrars <= settled
             or not (used[path].isdisjoint(passage.binds) and taken.isdisjoint(self._offer(passage)))
         ]:
             for passage in ends:
                 path = left.pop(passage)
                 self._files.add(path)
-                used[path] |= passage.words
-                taken |= passage.taken
+                for seen in self._passages[path] if passage.is_open else [passage]:
+                    used[path] |= seen.words
+                    taken |= seen.taken
 
 
 def _encoded(names: Collection[str]) -> set[bytes]:

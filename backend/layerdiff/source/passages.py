@@ -7,24 +7,26 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from layerdiff.source.scanning import import_lists, words_in
+from layerdiff.source.scanning import dotted_words_in, import_lists, words_in
 from layerdiff.source.syntax import MUTATORS
 
+_STRING = rb"""
+      \"\"\"(?:[^"\\]++|\\.|"(?!""))*+\"\"\" | '''(?:[^'\\]++|\\.|'(?!''))*+'''
+    | "(?:[^"\\\n]++|\\.)*+" | '(?:[^'\\\n]++|\\.)*+'
+"""
 _PROSE = re.compile(
-    rb"""\#[^\r\n]*+
-    | \"\"\"(?:[^"\\]++|\\.|"(?!""))*+\"\"\" | '''(?:[^'\\]++|\\.|'(?!''))*+'''
-    | "(?:[^"\\\r\n]++|\\\r\n|\\.)*+" | '(?:[^'\\\r\n]++|\\\r\n|\\.)*+' """,
+    rb"(?=[\#'\"]) (?: \#[^\n]*+ | (?:(?<=[fFtT])|(?<=[fFtT][rR])) (%b) | %b )"
+    % (_STRING, _STRING),
     re.VERBOSE | re.DOTALL,
 )
-_INTERPOLATING = re.compile(rb"(?<!\w)r?[ft]r?\Z", re.IGNORECASE)
-_LINE_START = re.compile(rb"(?<=[\r\n])(?=[^\s)\]}])")
+"""Comments and strings. The group is a string that may hold code."""
+_LINE_START = re.compile(rb"\n(?=[^\s)\]}])")
 _DECORATOR = re.compile(rb"@\s*([\w.]*)")
 _FUNCTION = re.compile(rb"def (\w+)\(")
-_ASSIGNED = re.compile(rb"(\w+) *(?::[^=\r\n]*)?(?<![=!<>])=(?!=)(?![^(\[{\r\n]*=)")
+_ASSIGNED = re.compile(rb"(\w+) *(?::[^=\n]*)?(?<![=!<>])=(?!=)(?![^(\[{\n]*=)")
 _CALL = re.compile(rb"(\w+)\(")
 _IMPORT = re.compile(rb"(?:from|import)\s")
 _SCRIPT = re.compile(rb"if __name__ *== *:")
-_DOTTED = re.compile(rb"(?<![\w.])(\w++)((?:\s*+\.\s*+\w++)++)")
 _ALIAS = re.compile(rb"\bas[\s\\]+(\w+)")
 _WRITE = rb"\b%b\s*(?:\[|\.\s*+(?!\w+\s*\()|\.\s*(?:" + "|".join(MUTATORS).encode() + rb")\b)"
 
@@ -37,14 +39,15 @@ class Passage:
     """Those of them that may be names of other files."""
     binds: set[bytes] | None
     """The globals that it binds or may write to. None if undecided, as for a class."""
-    decorators: set[bytes]
+    registrars: set[bytes]
+    """The decorators by which it may enter a registry of another file."""
     is_open: bool
     """Whether it may use names that are not among its words."""
 
 
 def passages_of(content: bytes) -> list[Passage]:
     """Just one, and undecided, if the text cannot be trusted to show them."""
-    code = _PROSE.sub(_without_prose, content)
+    code = _code(content)
     if not code.isascii() or not (content.isascii() or _is_unicode(content)):
         return [Passage(words := words_in(content), words, None, set(), is_open=True)]
     statements = list(_statements(code))
@@ -60,9 +63,12 @@ def passages_of(content: bytes) -> list[Passage]:
         if b"register" in text and re.search(rb"\.\s*register", text):
             binds = None
         named = {found[1] for item in decorators if (found := _DECORATOR.match(item))}
+        if not functions.isdisjoint(named):
+            binds = None  # The file's own decorator may enter it in one of the file's globals.
+        registrars = {name for name in named if b"register" in name}
         words = own.union(*map(words_in, decorators))
         foreign = words if taken is None else words & taken
-        passages.append(Passage(words, foreign, binds, named, is_open=b"globals" in words))
+        passages.append(Passage(words, foreign, binds, registrars, is_open=b"globals" in words))
     return passages
 
 
@@ -72,7 +78,12 @@ def _taken(code: bytes) -> set[bytes] | None:
         return None
     listed = b" ".join(lists)
     imported = words_in(listed)
-    read = (rest for root, rest in set(_DOTTED.findall(code)) if root in imported)
+    dotted = dotted_words_in(code.replace(b").", b") result."))
+    chains = [chain.partition(b".") for chain in dotted if b"." in chain]
+    # A chain that starts with a dot goes on from the line above.
+    read = [rest for root, _, rest in chains if root in imported or not root]
+    if any(root in imported and not rest for root, _, rest in chains):
+        return None  # One ends with a dot, and where it goes on is not known.
     return words_in(b" ".join([_ALIAS.sub(b"", listed), *read]))
 
 
@@ -81,13 +92,16 @@ def _is_unicode(content: bytes) -> bool:
     return content.decode(errors="ignore").encode() == content
 
 
-def _without_prose(found: re.Match[bytes]) -> bytes:
-    start = found.start()
-    if found[0].startswith(b"#") or not _INTERPOLATING.search(found.string, start - 2, start):
-        return b""
-    if found[0].count(b"{") != found[0].count(b"}"):
+def _code(content: bytes) -> bytes:
+    parts = _PROSE.split(b"\n".join(content.splitlines()))
+    parts[1::2] = [_interpolated(string) if string else b"" for string in parts[1::2]]
+    return b"".join(parts)
+
+
+def _interpolated(string: bytes) -> bytes:
+    if string.count(b"{") != string.count(b"}"):
         return b"\xff"  # Quotes may nest in its braces. No ASCII, so the file is not trusted.
-    return b" %b " % re.sub(rb"[^\w.\x80-\xff]", b" ", found[0])
+    return re.sub(rb"[^\w.\x80-\xff]", b" ", string)
 
 
 def _statements(code: bytes) -> Iterator[tuple[list[bytes], bytes]]:
@@ -97,17 +111,17 @@ def _statements(code: bytes) -> Iterator[tuple[list[bytes], bytes]]:
     depth = 0
     for part in _LINE_START.split(code):
         parts.append(part)
-        depth += sum(map(part.count, b"([{")) - sum(map(part.count, b")]}"))
+        depth += len(part.translate(None, b")]}")) - len(part.translate(None, b"([{"))
         if depth > 0 or part.rstrip().endswith(b"\\"):
             continue
-        text, parts = b"".join(parts), []
+        text, parts = b"\n".join(parts), []
         if text.startswith(b"@"):
             decorators.append(text)
         else:
             yield decorators, text
             decorators = []
     if parts or decorators:
-        yield [], b"".join([b"?", *decorators, *parts])
+        yield [], b"\n".join([b"?", *decorators, *parts])
 
 
 def _bound_by(text: bytes, functions: set[bytes]) -> set[bytes] | None:

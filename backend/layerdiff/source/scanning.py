@@ -2,19 +2,27 @@
 
 import re
 import string
+import sys
 from collections.abc import Collection
 
 _IMPORTED = re.compile(rb"import(?:\s|\\)*+(?:\((?:[^)#]|#[^\r\n]*+)*+|(?:\\\r?\n|\\\r|[^\r\n])*+)")
 """What follows the word `import`, up to the end of its statement."""
+_FROM_OUTSIDE = re.compile(rb"from (\w+)[\w.]* import (?=\w)")
 _ATTRIBUTE = re.compile(rb"\.[\s\\]*+(\w+)")
 _FEW_NAMES = 12
 _WORD_BYTES = f"{string.ascii_letters}{string.digits}_".encode()
 _SPACED = bytes(byte if byte in _WORD_BYTES else ord(" ") for byte in range(256))
+_SPACED_BUT_DOTS = _SPACED[: ord(".")] + b"." + _SPACED[ord(".") + 1 :]
 
 
 def words_in(content: bytes) -> set[bytes]:
     """The runs of ASCII letters, digits and underscores. A pattern takes five times as long."""
     return set(content.translate(_SPACED).split())
+
+
+def dotted_words_in(content: bytes) -> set[bytes]:
+    """As `words_in`, but `nn.Linear` stays whole."""
+    return set(content.translate(_SPACED_BUT_DOTS).split())
 
 
 def may_take(content: bytes, names: Collection[str]) -> bool:
@@ -24,9 +32,23 @@ def may_take(content: bytes, names: Collection[str]) -> bool:
     words = {name.encode() for name in names}
     if len(words) <= _FEW_NAMES and not any(word in content for word in words):
         return False
-    lists = import_lists(content)
+    lists = import_lists(_FROM_OUTSIDE.sub(_unless_outside, content))
     listed = words_in(content if lists is None else b" ".join(lists))
     return not (words.isdisjoint(listed) and words.isdisjoint(_ATTRIBUTE.findall(content)))
+
+
+def may_look_into(content: bytes, package: str) -> bool:
+    """Whether a file may pick a member of a package by a computed name."""
+    word = re.escape(package).encode()
+    picked = rb"(?:getattr|vars)\(\s*(?:\w+\.)*%b\s*[,)]|%b(?:\.__dict__|\s+as\s)" % (word, word)
+    is_dynamic = any(way in content for way in (b"getattr(", b"vars(", b"__dict__"))
+    return is_dynamic and re.search(picked, content) is not None
+
+
+def _unless_outside(found: re.Match[bytes]) -> bytes:
+    """What is imported from torch or the standard library is never the repository's."""
+    package = found[1].decode()
+    return b"" if package == "torch" or package in sys.stdlib_module_names else found[0]
 
 
 def import_lists(content: bytes) -> list[bytes] | None:
