@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import groupby
+from typing import NamedTuple
 
 from layerdiff.graph.families import Family
 from layerdiff.graph.nodes import Edge, Graph, Kind, Node
@@ -34,12 +35,22 @@ def publish(trace: Trace) -> Graph:
 
 def placed_nodes(trace: Trace) -> Iterator[tuple[Node, Card | Declaration]]:
     """Each node with its card, or with its declaration if it is a list drawn around its entries."""
-    return _inside([trace.root], None, None)
+    return ((_node(*place), place.block) for place in _inside([trace.root], None, None))
 
 
-def _inside(
-    cards: list[Card], parent: str | None, holder: Declaration | None
-) -> Iterator[tuple[Node, Card | Declaration]]:
+def placed_ids(trace: Trace) -> Iterator[tuple[str, Card | Declaration]]:
+    """As `placed_nodes`, without the cost of wording each node."""
+    return ((place.identifier, place.block) for place in _inside([trace.root], None, None))
+
+
+class _Place(NamedTuple):
+    block: Card | Declaration
+    declaration: Declaration | None
+    identifier: str
+    parent: str | None
+
+
+def _inside(cards: list[Card], parent: str | None, holder: Declaration | None) -> Iterator[_Place]:
     """The nodes for some of a frame's cards.
 
     A `ModuleList` is never called, so it has no card. It is drawn around its entries where they
@@ -50,12 +61,12 @@ def _inside(
         containers = [chain[1:] if chain[:1] == [scattered] else chain for chain in containers]
     for container, run in _runs(cards, containers):
         if container:
-            node = _node(container, container, f"{run[0].id}.{container.path}", parent)
-            yield node, container
-            yield from _inside(run, node.id, container)
+            identifier = f"{run[0].id}.{container.path}"
+            yield _Place(container, container, identifier, parent)
+            yield from _inside(run, identifier, container)
             continue
         for card in run:
-            yield _node(card, card.declaration, card.id, parent), card
+            yield _Place(card, card.declaration, card.id, parent)
             yield from _inside(card.children, card.id, card.declaration)
 
 

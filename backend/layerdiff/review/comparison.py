@@ -6,7 +6,7 @@ from functools import cache
 
 from layerdiff.graph.changes import Change, NodePair, Status
 from layerdiff.graph.families import Family
-from layerdiff.projection.publish import placed_nodes
+from layerdiff.projection.publish import placed_ids
 from layerdiff.projection.root import trace_target
 from layerdiff.projection.targets import Target
 from layerdiff.projection.trace import Block, Declaration, Reading
@@ -80,9 +80,9 @@ class _Nodes:
     def __init__(self, pairing: Pairing) -> None:
         self.ids: dict[Block, list[str]] = {}
         self.position: dict[Block, float] = {}
-        placed = [list(placed_nodes(trace)) for trace in pairing.traces]
+        placed = [list(placed_ids(trace)) for trace in pairing.traces]
         for node, block in (*placed[0], *placed[1]):
-            self.ids.setdefault(block, []).append(node.id)
+            self.ids.setdefault(block, []).append(node)
         self.pairs = {
             old: new
             for _, block in placed[0]

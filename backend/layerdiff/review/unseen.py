@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import repeat
+from weakref import WeakKeyDictionary
 
 from layerdiff.projection.trace import Coverage
 from layerdiff.projection.values import Class, Function
@@ -16,6 +17,7 @@ from layerdiff.source.syntax import FunctionNode, bound_names
 
 _ENTRY_POINTS = frozenset({"__init__", "forward"})
 Place = tuple[Definition, Line]
+_members: WeakKeyDictionary[Definition, dict[str, list[Line]]] = WeakKeyDictionary()
 
 
 def was_evaluated(line: Line, coverage: Coverage) -> bool:
@@ -178,11 +180,20 @@ class _Walk:
     def _members(self) -> dict[str, list[Place]]:
         members: dict[str, list[Place]] = {}
         for definition in (item for item in self.classes if item.classes):
-            for unit in outline(definition).values():
-                for lines in [unit.lines] if unit.function else ([line] for line in unit.lines):
-                    for name in member_names(unit, lines[0]) - _ENTRY_POINTS:
-                        members.setdefault(name, []).extend(zip(repeat(definition), lines))
+            for name, lines in _member_lines(definition).items():
+                members.setdefault(name, []).extend(zip(repeat(definition), lines))
         return members
+
+
+def _member_lines(definition: Definition) -> dict[str, list[Line]]:
+    if definition not in _members:
+        found: dict[str, list[Line]] = {}
+        for unit in outline(definition).values():
+            for line in unit.lines:
+                for name in member_names(unit, line) - _ENTRY_POINTS:
+                    found.setdefault(name, []).append(line)
+        _members[definition] = found
+    return _members[definition]
 
 
 def member_names(unit: Unit, line: Line) -> set[str]:

@@ -17,7 +17,7 @@ from layerdiff.source.files import Definition, SourceFile
 from layerdiff.source.leads import Leads
 from layerdiff.source.outline import Reference, lines_of
 from layerdiff.source.reach import Dependencies, by_key, fingerprint, registries_of, spell
-from layerdiff.source.scanning import may_look_into, may_take, module_word
+from layerdiff.source.scanning import may_take, module_word
 from layerdiff.source.vocabulary import Vocabulary
 
 _WORD = re.compile(r"\w+")
@@ -110,12 +110,7 @@ class _Search:
         packages = {posixpath.basename(posixpath.dirname(item.file.path)) for item in found}
         packages -= self.packages
         self.packages |= packages
-        paths = [
-            path
-            for path in self.vocabulary.holders(packages)
-            if any(may_look_into(self.head.content(path), package) for package in packages)
-        ]
-        return self._spread(paths, packages, self._is_affected)
+        return self._spread(self.vocabulary.lookers(packages), packages, self._is_affected)
 
     def _follow_registries(self, leads: Leads) -> None:
         followed: set[str] = set()

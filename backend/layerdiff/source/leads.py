@@ -36,14 +36,15 @@ class Leads:
         `homes` are the files that may define the names, and `registrars` the decorators whose
         registries are among them.
         """
-        fresh, paths = _encoded(names), set(homes)
+        fresh, paths, reached = _encoded(names), set(homes), len(self._reached)
         for path in homes:
             self._own[path] |= fresh
         while (fresh := fresh - self._offered) or paths:
             self._offered |= fresh
             paths.update(self._vocabulary.holders([name.decode() for name in fresh]))
             fresh, paths = set().union(*map(self._follow, paths)), set()
-        self._walk_back(_encoded(registrars))
+        if len(self._reached) > reached:
+            self._walk_back(_encoded(registrars))
         return self._files
 
     def _follow(self, path: str) -> set[bytes]:
@@ -76,13 +77,14 @@ class Leads:
         # Any other may enter the function in a registry that was not followed.
         settled = {name for name in registrars & self._offered if binders[name] == 1}
         taken, left = set(self._wanted), dict(self._reached)
+        offers = {passage: self._offer(passage) for passage in left}
         used: defaultdict[str, set[bytes]] = defaultdict(set)
         while ends := [
             passage
             for passage, path in left.items()
             if passage.binds is None
             or not passage.registrars <= settled
-            or not (used[path].isdisjoint(passage.binds) and taken.isdisjoint(self._offer(passage)))
+            or not (used[path].isdisjoint(passage.binds) and taken.isdisjoint(offers[passage]))
         ]:
             for passage in ends:
                 path = left.pop(passage)

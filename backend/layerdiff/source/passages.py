@@ -1,4 +1,4 @@
-"""A file's top-level statements as its text shows them, in a tenth of the time that parsing takes.
+"""A file's top-level statements as its text shows them, which is much cheaper than parsing it.
 
 Whatever is not plainly a function, an assignment, an import or a call is left undecided.
 """
@@ -12,8 +12,9 @@ from layerdiff.source.syntax import MUTATORS
 
 _STRING = rb"""
       \"\"\"(?:[^"\\]++|\\.|"(?!""))*+\"\"\" | '''(?:[^'\\]++|\\.|'(?!''))*+'''
-    | "(?:[^"\\\n]++|\\.)*+" | '(?:[^'\\\n]++|\\.)*+'
+    | "(?:[^"\\\n]++|\\.)*+"? | '(?:[^'\\\n]++|\\.)*+'?
 """
+"""One that is never closed counts too, or each quote in it would start another search."""
 _PROSE = re.compile(
     rb"(?=[\#'\"]) (?: \#[^\n]*+ | (?:(?<=[fFtT])|(?<=[fFtT][rR])) (%b) | %b )"
     % (_STRING, _STRING),

@@ -7,8 +7,12 @@ from collections.abc import Collection
 
 _IMPORTED = re.compile(rb"import(?:\s|\\)*+(?:\((?:[^)#]|#[^\r\n]*+)*+|(?:\\\r?\n|\\\r|[^\r\n])*+)")
 """What follows the word `import`, up to the end of its statement."""
-_FROM_OUTSIDE = re.compile(rb"from (\w+)[\w.]* import (?=\w)")
+_FROM_OUTSIDE = re.compile(rb"from (\w++)[\w.]*+ import (?=\w)")
 _ATTRIBUTE = re.compile(rb"\.[\s\\]*+(\w+)")
+_LOOKUP = re.compile(rb"(?:getattr|vars)\(\s*([\w.]+)")
+_TABLE_BACKWARDS = re.compile(rb"__tcid__\.([\w.]+)")
+"""`module.__dict__`. A pattern is only quick if it starts with fixed text."""
+_ALIASED = re.compile(rb"\b(\w++)\s++as\s+(\w+)")
 _FEW_NAMES = 12
 _WORD_BYTES = f"{string.ascii_letters}{string.digits}_".encode()
 _SPACED = bytes(byte if byte in _WORD_BYTES else ord(" ") for byte in range(256))
@@ -37,12 +41,14 @@ def may_take(content: bytes, names: Collection[str]) -> bool:
     return not (words.isdisjoint(listed) and words.isdisjoint(_ATTRIBUTE.findall(content)))
 
 
-def may_look_into(content: bytes, package: str) -> bool:
-    """Whether a file may pick a member of a package by a computed name."""
-    word = re.escape(package).encode()
-    picked = rb"(?:getattr|vars)\(\s*(?:\w+\.)*%b\s*[,)]|%b(?:\.__dict__|\s+as\s)" % (word, word)
-    is_dynamic = any(way in content for way in (b"getattr(", b"vars(", b"__dict__"))
-    return is_dynamic and re.search(picked, content) is not None
+def looked_into(content: bytes) -> set[bytes]:
+    """The imported modules whose members a file may pick by a computed name, by their last word."""
+    chains = {*_LOOKUP.findall(content)}
+    chains.update(found[::-1] for found in _TABLE_BACKWARDS.findall(content[::-1]))
+    listed = b" ".join(_IMPORTED.findall(content)) if chains else b""
+    imported, meant = words_in(listed), {alias: name for name, alias in _ALIASED.findall(listed)}
+    parts = (chain.split(b".") for chain in chains)
+    return {meant.get(each[-1], each[-1]) for each in parts if each[0] in imported}
 
 
 def _unless_outside(found: re.Match[bytes]) -> bytes:

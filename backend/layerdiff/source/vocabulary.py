@@ -10,15 +10,16 @@ from functools import cached_property
 import msgspec
 
 from layerdiff.source.codebase import Codebase
-from layerdiff.source.scanning import words_in
+from layerdiff.source.scanning import looked_into, words_in
 
-_VERSION = "words-1"
+_VERSION = "words-2"
 _WORTH_CACHING = 500
 """Files. Fewer are read sooner than the cache is opened and written."""
 _GROUPS = 128
 """Files are cached in groups, so that few entries are read and an edit outdates just one."""
 _FEW_WORDS = 24
 """Past this many, going through a file's checksums once is cheaper than a search for each."""
+_INSIDE = "in "
 _OTHER_SCRIPT = b"\xff"
 """Stands for every word outside ASCII, whose bytes depend on the file's encoding."""
 
@@ -31,6 +32,8 @@ class Vocabulary:
 
     def holders(self, words: Collection[str]) -> list[str]:
         """The files that may hold any of the words, in the codebase's order."""
+        if not words:
+            return []
         wanted = {zlib.crc32(word.encode() if word.isascii() else _OTHER_SCRIPT) for word in words}
         files = self._checksums.items()
         if len(wanted) > _FEW_WORDS:
@@ -38,10 +41,14 @@ class Vocabulary:
         needles = [array("I", [checksum]).tobytes() for checksum in wanted]
         return [path for path, held in files if any(map(held.__contains__, needles))]
 
+    def lookers(self, modules: Collection[str]) -> list[str]:
+        """The files that may pick a member of one of these modules by a computed name."""
+        return self.holders([_INSIDE + module for module in modules])
+
     def prepare(self) -> None:
         """Fills the cache, where it is used."""
         if len(self._codebase.paths) >= _WORTH_CACHING:
-            self.holders(())
+            _ = self._checksums
 
     @cached_property
     def _checksums(self) -> dict[str, bytes]:
@@ -74,4 +81,5 @@ class Vocabulary:
     def _read(self, path: str) -> bytes:
         content = self._codebase.content(path)
         words = words_in(content) | (set() if content.isascii() else {_OTHER_SCRIPT})
+        words.update(_INSIDE.encode() + module for module in looked_into(content))
         return array("I", map(zlib.crc32, words)).tobytes()
