@@ -1,6 +1,7 @@
 """compose.yaml, used through its proxy. The tests share one stack."""
 
 import json
+import shutil
 import ssl
 import subprocess
 import time
@@ -185,11 +186,15 @@ def test_with_the_sandbox_it_records(stack, admin):
 def test_a_backup_brings_the_portal_back_on_new_volumes(stack, admin):
     """As docs/containers.md says to."""
     take = stack.command("exec", "-T", "api", "layerdiff", "backup", "-")
-    backup = subprocess.run(take, stdout=subprocess.PIPE, check=True).stdout
+    backup = stack.folder / "portal.backup"
+    backup.touch(0o600)
+    backup.write_bytes(subprocess.check_output(take))
     stack.compose("down", "--volumes")
     stack.up("database")
-    restore = stack.command("run", "--rm", "-T", "api", "restore", "-")
-    subprocess.run(restore, input=backup, check=True, timeout=120)
+    # Mounted, as Podman never tells `run` that a pipe has ended.
+    shutil.chown(backup, 10001)
+    restore = stack.command("run", "--rm", f"--volume={backup}:/backup:ro", "api", "restore")
+    subprocess.run([*restore, "/backup"], stdin=subprocess.DEVNULL, check=True, timeout=60)
     stack.up()
     assert admin.verdicts() == {"model.py:Net": "FAILS"}
 
