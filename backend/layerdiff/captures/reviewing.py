@@ -14,10 +14,10 @@ from layerdiff.graph.placements import PlacedReview, ReviewSide
 from layerdiff.portal.overlays import Overlays
 from layerdiff.portal.portal import Portal
 from layerdiff.portal.projects import Project
+from layerdiff.review.both import Both
 from layerdiff.review.placing import place_review
 from layerdiff.review.placing.provenance import Provenance
 from layerdiff.review.runs import ComparedCaptures
-from layerdiff.review.sides import Both
 from layerdiff.snapshots.inventory import Inventory
 from layerdiff.snapshots.repository import Repository
 from layerdiff.source.runtime import room_to_work

@@ -50,7 +50,7 @@ _KEPT_SOURCE_BYTES = 3 * MEGABYTE
 def prepare_worker() -> None:
     """Loads the engine before the first question, and keeps parsed files for the next."""
     import layerdiff.capture.shapes
-    import layerdiff.review  # noqa: F401
+    import layerdiff.review.survey  # noqa: F401
     from layerdiff.source.shared import keep_recent_files
 
     keep_recent_files(_KEPT_SOURCE_BYTES)

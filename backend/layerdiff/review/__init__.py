@@ -1,20 +1,23 @@
-"""Reviews: a pure function of two snapshots that says what each model's graph gained and lost."""
+"""Reviews: a pure function of two snapshots that says what each model's graph gained and lost.
+
+Each function imports the comparison when it is called, so that drawing one graph does not.
+"""
+
+from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from itertools import chain
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from layerdiff.graph.changes import ModelReview, ModelStatus, Review
 from layerdiff.graph.diagram import Diagram, ModelDiff
-from layerdiff.projection.targets import Target
-from layerdiff.review.choice import suggestions
 from layerdiff.review.diagram import draw
-from layerdiff.review.reviewer import Reviewer
-from layerdiff.review.sides import Revision
-from layerdiff.review.survey import Progress, Survey, has_news
 from layerdiff.snapshots.snapshot import Snapshot
-from layerdiff.source.index import Indexing
 from layerdiff.source.runtime import room_to_work
+
+if TYPE_CHECKING:
+    from layerdiff.review.survey import Progress
+    from layerdiff.source.index import Indexing
 
 __all__ = ["diff_model", "draw", "preview", "review", "suggest_calls"]
 
@@ -43,6 +46,9 @@ def review(
     than one of `processes` gives the same review sooner. They are forked, so the caller must have
     no other thread.
     """
+    from layerdiff.review.reviewer import Reviewer
+    from layerdiff.review.survey import Survey
+
     survey = Survey(Reviewer(base, head, indexing), targets, calls or {}, others)
     for outcome in chain(survey.outcomes(progress, processes=processes), survey.witnesses()):
         if drawn and outcome.model.status is not ModelStatus.AFFECTED:
@@ -68,6 +74,9 @@ def preview(
     others: int = 50,
 ) -> Preview:
     """The start of a review: the edited classes, and others only until one has news."""
+    from layerdiff.review.reviewer import Reviewer
+    from layerdiff.review.survey import Survey, has_news
+
     survey = Survey(Reviewer(base, head), targets, calls or {}, others)
     differences: list[ModelDiff] = []
     for outcome in survey.outcomes(stops_at_news=True):
@@ -79,6 +88,8 @@ def preview(
 @room_to_work()
 def diff_model(base: Snapshot, head: Snapshot, target: str, call: str | None = None) -> ModelDiff:
     """One model's review with the picture of both its revisions."""
+    from layerdiff.review.reviewer import Reviewer
+
     outcome = Reviewer(base, head).named(target, call)
     return ModelDiff(model=outcome.model, diagram=outcome.draw())
 
@@ -86,6 +97,10 @@ def diff_model(base: Snapshot, head: Snapshot, target: str, call: str | None = N
 @room_to_work()
 def suggest_calls(snapshot: Snapshot, target: str) -> list[str]:
     """Configured targets that build a model, best first."""
+    from layerdiff.projection.targets import Target
+    from layerdiff.review.choice import suggestions
+    from layerdiff.review.sides import Revision
+
     parsed = Target.parse(target)
     if parsed.is_configured:
         return [str(parsed)]

@@ -17,10 +17,11 @@ from layerdiff.graph.changes import Change, Field
 from layerdiff.graph.records import Span
 from layerdiff.projection.trace import Card
 from layerdiff.projection.values import Symbol
+from layerdiff.review.both import Both
 from layerdiff.review.edits import Edit, Edits, Excerpt
 from layerdiff.review.findings import Finding, statement_change
 from layerdiff.review.pairing import Pairing
-from layerdiff.review.sides import Both, Side
+from layerdiff.review.sides import Side
 from layerdiff.review.unseen import (
     call_lines,
     doubted_lines,

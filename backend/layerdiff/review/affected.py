@@ -13,10 +13,11 @@ from layerdiff.graph.weights import CallOrigin
 from layerdiff.projection.targets import Target
 from layerdiff.review.affected_calls import AffectedCalls
 from layerdiff.review.alignment import unique_pairs
+from layerdiff.review.both import Both
 from layerdiff.review.builds import build
 from layerdiff.review.patches import Patch, edited_patches
 from layerdiff.review.settings import replaced_entries
-from layerdiff.review.sides import Both, Revision
+from layerdiff.review.sides import Revision
 from layerdiff.source.codebase import Codebase
 from layerdiff.source.discovery import is_model
 from layerdiff.source.files import Definition, SourceFile

@@ -6,8 +6,9 @@ from functools import cached_property
 from layerdiff.errors import UnknownTarget, UnreadableFile
 from layerdiff.graph.weights import CallOrigin
 from layerdiff.projection.targets import Target
+from layerdiff.review.both import Both
 from layerdiff.review.calls import Call, guessed_calls
-from layerdiff.review.sides import Both, Revision
+from layerdiff.review.sides import Revision
 from layerdiff.source.discovery import is_model
 from layerdiff.source.files import Definition, SourceFile
 from layerdiff.source.impact import Impact, definition_at

@@ -17,8 +17,8 @@ from layerdiff.graph.changes import ModelReview
 from layerdiff.graph.diagram import Diagram
 from layerdiff.graph.weights import CallOrigin
 from layerdiff.review.affected import Candidate
+from layerdiff.review.both import Both
 from layerdiff.review.reviewer import Outcome, Reviewer
-from layerdiff.review.sides import Both
 
 if TYPE_CHECKING:
     from concurrent.futures import Future

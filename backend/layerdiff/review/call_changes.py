@@ -15,13 +15,14 @@ from layerdiff.graph.weights import CallOrigin, WeightsChange
 from layerdiff.projection.publish import placed_nodes
 from layerdiff.projection.targets import Target
 from layerdiff.review.affected import Affected
+from layerdiff.review.both import Both
 from layerdiff.review.builds import SMALL
 from layerdiff.review.checkpoints import weights_differ
 from layerdiff.review.choice import Built
 from layerdiff.review.comparison import Comparison, compare, read_side
 from layerdiff.review.findings import statement_change
 from layerdiff.review.idle_changes import without_idle
-from layerdiff.review.sides import Both, Side
+from layerdiff.review.sides import Side
 from layerdiff.review.wording import overlap
 from layerdiff.source.files import Definition
 

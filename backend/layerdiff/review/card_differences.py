@@ -6,11 +6,11 @@ from collections.abc import Callable, Hashable, Iterator
 from layerdiff.graph.changes import Field, Reason, Status
 from layerdiff.graph.nodes import Kind
 from layerdiff.projection.trace import Card
+from layerdiff.review.both import Both
 from layerdiff.review.correspondence import identity_of
 from layerdiff.review.declaration_differences import key_of
 from layerdiff.review.findings import Finding
 from layerdiff.review.pairing import Pairing
-from layerdiff.review.sides import Both
 from layerdiff.review.wording import extent, inputs_field, source_field, unproven
 
 HiddenEdits = Callable[[Card, int], set[ast.stmt]]

@@ -8,11 +8,12 @@ from msgspec.structs import replace
 
 from layerdiff.graph.weights import KeyShapes, Verdict, Weights, WeightsChange
 from layerdiff.projection.trace import Trace
+from layerdiff.review.both import Both
 from layerdiff.review.builds import Build
 from layerdiff.review.calls import Call
 from layerdiff.review.choice import Built
 from layerdiff.review.moved_keys import moved_keys
-from layerdiff.review.sides import Both, merged_notes
+from layerdiff.review.sides import merged_notes
 
 _NOTHING = Weights(complete=True, parameters=0, state={}, assumptions=[])
 _NORM = "torch.nn.modules.batchnorm._NormBase"

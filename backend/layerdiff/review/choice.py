@@ -10,10 +10,11 @@ from layerdiff.errors import UnknownTarget, UnreadableFile
 from layerdiff.graph.weights import CallOrigin
 from layerdiff.projection.targets import Target
 from layerdiff.review.affected import Affected
+from layerdiff.review.both import Both
 from layerdiff.review.builds import Build, build, class_keys
 from layerdiff.review.calls import Call, guessed_calls, listed_calls
 from layerdiff.review.same_build import builds_the_same
-from layerdiff.review.sides import Both, Revision, Side
+from layerdiff.review.sides import Revision, Side
 
 _TRIED_GUESSES = 3
 _SUGGESTIONS = 8

@@ -12,6 +12,7 @@ from layerdiff.projection.targets import Target
 from layerdiff.projection.trace import Block, Declaration, Reading
 from layerdiff.review.accounting import Ledger, unresolved_edits
 from layerdiff.review.alignment import grouped
+from layerdiff.review.both import Both
 from layerdiff.review.card_differences import card_findings
 from layerdiff.review.correspondence import correspond
 from layerdiff.review.declaration_differences import declaration_findings
@@ -19,7 +20,7 @@ from layerdiff.review.edits import find_edits
 from layerdiff.review.findings import Finding, to_change
 from layerdiff.review.interface import common_reading, interface_findings
 from layerdiff.review.pairing import Pairing
-from layerdiff.review.sides import Both, Revision, Side
+from layerdiff.review.sides import Revision, Side
 from layerdiff.source.impact import definition_at
 
 

@@ -13,9 +13,9 @@ from layerdiff.graph.families import Family
 from layerdiff.graph.nodes import Kind
 from layerdiff.projection.trace import Block, Card, Declaration, Trace
 from layerdiff.review.alignment import Alignment, Key, align, grouped, unique_pairs
+from layerdiff.review.both import Both
 from layerdiff.review.edits import Edits
 from layerdiff.review.entries import pair_entries
-from layerdiff.review.sides import Both
 from layerdiff.source.syntax import FunctionNode, bound_names, parameters
 
 _ALIASED = ("torch.Tensor", "torch.nn.functional")

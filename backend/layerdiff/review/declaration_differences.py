@@ -11,10 +11,10 @@ from layerdiff.projection.completion import UNDRAWN
 from layerdiff.projection.publish import guard_texts
 from layerdiff.projection.trace import Block, Card, Declaration
 from layerdiff.projection.values import Role
+from layerdiff.review.both import Both
 from layerdiff.review.correspondence import identity_of
 from layerdiff.review.findings import Finding
 from layerdiff.review.pairing import Pairing
-from layerdiff.review.sides import Both
 from layerdiff.review.wording import extent, source_field, unproven
 
 _LISTED_ENTRIES = 6

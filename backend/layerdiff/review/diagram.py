@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from layerdiff.graph.changes import Change, NodePair, Status
 from layerdiff.graph.diagram import Diagram, Link, Tile
 from layerdiff.graph.nodes import Graph, Kind, Node
+from layerdiff.review.both import Both
 from layerdiff.review.folding import fold
-from layerdiff.review.sides import Both
 
 
 def draw(graph: Graph) -> Diagram:

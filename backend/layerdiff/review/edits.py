@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 
 from layerdiff.review.alignment import unique_pairs
-from layerdiff.review.sides import Both, Side
+from layerdiff.review.both import Both
+from layerdiff.review.sides import Side
 from layerdiff.source.files import Definition
 from layerdiff.source.outline import Line, Local, Unit, lines_of, outline
 from layerdiff.source.reach import Naming, by_key, number_locals, spell_tokens

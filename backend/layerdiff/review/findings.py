@@ -9,7 +9,7 @@ from layerdiff.graph.nodes import Kind
 from layerdiff.graph.records import Span
 from layerdiff.projection.publish import path_of
 from layerdiff.projection.trace import Block, Card, Declaration
-from layerdiff.review.sides import Both
+from layerdiff.review.both import Both
 
 _MESSAGES = {
     Reason.TYPE: "Replaced",

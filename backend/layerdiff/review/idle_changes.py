@@ -10,7 +10,8 @@ from layerdiff.graph.nodes import Kind
 from layerdiff.graph.records import Span
 from layerdiff.projection.symbols import describe
 from layerdiff.projection.values import Instance, Module
-from layerdiff.review.sides import Both, Side
+from layerdiff.review.both import Both
+from layerdiff.review.sides import Side
 from layerdiff.review.unseen import member_names, was_evaluated
 from layerdiff.review.wording import overlap
 from layerdiff.source.files import Definition

@@ -9,8 +9,8 @@ from layerdiff.graph.records import Span
 from layerdiff.projection.symbols import describe, is_constant
 from layerdiff.projection.trace import Reading, Trace
 from layerdiff.projection.values import Function
+from layerdiff.review.both import Both
 from layerdiff.review.findings import Finding
-from layerdiff.review.sides import Both
 from layerdiff.review.wording import cover
 from layerdiff.source.syntax import defaults, parameters
 

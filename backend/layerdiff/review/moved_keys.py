@@ -12,8 +12,8 @@ from functools import lru_cache
 from layerdiff.projection.trace import Declaration, Trace
 from layerdiff.projection.values import Class
 from layerdiff.review.alignment import Key, unique_pairs
+from layerdiff.review.both import Both
 from layerdiff.review.correspondence import identity_of, match_declarations, signature_of
-from layerdiff.review.sides import Both
 from layerdiff.source.outline import outline
 
 _ATTRIBUTE = re.compile(r"(?<=\.)\w+")

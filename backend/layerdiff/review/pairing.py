@@ -10,8 +10,8 @@ from layerdiff.projection.publish import guard_texts, rounds_of
 from layerdiff.projection.symbols import negation
 from layerdiff.projection.trace import Argument, Block, Card, Declaration, Trace
 from layerdiff.projection.values import Condition, Module, Parameter, Role, Symbol
+from layerdiff.review.both import Both
 from layerdiff.review.correspondence import Correspondence, identity_of
-from layerdiff.review.sides import Both
 
 
 class Pairing:

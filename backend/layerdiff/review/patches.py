@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from layerdiff.graph.changes import Change, Field
 from layerdiff.graph.records import Note, Span
+from layerdiff.review.both import Both
 from layerdiff.review.findings import statement_change
-from layerdiff.review.sides import Both, Side
+from layerdiff.review.sides import Side
 from layerdiff.source.codebase import Codebase
 from layerdiff.source.files import SourceFile
 from layerdiff.source.impact import changed_paths

@@ -10,10 +10,11 @@ from layerdiff.graph.nodes import Kind
 from layerdiff.graph.records import Span
 from layerdiff.graph.weights import CallOrigin
 from layerdiff.projection.trace import Reading
+from layerdiff.review.both import Both
 from layerdiff.review.builds import SMALL, Build
 from layerdiff.review.choice import Built
 from layerdiff.review.comparison import read_side
-from layerdiff.review.sides import Both, Side
+from layerdiff.review.sides import Side
 from layerdiff.review.unseen import hidden_lines
 from layerdiff.source.files import SourceFile
 from layerdiff.source.syntax import FunctionNode, children

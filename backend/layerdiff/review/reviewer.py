@@ -12,6 +12,7 @@ from layerdiff.graph.weights import CallOrigin, Verdict, WeightsChange
 from layerdiff.projection.publish import publish
 from layerdiff.projection.targets import Target
 from layerdiff.review.affected import Affected, Candidate
+from layerdiff.review.both import Both
 from layerdiff.review.builds import Build, classes_within
 from layerdiff.review.call_changes import add_call_changes, is_call_edited, unexplained_change
 from layerdiff.review.calls import Call, typed_call
@@ -20,7 +21,7 @@ from layerdiff.review.choice import Built, Chooser
 from layerdiff.review.comparison import Comparison, compare, read_side
 from layerdiff.review.diagram import draw_lone, draw_side, overlay
 from layerdiff.review.reached import mark_reached
-from layerdiff.review.sides import Both, Revision, Side, merged_notes
+from layerdiff.review.sides import Revision, Side, merged_notes
 from layerdiff.snapshots.snapshot import Snapshot
 from layerdiff.source.impact import changed_paths, definition_at
 from layerdiff.source.index import Indexing

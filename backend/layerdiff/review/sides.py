@@ -4,7 +4,6 @@ import ast
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Generic, NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
@@ -21,13 +20,6 @@ from layerdiff.source.impact import definition_at
 from layerdiff.source.index import Index, Indexing
 from layerdiff.source.reach import Dependencies, Reach
 from layerdiff.source.syntax import dotted_parts
-
-Item = TypeVar("Item")
-
-
-class Both(NamedTuple, Generic[Item]):
-    before: Item
-    after: Item
 
 
 def merged_notes(old: Iterable[Note], new: Collection[Note]) -> list[Note]:

@@ -8,8 +8,9 @@ from layerdiff.errors import UnknownTarget, UnreadableFile
 from layerdiff.graph.changes import ChangedFile, ModelReview, ModelStatus, Review
 from layerdiff.projection.targets import Target
 from layerdiff.review.ahead import Ahead
+from layerdiff.review.both import Both
 from layerdiff.review.reviewer import Outcome, Reviewer, waiting
-from layerdiff.review.sides import Both, Revision
+from layerdiff.review.sides import Revision
 
 Progress = Callable[[int, int, str], None]
 """Gets the number of models done, the number to do, and the target that is next."""

@@ -7,7 +7,7 @@ from layerdiff.graph.changes import Field
 from layerdiff.graph.nodes import Kind
 from layerdiff.graph.records import Span
 from layerdiff.projection.trace import Block, Card, Operand, Site
-from layerdiff.review.sides import Both
+from layerdiff.review.both import Both
 from layerdiff.source.files import SourceFile
 
 _SHOWN_LINES = 40

@@ -4,10 +4,10 @@ from layerdiff.graph.captures import Capture
 from layerdiff.graph.changes import ModelStatus, NodePair, Status
 from layerdiff.graph.diagram import ModelDiff
 from layerdiff.graph.placements import Obstacle, PlacedReview, Placement
+from layerdiff.review.both import Both
 from layerdiff.review.diagram import lay_over
 from layerdiff.review.placing.locator import Locator
 from layerdiff.review.placing.provenance import Provenance
-from layerdiff.review.sides import Both
 from layerdiff.snapshots.snapshot import Snapshot
 from layerdiff.source.runtime import room_to_work
 

@@ -10,10 +10,10 @@ from layerdiff.graph.diagram import ModelDiff
 from layerdiff.graph.placements import Obstacle, Placement, ReviewSide
 from layerdiff.projection.targets import Target
 from layerdiff.review import diff_model
+from layerdiff.review.both import Both
 from layerdiff.review.placing.likeness import paths_of
 from layerdiff.review.placing.placer import Placer, Sighting
 from layerdiff.review.placing.texts import Texts
-from layerdiff.review.sides import Both
 from layerdiff.snapshots.snapshot import Snapshot
 
 _EXPLANATIONS = {

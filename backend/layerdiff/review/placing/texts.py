@@ -3,7 +3,7 @@
 import ast
 
 from layerdiff.graph.records import Span
-from layerdiff.review.sides import Both
+from layerdiff.review.both import Both
 from layerdiff.snapshots.snapshot import Snapshot
 from layerdiff.source.codebase import Codebase
 from layerdiff.source.files import SourceFile

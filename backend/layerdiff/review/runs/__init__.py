@@ -16,10 +16,10 @@ from layerdiff.graph.differences import (
 )
 from layerdiff.graph.nodes import Node
 from layerdiff.review.alignment import grouped
+from layerdiff.review.both import Both
 from layerdiff.review.diagram import lay_over
 from layerdiff.review.runs.matching import any_index
 from layerdiff.review.runs.remarks import Observer, Remark
-from layerdiff.review.sides import Both
 from layerdiff.review.trees import execution_of
 from layerdiff.source.runtime import room_to_work
 

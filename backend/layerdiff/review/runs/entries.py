@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from layerdiff.graph.changes import Field
 from layerdiff.graph.nodes import Node
 from layerdiff.review.alignment import grouped
+from layerdiff.review.both import Both
 from layerdiff.review.runs.matching import Matching, any_index
-from layerdiff.review.sides import Both
 from layerdiff.review.trees import Tree, execution_of, is_list
 
 

@@ -8,8 +8,8 @@ from itertools import takewhile
 from layerdiff.graph.execution import ExecutionStatus
 from layerdiff.graph.nodes import Kind, Node
 from layerdiff.review.alignment import Key, align, grouped
+from layerdiff.review.both import Both
 from layerdiff.review.runs.values import settings_of
-from layerdiff.review.sides import Both
 from layerdiff.review.trees import Tree, class_name, execution_of, is_list
 
 _CALLS = (Kind.LAYER, Kind.MODULE)

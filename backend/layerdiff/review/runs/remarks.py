@@ -11,11 +11,11 @@ from layerdiff.graph.changes import Field, NodePair, Status
 from layerdiff.graph.differences import Aspect
 from layerdiff.graph.execution import ExecutionStatus
 from layerdiff.graph.nodes import Edge, Kind, Node
+from layerdiff.review.both import Both
 from layerdiff.review.runs import values
 from layerdiff.review.runs.entries import Entries
 from layerdiff.review.runs.matching import any_index, match
 from layerdiff.review.runs.ties import Ties
-from layerdiff.review.sides import Both
 from layerdiff.review.trees import Tree, execution_of
 
 _WORD = re.compile(r"[^\s,]+")

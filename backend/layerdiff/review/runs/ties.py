@@ -3,8 +3,8 @@
 from layerdiff.graph.captures import Capture
 from layerdiff.graph.changes import Field
 from layerdiff.graph.nodes import Kind, Node
+from layerdiff.review.both import Both
 from layerdiff.review.runs.matching import any_index
-from layerdiff.review.sides import Both
 
 _NAMED = 4
 
