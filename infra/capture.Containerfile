@@ -31,9 +31,10 @@ RUN /opt/layerdiff/bin/pip install --no-cache-dir --no-deps --index-url "$TORCH_
 
 # What the models import, such as "timm einops". The sandbox cannot download anything.
 ARG MODEL_PACKAGES
-RUN --mount=type=bind,from=wheel,source=/source,target=/source \
-    /opt/layerdiff/bin/pip install --no-cache-dir --constraint /source/requirements.txt \
-        /source/dist/*.whl $TORCH $MODEL_PACKAGES
+# Not mounted: Buildah would reuse the next layer, and so the old code, after the wheel has changed.
+COPY --from=wheel /source/requirements.txt /source/dist/*.whl /opt/wheel/
+RUN /opt/layerdiff/bin/pip install --no-cache-dir --constraint /opt/wheel/requirements.txt \
+    /opt/wheel/*.whl $TORCH $MODEL_PACKAGES
 COPY infra/healthcheck.py /opt/healthcheck.py
 
 ENV PATH=/opt/layerdiff/bin:$PATH

@@ -27,9 +27,10 @@ RUN python -m compileall -q -x '/(tests?|lib2to3|site-packages)/' \
     && python -m venv /opt/layerdiff \
     && useradd --uid 10001 --home-dir /data --shell /usr/sbin/nologin layerdiff \
     && install -d -o layerdiff -g layerdiff -m 700 /data
-RUN --mount=type=bind,from=wheel,source=/source,target=/source \
-    /opt/layerdiff/bin/pip install --no-cache-dir --constraint /source/requirements.txt \
-        /source/dist/*.whl
+# Not mounted: Buildah would reuse the next layer, and so the old code, after the wheel has changed.
+COPY --from=wheel /source/requirements.txt /source/dist/*.whl /opt/wheel/
+RUN /opt/layerdiff/bin/pip install --no-cache-dir --constraint /opt/wheel/requirements.txt \
+    /opt/wheel/*.whl
 COPY infra/healthcheck.py /opt/healthcheck.py
 
 ENV PATH=/opt/layerdiff/bin:$PATH \

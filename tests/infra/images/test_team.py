@@ -11,6 +11,7 @@ import httpx
 import pytest
 from websockets.sync.client import connect
 
+from tests.infra.commands import run
 from tests.infra.images.stack import Stack
 from tests.infra.images.visitor import Visitor
 from tests.support import captures
@@ -69,6 +70,16 @@ def test_a_service_has_no_root_no_capabilities_and_no_root_to_write(stack, servi
 @pytest.mark.parametrize("service", ["api", "worker", "database", "capture"])
 def test_a_service_is_healthy(stack, service):
     assert stack.inspect(service, "{{.State.Health.Status}}") == "healthy"
+
+
+@pytest.mark.parametrize("service", ["api", "capture"])
+def test_an_image_has_the_checkouts_code_even_with_reused_layers(stack, service):
+    code = (
+        "import layerdiff, pathlib, zlib\n"
+        "files = pathlib.Path(layerdiff.__file__).parent.rglob('*.py')\n"
+        "print(sum(zlib.crc32(each.read_bytes()) for each in files))"
+    )
+    assert stack.python(service, code) == run("python", "-c", code)
 
 
 def test_the_portal_has_bytecode_and_no_torch(stack):
