@@ -11,7 +11,7 @@ from typing import Any
 import httpx
 import pytest
 
-from layerdiff.api.server import listen
+from layerdiff.operations.listening import listen
 
 
 def models_of(project: str, address: str) -> Any:

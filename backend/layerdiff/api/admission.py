@@ -9,8 +9,15 @@ from strawberry.extensions import (
     SchemaExtension,
 )
 
-from layerdiff.api.context import Connection, Context, identify_caller, portal_of
-from layerdiff.api.throttle import Limit, Throttle
+from layerdiff.api.context import (
+    Connection,
+    Context,
+    client_address,
+    identify_caller,
+    portal_of,
+    throttle_of,
+)
+from layerdiff.api.throttle import Limit
 from layerdiff.operations.requests import note
 from layerdiff.portal.callers import Caller
 
@@ -19,20 +26,11 @@ MAX_ALIASES = 20
 MAX_TOKENS = 2000
 
 
-def throttle_of(connection: Connection) -> Throttle:
-    throttle: Throttle = connection.app.state.throttle
-    return throttle
-
-
-def address_of(connection: Connection) -> str:
-    return connection.client.host if connection.client else ""
-
-
 async def admit(connection: Connection) -> Caller:
     caller = await identify_caller(connection)
     if caller.user_id:
         note(connection.scope, user=caller.user_id)
-    who = caller.user_id or f"{caller.share and caller.share.id} {address_of(connection)}"
+    who = caller.user_id or f"{caller.share and caller.share.id} {client_address(connection)}"
     limit = Limit("requests", portal_of(connection).settings.requests_per_minute)
     throttle_of(connection).count(limit, who)
     return caller

@@ -1,7 +1,6 @@
 """The limits on attempts to sign in."""
 
-from layerdiff.api.admission import address_of, throttle_of
-from layerdiff.api.context import Connection
+from layerdiff.api.context import Connection, client_address, throttle_of
 from layerdiff.api.throttle import Limit
 
 PER_ADDRESS = Limit("attempts to sign in", 60)
@@ -11,7 +10,7 @@ PER_ACCOUNT = Limit("attempts on one account", 10, 5 * 60)
 def count_attempt(connection: Connection, account: str | None = None) -> None:
     """Before the password is checked, and whether or not the account exists."""
     throttle = throttle_of(connection)
-    throttle.count(PER_ADDRESS, address_of(connection))
+    throttle.count(PER_ADDRESS, client_address(connection))
     if account is not None:
         throttle.count(PER_ACCOUNT, account)
 

@@ -8,6 +8,8 @@ from strawberry.litestar import BaseContext
 
 from layerdiff.accounts.credentials import SESSION_COOKIE, identify
 from layerdiff.accounts.tokens import identify_script
+from layerdiff.api.authorization import scheme_and_secret
+from layerdiff.api.throttle import Throttle
 from layerdiff.portal.callers import Caller
 from layerdiff.portal.portal import Portal
 from layerdiff.shares.links import identify_guest
@@ -52,6 +54,15 @@ def portal_of(connection: Connection) -> Portal:
     return portal
 
 
+def throttle_of(connection: Connection) -> Throttle:
+    throttle: Throttle = connection.app.state.throttle
+    return throttle
+
+
+def client_address(connection: Connection) -> str:
+    return connection.client.host if connection.client else ""
+
+
 def public_origin(connection: Connection) -> str:
     scheme = "https" if connection.scope["scheme"] in ("https", "wss") else "http"
     own = f"{scheme}://{connection.headers.get('host', '')}"
@@ -61,13 +72,13 @@ def public_origin(connection: Connection) -> str:
 async def identify_caller(connection: Connection) -> Caller:
     """A share link comes first: its page shows a member what a guest would see."""
     portal = portal_of(connection)
-    scheme, _, secret = connection.headers.get("authorization", "").partition(" ")
-    if scheme.lower() == "share":
-        return await portal.store.run(identify_guest, portal.keys, secret.strip())
+    scheme, secret = scheme_and_secret(connection.headers)
+    if scheme == "share":
+        return await portal.store.run(identify_guest, portal.keys, secret)
     if not portal.settings.team:
         return portal.local_user
-    if scheme.lower() == "bearer":
-        return await identify_script(portal.store, secret.strip())
+    if scheme == "bearer":
+        return await identify_script(portal.store, secret)
     if cookie := connection.cookies.get(SESSION_COOKIE):
         return await portal.store.run(identify, CredentialKind.SESSION, cookie)
     return Caller()

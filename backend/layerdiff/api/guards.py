@@ -12,9 +12,9 @@ from strawberry.types import get_object_definition
 from strawberry.utils.str_converters import to_camel_case
 
 from layerdiff.api.admission import admit
+from layerdiff.api.authorization import holds_token
 from layerdiff.api.context import Connection, Info, identify_caller, portal_of
 from layerdiff.api.noting import Noting
-from layerdiff.api.probes import holds_token
 from layerdiff.api.rules import FIELDS, ROUTES, Rule, require
 from layerdiff.errors import Refusal
 from layerdiff.portal.refusals import Forbidden
@@ -23,7 +23,7 @@ from layerdiff.portal.refusals import Forbidden
 async def guard_route(connection: Connection, _: BaseRouteHandler) -> None:
     rule = ROUTES.get(connection.scope["path_template"] or "/")
     token = portal_of(connection).settings.metrics_token
-    if rule is Rule.MONITOR and token and holds_token(connection, token):
+    if rule is Rule.MONITOR and token and holds_token(connection.headers, token):
         return
     if rule is not Rule.ANYONE:
         try:
@@ -38,13 +38,14 @@ def guarded(name: str, description: str, *parts: type) -> type:
     root = merge_types(name, parts)
     definition = get_object_definition(root, strict=True)
     definition.description = description
+    writes = name == "Mutation"
     for field in definition.fields:
         label = f"{name}.{field.graphql_name or to_camel_case(field.python_name)}"
         rule = FIELDS.get(label)
         # `project(name:)` is the one field that calls its project something else.
         subject = "name" if field.python_name == "project" else "project"
-        field.extensions.append(_Guard(rule, subject, field.is_subscription, name == "Mutation"))
-        field.extensions.append(Noting(label, rule, name == "Mutation"))
+        field.extensions.append(_Guard(rule, subject, field.is_subscription, writes))
+        field.extensions.append(Noting(label, rule, writes))
     return root
 
 

@@ -1,12 +1,10 @@
 """Keeps other sites' pages out: a browser sends their requests too, with its user's cookies."""
 
-from urllib.parse import urlsplit
-
 from litestar.exceptions import PermissionDeniedException
 from litestar.handlers import BaseRouteHandler
 
 from layerdiff.api.context import Connection, portal_of
-from layerdiff.portal.loopback import is_loopback
+from layerdiff.portal.loopback import host_name, is_loopback
 
 
 async def guard_origin(connection: Connection, _: BaseRouteHandler) -> None:
@@ -18,10 +16,3 @@ async def guard_origin(connection: Connection, _: BaseRouteHandler) -> None:
     own = (None, f"http://{host}", f"https://{host}", settings.public_url)
     if connection.headers.get("origin") not in own:
         raise PermissionDeniedException("Requests from another origin are not allowed.")
-
-
-def host_name(address: str) -> str:
-    try:
-        return urlsplit(address).hostname or ""
-    except ValueError:
-        return ""

@@ -1,10 +1,6 @@
 """The routes for an orchestrator and for Prometheus, of a server and of a worker alike."""
 
-import hmac
-from typing import Any
-
 from litestar import MediaType, Response, get
-from litestar.connection import ASGIConnection
 from litestar.datastructures import State
 
 from layerdiff.operations.metrics import exposition
@@ -25,12 +21,6 @@ async def metrics(state: State) -> Response[bytes]:
     await state.health.measure()
     body, headers = exposition()
     return Response(body, headers=headers)
-
-
-def holds_token(connection: ASGIConnection[Any, Any, Any, Any], token: str) -> bool:
-    scheme, _, secret = connection.headers.get("authorization", "").partition(" ")
-    is_same = hmac.compare_digest(secret.strip().encode(), token.encode())
-    return is_same and scheme.lower() == "bearer"
 
 
 def _verdict(problem: str | None) -> Response[str]:

@@ -6,8 +6,7 @@ from litestar import MediaType, Request, Response, post
 from litestar.datastructures import State
 from sqlalchemy.orm import Session
 
-from layerdiff.api.admission import address_of, throttle_of
-from layerdiff.api.context import portal_of
+from layerdiff.api.context import client_address, portal_of, throttle_of
 from layerdiff.api.throttle import Limit, RateLimited
 from layerdiff.errors import Refusal
 from layerdiff.jobs.pulls import react
@@ -27,7 +26,7 @@ async def receive(request: Request[Any, Any, State]) -> Response[str]:
 
     try:
         limit = Limit("deliveries", portal.settings.requests_per_minute)
-        throttle_of(request).count(limit, address_of(request))
+        throttle_of(request).count(limit, client_address(request))
         await portal.store.run(take, await request.body())
     except RateLimited as refusal:
         return Response(

@@ -11,17 +11,18 @@ from litestar.exceptions import NotAuthorizedException
 from litestar.handlers import BaseRouteHandler
 
 from layerdiff.api import probes
+from layerdiff.api.authorization import holds_token
+from layerdiff.operations.listening import serve
 from layerdiff.operations.requests import observe
 from layerdiff.operations.stopping import Stop
 from layerdiff.portal.health import Health
-from layerdiff.service.listening import serve
 
 
 def serve_probes(listener: socket.socket, health: Health, token: str | None) -> None:
     """In the background, for as long as the process lasts: also while it hands its jobs back."""
 
     async def guard(connection: ASGIConnection[Any, Any, Any, Any], _: BaseRouteHandler) -> None:
-        if token and not probes.holds_token(connection, token):
+        if token and not holds_token(connection.headers, token):
             raise NotAuthorizedException("Send LAYERDIFF_METRICS_TOKEN as a bearer token.")
 
     metrics = Router("/", route_handlers=[probes.metrics], guards=[guard])

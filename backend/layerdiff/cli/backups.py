@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, BinaryIO
 
 from cyclopts import Parameter
 
-from layerdiff.cli.hosting import Data, Database
+from layerdiff.cli.portal_options import Data, Database
 from layerdiff.errors import Refusal
 from layerdiff.export.phrases import count, inert
 

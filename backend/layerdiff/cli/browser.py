@@ -9,6 +9,7 @@ from layerdiff.api import server
 from layerdiff.api.app import CANVAS, CANVAS_MISSING
 from layerdiff.cli.printing import complain
 from layerdiff.cli.pulls import FetchedPull
+from layerdiff.operations.listening import address_of, listen
 from layerdiff.portal import hosts
 from layerdiff.portal.callers import Caller
 from layerdiff.portal.mirrors import Mirrors, tips_of
@@ -24,7 +25,7 @@ from layerdiff.store.tables.projects import ProjectRow
 def open_review(subject: Path | FetchedPull, base: str, head: str, target: str | None) -> None:
     """Serves the repository until the user stops it, from a store that is then thrown away."""
     with (
-        server.listen("127.0.0.1", 0) as listener,
+        listen("127.0.0.1", 0) as listener,
         tempfile.TemporaryDirectory(prefix="layerdiff-") as data,
         server.opened(Settings(data=Path(data))) as portal,
     ):
@@ -32,7 +33,7 @@ def open_review(subject: Path | FetchedPull, base: str, head: str, target: str |
         # A share link or a live graph would be lost with the store.
         portal.local_user = Caller(roles={project.name: Role.VIEWER}, is_read_only=True)
         pull = None if isinstance(subject, Path) else subject.number
-        address = server.address_of(listener) + review_path(project.name, base, head, target, pull)
+        address = address_of(listener) + review_path(project.name, base, head, target, pull)
         if not (CANVAS / "index.html").exists():
             complain(CANVAS_MISSING)
         print(f"Serving the review until Ctrl-C at {address}", flush=True)

@@ -4,34 +4,15 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from cyclopts import Parameter, validators
+from cyclopts import Parameter
 
+from layerdiff.cli.portal_options import DEFAULT_PORT, SERVICE_PORT, Data, Database, Port, PublicUrl
 from layerdiff.cli.sides import local_folder
 from layerdiff.errors import Refusal
 from layerdiff.export.phrases import inert
 
 if TYPE_CHECKING:
     from layerdiff.portal.portal import Portal
-
-DEFAULT_PORT = 8765
-SERVICE_PORT = 8766
-
-Port = Annotated[int, Parameter(validator=validators.Number(gte=0, lte=65535))]
-Data = Annotated[
-    Path | None,
-    Parameter(
-        metavar="DIR",
-        help="Holds the store, its key and the mirrors. Your user's data folder if omitted.",
-    ),
-]
-Database = Annotated[
-    str | None,
-    Parameter(metavar="URL", help="A PostgreSQL database, in place of DIR/layerdiff.db."),
-]
-PublicUrl = Annotated[
-    str | None,
-    Parameter(metavar="URL", help="Where people reach the portal, for the links that it makes."),
-]
 
 
 def serve(
@@ -63,10 +44,10 @@ def serve(
 
     from layerdiff.api import server
     from layerdiff.api.app import CANVAS, CANVAS_MISSING
-    from layerdiff.api.origins import host_name
     from layerdiff.cli.sign_in import prepare_sign_in
     from layerdiff.jobs.worker import keep_sweeping, working
-    from layerdiff.portal.loopback import is_loopback
+    from layerdiff.operations.listening import address_of, listen
+    from layerdiff.portal.loopback import host_name, is_loopback
     from layerdiff.portal.settings import read_settings
 
     _begin()
@@ -75,12 +56,12 @@ def serve(
     hosts = (host, host_name(settings.public_url) if settings.public_url else host)
     if team or not all(map(is_loopback, hosts)):
         settings = replace(settings, team=True)
-    with server.listen(host, port) as listener, server.opened(settings) as portal:
+    with listen(host, port) as listener, server.opened(settings) as portal:
         names = inert(", ".join(_add_projects(portal, folders))) or "Layerdiff"
         if not (CANVAS / "index.html").exists():
             _warn(CANVAS_MISSING)
-        print(f"Serving {names} at {server.address_of(listener)}", flush=True)
-        prepare_sign_in(portal, server.address_of(listener))
+        print(f"Serving {names} at {address_of(listener)}", flush=True)
+        prepare_sign_in(portal, address_of(listener))
         if no_worker:
             keep_sweeping(portal)
         with nullcontext() if no_worker else working(settings, portal.stop):
@@ -115,7 +96,7 @@ def worker(
     listener = None
     if port is not None:
         from layerdiff.api.worker_probes import serve_probes
-        from layerdiff.service.listening import address_of, listen
+        from layerdiff.operations.listening import address_of, listen
 
         listener = listen(host, port)
     with working(settings, stop) as running:
@@ -147,20 +128,20 @@ def capture_service(
     python
         The Python that has torch and the models' dependencies. By default, this one.
     """
+    from layerdiff.operations.listening import address_of, listen, listen_at
     from layerdiff.operations.stopping import Stop
-    from layerdiff.service import listening
     from layerdiff.service.server import run
     from layerdiff.service.settings import read_service_settings
 
     _begin(reads_models=False)
     settings = read_service_settings(python=python)
     Stop().exit_on_sigterm()
-    with listening.listen_at(socket) if socket else listening.listen(host, port) as listener:
+    with listen_at(socket) if socket else listen(host, port) as listener:
 
         def greet(problem: str | None) -> None:
             if problem:
                 _warn(f"captures will be refused: {problem}")
-            print(f"Serving captures and shapes at {listening.address_of(listener)}", flush=True)
+            print(f"Serving captures and shapes at {address_of(listener)}", flush=True)
 
         run(listener, settings, greet)
 

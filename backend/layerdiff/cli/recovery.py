@@ -2,7 +2,7 @@
 
 from contextlib import closing
 
-from layerdiff.cli.hosting import DEFAULT_PORT, Data, Database, PublicUrl
+from layerdiff.cli.portal_options import DEFAULT_PORT, Data, Database, PublicUrl
 
 
 def reset_password(

@@ -1,1 +1,1 @@
-"""What every server process needs to be run for real: logs, metrics and an orderly stop."""
+"""What every server process needs: a socket, logs, metrics and an orderly stop."""

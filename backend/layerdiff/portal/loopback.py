@@ -1,8 +1,16 @@
 """Addresses that never leave this machine."""
 
 import ipaddress
+from urllib.parse import urlsplit
 
 import httpx
+
+
+def host_name(address: str) -> str:
+    try:
+        return urlsplit(address).hostname or ""
+    except ValueError:
+        return ""
 
 
 def is_loopback(host: str) -> bool:

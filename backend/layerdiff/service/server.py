@@ -17,10 +17,10 @@ from litestar.types import Scope
 from layerdiff.capture import process
 from layerdiff.capture.messages import Answer
 from layerdiff.errors import BadArgument, Refusal
+from layerdiff.operations.listening import serve
 from layerdiff.operations.metrics import exposition
 from layerdiff.operations.requests import note, observe
 from layerdiff.operations.stopping import Stop
-from layerdiff.service.listening import serve
 from layerdiff.service.messages import MAX_SHAPES_BYTES, Health, Refused
 from layerdiff.service.orders import MAX_CAPTURE_REQUEST_BYTES, CaptureRequest
 from layerdiff.service.recording import probe, record

@@ -1,4 +1,4 @@
-"""Serves an app on a socket, for the capture service and for the portal above it."""
+"""Serves an app on a socket, until the process is told to stop."""
 
 import asyncio
 import errno
