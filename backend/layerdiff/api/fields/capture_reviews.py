@@ -7,9 +7,16 @@ import strawberry
 
 from layerdiff.api.context import Info
 from layerdiff.api.enums import mirror_enum
-from layerdiff.api.fields.arguments import Base, Head, ProjectName, Target
+from layerdiff.api.fields.arguments import (
+    Base,
+    Buffers,
+    Call,
+    Head,
+    ProjectName,
+    Target,
+    buffer_texts,
+)
 from layerdiff.api.fields.captures import CaptureId, StoredCapture, stored_capture
-from layerdiff.api.fields.reading import Buffers, Call, buffer_texts
 from layerdiff.api.mirror import CaptureComparisonJSON, DiagramJSON, mirror
 from layerdiff.api.paging import First, check_size
 from layerdiff.captures import reviewing

@@ -8,7 +8,7 @@ import msgspec
 import strawberry
 
 from layerdiff.api.context import Info
-from layerdiff.api.fields.arguments import ProjectName
+from layerdiff.api.fields.arguments import ProjectName, SourcePath
 from layerdiff.api.mirror import BigInt, DiagramJSON, mirror
 from layerdiff.api.paging import After, First, check_size
 from layerdiff.captures import catalogue, opening
@@ -166,7 +166,7 @@ class CaptureQueries:
         info: Info,
         project: ProjectName,
         id: CaptureId,
-        path: Annotated[str, strawberry.argument(description="Relative to the project.")],
+        path: SourcePath,
     ) -> SourceFile | None:
         return await opening.captured_source(info.context.portal, project, id, path)
 

@@ -6,47 +6,33 @@ import strawberry
 
 from layerdiff.api.context import Info
 from layerdiff.api.fields.arguments import (
+    CALL_DESCRIPTION,
     Base,
+    Buffers,
+    Call,
     Head,
     OptionalRevision,
     ProjectName,
     Revision,
+    SourcePath,
     Target,
+    buffer_texts,
 )
 from layerdiff.api.mirror import list_of, mirror
 from layerdiff.graph.diagram import ModelDiff
 from layerdiff.graph.nodes import Factory, ModelList
 from layerdiff.portal.answers import DatedReview, DrawnGraph, SourceFile
 from layerdiff.portal.computations import Scope
-from layerdiff.portal.overlays import Overlays
 from layerdiff.portal.portal import Portal
 from layerdiff.shares.guests import GuestReader
-
-
-@strawberry.input(description="An unsaved buffer. It is never written.")
-class Overlay:
-    path: str = strawberry.field(description="Relative to the project. The file may be new.")
-    text: str = strawberry.field(description="The whole file, whatever encoding it declares.")
-
-
-Buffers = Annotated[
-    list[Overlay] | None,
-    strawberry.argument(description="Texts to read in place of the files of `head` or `rev`."),
-]
-
-
-_CALL = "The call that builds it for its weights, without the file, such as `GPT(Config(depth=2))`."
 
 
 @strawberry.input(description="The call to use for one model of a review.")
 class ModelCall:
     model: str = strawberry.field(description="Its target, as the review lists it.")
-    call: str = strawberry.field(description=_CALL)
+    call: str = strawberry.field(description=CALL_DESCRIPTION)
 
 
-Call = Annotated[
-    str | None, strawberry.argument(description=f"{_CALL} Null lets Layerdiff choose.")
-]
 Calls = Annotated[
     list[ModelCall] | None, strawberry.argument(description="Calls in place of the chosen ones.")
 ]
@@ -66,10 +52,6 @@ def _scope(models: list[str] | None, calls: list[ModelCall] | None, others: int)
     return Scope(
         tuple(models or ()), tuple((each.model, each.call) for each in calls or ()), others
     )
-
-
-def buffer_texts(overlays: list[Overlay] | None) -> Overlays:
-    return [(overlay.path, overlay.text) for overlay in overlays or ()]
 
 
 def _reader(info: Info) -> Portal | GuestReader:
@@ -205,7 +187,7 @@ class ReadingQueries:
         info: Info,
         project: ProjectName,
         rev: Revision,
-        path: Annotated[str, strawberry.argument(description="Relative to the project.")],
+        path: SourcePath,
         overlays: Buffers = None,
     ) -> SourceFile | None:
         return await _reader(info).source(project, rev, path, buffer_texts(overlays))
