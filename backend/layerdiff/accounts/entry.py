@@ -8,7 +8,14 @@ from sqlalchemy.orm import Session
 
 from layerdiff.accounts.credentials import open_session, prune, revoke
 from layerdiff.accounts.invitations import add_invited, redeem
-from layerdiff.accounts.links import DeadLink, find_link, make_link, spend, withdraw
+from layerdiff.accounts.links import (
+    DeadLink,
+    find_link,
+    make_link,
+    spend,
+    withdraw,
+    withdraw_resets,
+)
 from layerdiff.accounts.passwords import hash_password, matches
 from layerdiff.accounts.people import account_at, add_person, has_admin
 from layerdiff.accounts.spelling import read_email
@@ -120,5 +127,5 @@ def _replace_password(session: Session, portal: Portal, user: UserRow, hashed: s
     user.password_hash = hashed
     session.flush()
     revoke(session, user_id=user.id, kind=CredentialKind.SESSION)
-    withdraw(session, kind=LinkKind.PASSWORD_RESET, email=user.email)
+    withdraw_resets(session, user)
     return enter(session, portal, user)

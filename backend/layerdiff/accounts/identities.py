@@ -6,7 +6,7 @@ from sqlalchemy.orm import Session
 
 from layerdiff.accounts.credentials import revoke
 from layerdiff.accounts.invitations import add_invited, open_invitations, redeem
-from layerdiff.accounts.links import find_link, withdraw
+from layerdiff.accounts.links import find_link, withdraw, withdraw_resets
 from layerdiff.accounts.people import account_at, add_person
 from layerdiff.accounts.provider import Identity
 from layerdiff.accounts.spelling import MAX_NAME_LENGTH
@@ -96,7 +96,7 @@ def _reclaim(session: Session, user: UserRow) -> bool:
     revoke(session, user_id=user.id)
     session.execute(delete(IdentityRow).filter_by(user_id=user.id))
     withdraw(session, author_id=user.id)
-    withdraw(session, kind=LinkKind.PASSWORD_RESET, email=user.email)
+    withdraw_resets(session, user)
     return had_password
 
 

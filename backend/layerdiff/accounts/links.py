@@ -60,6 +60,10 @@ def withdraw(session: Session, **columns: object) -> list[str]:
     return list(session.scalars(matching.returning(AccountLinkRow.id)))
 
 
+def withdraw_resets(session: Session, user: UserRow) -> None:
+    withdraw(session, kind=LinkKind.PASSWORD_RESET, email=user.email)
+
+
 def withdraw_beyond_rights(session: Session, author: UserRow) -> None:
     """Else someone could keep a link, and use it to return after losing the role."""
     shares = (

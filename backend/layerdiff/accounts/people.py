@@ -8,7 +8,7 @@ from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from layerdiff.accounts.credentials import revoke
-from layerdiff.accounts.links import make_link, withdraw, withdraw_beyond_rights
+from layerdiff.accounts.links import make_link, withdraw, withdraw_beyond_rights, withdraw_resets
 from layerdiff.accounts.spelling import check_email, check_name
 from layerdiff.portal.refusals import Conflict, NotFound
 from layerdiff.store.tables.accounts import LinkKind, UserRow
@@ -81,7 +81,7 @@ def offer_reset(session: Session, email: str, author_id: str | None) -> str:
     user = find_person(session, email)
     if user.is_disabled:
         raise Conflict(f"the account of {user.email} is disabled; enable it first")
-    withdraw(session, kind=LinkKind.PASSWORD_RESET, email=user.email)
+    withdraw_resets(session, user)
     return make_link(session, LinkKind.PASSWORD_RESET, email=user.email, author_id=author_id)[1]
 
 

@@ -10,6 +10,7 @@ import msgspec
 
 import layerdiff
 from layerdiff.capture.inputs import spell_out
+from layerdiff.capture.process import last_line
 from layerdiff.capture.publishing import publish
 from layerdiff.capture.recording import Outcome
 from layerdiff.errors import BadArgument, BadInputs, CaptureFailed, UnknownTarget
@@ -102,7 +103,7 @@ def _why_silent(stderr: bytes, status: int) -> str:
         if -status in signal.valid_signals() and -status < 32
         else f"ended with status {status}"
     )
-    last = stderr.decode(errors="replace").strip().rpartition("\n")[2][:200]
+    last = last_line(stderr)[:200]
     return f"the model's process {ending} before it gave a capture" + (f": {last}" if last else "")
 
 

@@ -31,6 +31,11 @@ def clean_environment() -> dict[str, str]:
     return {name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ}
 
 
+def last_line(stderr: bytes | bytearray) -> str:
+    """Where a traceback names its error."""
+    return stderr.decode(errors="replace").strip().rpartition("\n")[2]
+
+
 def torch_folder() -> str:
     found = PathFinder.find_spec("torch", package_folders())
     if found is None or found.origin is None:
@@ -72,6 +77,6 @@ def run_encoded(request: bytes) -> Answer:
     try:
         return msgspec.json.decode(finished.stdout, type=Answer)
     except msgspec.DecodeError:
-        last = finished.stderr.decode(errors="replace").strip().rpartition("\n")[2][:200]
+        last = last_line(finished.stderr)[:200]
         message = f"the process that infers shapes ended with status {finished.returncode}"
         raise ShapesUnavailable(f"{message}: {last}" if last else message) from None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import Any
@@ -269,13 +269,15 @@ def rewrite(body: list[Step], rule: Callable[[Term], Term | None]) -> None:
         step.target = step.target and step.target.rewritten(rule)
 
 
+def substituting(values: Mapping[str, Term]) -> Callable[[Term], Term | None]:
+    """The rule that puts each variable's value in its place. It sees later additions."""
+    return lambda term: values.get(term.name) if term.form is Form.VARIABLE else None
+
+
 def as_one_term(steps: list[Step], result: Term) -> Term | None:
     """The result with the steps written into it, if none of them changes anything."""
     values: dict[str, Term] = {}
-
-    def rule(term: Term) -> Term | None:
-        return values.get(term.name) if term.form is Form.VARIABLE else None
-
+    rule = substituting(values)
     for step in steps:
         if not step.is_pure or len(steps) > _ONE_TERM:
             return None

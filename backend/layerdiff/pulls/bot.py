@@ -9,7 +9,7 @@ from layerdiff.errors import BadArgument, Refusal
 from layerdiff.forges.pulls import Pull, PullRequestState
 from layerdiff.forges.refusals import ForgeRateLimited
 from layerdiff.portal.portal import Portal
-from layerdiff.pulls.reporting import Reporter, Step, note
+from layerdiff.pulls.reporting import Reporter, Step, catch_up, has_moved
 from layerdiff.store.columns import now
 from layerdiff.store.tables.projects import ProjectRow
 from layerdiff.store.tables.pulls import BotRow, FailOn, ReportRow
@@ -102,7 +102,7 @@ def _due_reports(session: Session, bot: BotRow, listed: dict[int, Pull]) -> list
         is_old = place >= FIRST_REPORTS or pull.updated_at < now() - FIRST_AGE
         is_passed_over = is_old and not bot.has_started and not (report and report.checked_at)
         report = report or ReportRow(project_id=bot.project_id, number=pull.number)
-        note(report, pull)
+        catch_up(report, pull)
         if is_passed_over:
             session.merge(report)
         else:
@@ -114,7 +114,7 @@ def _due_reports(session: Session, bot: BotRow, listed: dict[int, Pull]) -> list
 
 
 def _is_due(report: ReportRow, pull: Pull, bot: BotRow) -> bool:
-    if (report.head, report.base_branch) != (pull.head, pull.base_branch):
+    if has_moved(report, pull):
         return True
     if report.checked_at is None or pull.head is None:
         return False

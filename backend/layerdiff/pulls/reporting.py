@@ -24,8 +24,12 @@ _NO_REVIEW = "The review could not be made"
 _log = logging.getLogger(__name__)
 
 
-def note(report: ReportRow, pull: Pull) -> None:
-    if (report.head, report.base_branch) != (pull.head, pull.base_branch):
+def has_moved(report: ReportRow, pull: Pull) -> bool:
+    return (report.head, report.base_branch) != (pull.head, pull.base_branch)
+
+
+def catch_up(report: ReportRow, pull: Pull) -> None:
+    if has_moved(report, pull):
         report.base, report.failures = None, 0
     report.head, report.base_branch = pull.head, pull.base_branch
     report.updated_at = pull.updated_at
@@ -43,7 +47,7 @@ class Reporter:
         client, number = self.pulls.client, report.number
         self._step(f"Reviewing #{number}")
         pull = self.pulls.get(number)
-        note(report, pull)
+        catch_up(report, pull)
         if pull.state is not PullRequestState.OPEN or pull.head is None:
             return
         pin = self.pulls.pin(pull)

@@ -9,6 +9,7 @@ from pathlib import Path
 import msgspec
 
 from layerdiff.capture.launch import Order, read_answer, recorder_command
+from layerdiff.capture.process import last_line
 from layerdiff.errors import BadInputs, CaptureFailed, UnknownTarget
 from layerdiff.export.phrases import clip
 from layerdiff.service.orders import WEIGHTLESS, CaptureRequest, check_order
@@ -50,7 +51,7 @@ async def probe(settings: ServiceSettings) -> Interpreter:
         command = [python.executable, "-c", _PROBE]
         finished = await run_sandboxed(settings, python, command, Path(empty))
     if finished.status != 0:
-        cause = finished.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        cause = last_line(finished.stderr)
         raise NoSandbox(
             "the sandbox, which needs bubblewrap 0.8 or later and user namespaces, cannot start: "
             + (clip(cause, 300) or f"status {finished.status}")

@@ -9,7 +9,7 @@ from layerdiff.export import program
 from layerdiff.export.program import Form, Term
 from layerdiff.export.writing.naming import is_plain_name
 
-_TIGHT = cst.AssignEqual(cst.SimpleWhitespace(""), cst.SimpleWhitespace(""))
+TIGHT_EQUAL = cst.AssignEqual(cst.SimpleWhitespace(""), cst.SimpleWhitespace(""))
 _CONDITIONAL, _OR, _AND, _NOT, _COMPARISON = range(5)
 _UNARY, _POWER, ATOM = 11, 12, 13
 _BINARY: dict[str, tuple[int, type[cst.BaseBinaryOp]]] = {
@@ -74,7 +74,7 @@ def argument(item: Term, value: cst.BaseExpression) -> cst.Arg:
     if item.form is not Form.KEYWORD:
         return cst.Arg(value, star="*" if item.form is Form.STARRED else "")
     if is_plain_name(item.name):
-        return cst.Arg(value, cst.Name(item.name), _TIGHT)
+        return cst.Arg(value, cst.Name(item.name), TIGHT_EQUAL)
     return cst.Arg(value, star="**")
 
 

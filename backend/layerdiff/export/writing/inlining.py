@@ -51,9 +51,7 @@ class _Inliner:
         names = (term.name for step in all_steps(self.routine.body) for term in step.value.walk())
         are_stable = not any(name in _RESHAPING or name.startswith("resize") for name in names)
         values: dict[str, Term] = {}
-
-        def rule(term: Term) -> Term | None:
-            return values.get(term.name) if term.form is Form.VARIABLE else None
+        rule = program.substituting(values)
 
         def visit(body: list[Step]) -> None:
             kept = []

@@ -8,11 +8,10 @@ from layerdiff.catalog import Passing
 from layerdiff.export import program
 from layerdiff.export.program import Action, Form, Routine, Step, Term
 from layerdiff.export.writing.classes import Class
-from layerdiff.export.writing.expressions import flat, spelling
+from layerdiff.export.writing.expressions import TIGHT_EQUAL, flat, spelling
 from layerdiff.export.writing.naming import is_plain_name
 from layerdiff.export.writing.wrapping import WIDTH, expression, line_break, width_of
 
-_TIGHT = cst.AssignEqual(cst.SimpleWhitespace(""), cst.SimpleWhitespace(""))
 _UPDATES: dict[str, type[cst.BaseAugOp]] = {
     "+": cst.AddAssign,
     "-": cst.SubtractAssign,
@@ -98,7 +97,7 @@ def _method(routine: Routine, body: list[Step]) -> Statement:
     for slot in routine.slots:
         parameter = cst.Param(cst.Name(slot.variable.name))
         if slot.default:
-            parameter = parameter.with_changes(equal=_TIGHT, default=flat(slot.default))
+            parameter = parameter.with_changes(equal=TIGHT_EQUAL, default=flat(slot.default))
         listed[slot.passing].append(parameter)
     parameters = cst.Parameters(
         listed[Passing.POSITIONAL],
