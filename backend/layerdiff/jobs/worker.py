@@ -30,7 +30,6 @@ _log = logging.getLogger(__name__)
 class Worker(Health):
     def __init__(self, portal: Portal) -> None:
         super().__init__(portal)
-        self.portal = portal
         # Not `Thread.join`: once a signal has interrupted that, Python 3.11 takes it for ended.
         self.ended = threading.Event()
         """Set early only if the worker cannot start."""
@@ -55,8 +54,14 @@ def working(settings: Settings, stop: Stop) -> Iterator[Worker]:
         finally:
             worker.ended.set()
 
-    size = settings.pool_size, settings.deadline_seconds
-    with closing(Pool(*size, prepare=prepare_worker, is_lazy=True, name="jobs")) as pool:
+    pool = Pool(
+        settings.pool_size,
+        settings.deadline_seconds,
+        prepare=prepare_worker,
+        is_lazy=True,
+        name="jobs",
+    )
+    with closing(pool):
         worker = Worker(Portal(settings, pool, stop))
         threading.Thread(target=work, daemon=True).start()
         try:

@@ -14,7 +14,7 @@ from litestar.types import ASGIApp, Message, Receive, Scope, Send
 from layerdiff.operations import metrics
 from layerdiff.operations.context import REQUEST_ID_HEADER, labelled
 
-PROBES = {"/healthz", "/readyz", "/metrics"}
+_PROBES = {"/healthz", "/readyz", "/metrics"}
 CLIENT_LEFT = 499
 """As nginx logs it."""
 
@@ -41,19 +41,19 @@ class _Observer:
         self._app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        identity, status, started = _id_of(scope), CLIENT_LEFT, time.perf_counter()
+        request_id, status, started = _id_of(scope), CLIENT_LEFT, time.perf_counter()
 
         async def answer(message: Message) -> None:
             nonlocal status
             if message["type"] == "http.response.start" or message["type"] == "websocket.accept":
                 status = message["status"] if message["type"] == "http.response.start" else 101
-                message["headers"] = [*message.get("headers", ()), (_HEADER, identity.encode())]
+                message["headers"] = [*message.get("headers", ()), (_HEADER, request_id.encode())]
             elif message["type"] == "websocket.close" and status == CLIENT_LEFT:
                 status = 403  # What the server makes of a close before the handshake.
             await send(message)
 
         under_way = metrics.CONNECTIONS.labels(_kind(scope))
-        with labelled(request_id=identity), under_way.track_inprogress():
+        with labelled(request_id=request_id), under_way.track_inprogress():
             try:
                 await self._app(scope, receive, answer)
             except asyncio.CancelledError:
@@ -84,5 +84,5 @@ def _record(scope: Scope, status: int, seconds: float) -> None:
     client = scope.get("client")
     fields = {"method": method, "route": route, "status": status, "seconds": round(seconds, 4)}
     fields |= {"client": client[0] if client else "", **scope["state"].get(_NOTES, {})}
-    is_routine = route in PROBES and status == 200
+    is_routine = route in _PROBES and status == 200
     _log.log(logging.DEBUG if is_routine else logging.INFO, _kind(scope), extra=fields)

@@ -8,7 +8,7 @@ import threading
 
 _HURRIED_SECONDS = 2
 """Work in progress is not worth waiting for once the user has pressed Ctrl-C."""
-CLEAN_UP_SECONDS = 5
+_CLEAN_UP_SECONDS = 5
 """After the grace, to hand jobs back and to end the pools."""
 
 _log = logging.getLogger(__name__)
@@ -52,7 +52,7 @@ class Stop:
         _log.info("stopping")
         if self.is_orderly:
             # Python's exit waits for threads, and one may be stuck on a forge or on the store.
-            most = self.drain_seconds + self.grace_seconds + CLEAN_UP_SECONDS
+            most = self.drain_seconds + self.grace_seconds + _CLEAN_UP_SECONDS
             timer = threading.Timer(most, _give_up, [most])
             timer.daemon = True
             timer.start()

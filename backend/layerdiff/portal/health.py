@@ -27,19 +27,18 @@ _Census = dict[tuple[JobKind, JobState], _Jobs]
 
 class Health:
     def __init__(self, portal: Portal) -> None:
-        self._portal = portal
-        self._stop = portal.stop
+        self.portal = portal
         self._look: Future[_Census | None] | None = None
 
     def fatal_problem(self) -> str | None:
         """What only a restart puts right."""
-        if self._stop.begun.is_set() or self._portal.pool.is_open:
+        if self.portal.stop.begun.is_set() or self.portal.pool.is_open:
             return None
         return "the pool has failed"
 
     async def problem(self) -> str | None:
         """Why it should be given no work now. Anyone may read this, so it names nothing."""
-        if self._stop.begun.is_set():
+        if self.portal.stop.begun.is_set():
             return "stopping"
         if problem := self.fatal_problem():
             return problem
@@ -77,7 +76,7 @@ class Health:
         groups = JobRow.kind, JobRow.state
         counts = select(*groups, func.count(), func.min(JobRow.created_at)).group_by(*groups)
         try:
-            with self._portal.store.begin() as session:
+            with self.portal.store.begin() as session:
                 rows = session.execute(counts).all()
         except StoreUnavailable:
             look.set_result(None)

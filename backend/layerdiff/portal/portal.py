@@ -185,5 +185,5 @@ class Portal:
         return msgspec.json.decode(encoded, type=record)
 
     async def remember(self, key: Hashable, compute: Callable[[], Awaitable[bytes]]) -> bytes:
-        """An answer that depends on its key alone: cached, under way, or else computed now."""
+        """The answer must depend on its key alone."""
         return await self._memo.recall(key, compute)

@@ -52,9 +52,9 @@ class Keys:
         """Whether the process that started before this one had another key."""
         own = self._fingerprint
         others = delete(KeyRow).where(KeyRow.fingerprint != own).returning(KeyRow.fingerprint)
-        is_new = session.scalar(others) is not None
+        had_another = session.scalar(others) is not None
         session.execute(upsert(session, KeyRow).values(fingerprint=own).on_conflict_do_nothing())
-        return is_new
+        return had_another
 
     def is_enrolled(self, session: Session) -> bool:
         return session.get(KeyRow, self._fingerprint) is not None

@@ -40,5 +40,5 @@ def upgrade(engine: Engine) -> None:
     """All or nothing: a migration that fails leaves the store as it was."""
     with engine.begin() as connection:
         lock(connection)
-        revision_of(connection)
+        revision_of(connection)  # Refuses a later release's store, on which Alembic would crash.
         command.upgrade(configure(connection), "head")
