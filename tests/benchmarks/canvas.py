@@ -9,6 +9,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from tests.benchmarks import wheels
+from tests.benchmarks.measuring import verdict
 from tests.benchmarks.table import print_table
 
 FRONTEND = Path(__file__).parents[2] / "frontend"
@@ -37,7 +38,7 @@ def canvas(
     sources = wheels.unpacked("transformers", folder)
     with tempfile.TemporaryDirectory() as scratch:
         repository, rows = Path(scratch, "transformers"), Path(scratch, "rows.jsonl")
-        _commit(sources, repository)
+        _commit_to_bare(sources, repository)
         rows.touch()
         settings = {
             "BENCH_REPOSITORY": str(repository),
@@ -60,10 +61,10 @@ def canvas(
 
 
 def _cell(value: object) -> object:
-    return ("yes" if value else "no") if isinstance(value, bool) else value
+    return verdict(value) if isinstance(value, bool) else value
 
 
-def _commit(sources: Path, repository: Path) -> None:
+def _commit_to_bare(sources: Path, repository: Path) -> None:
     """The server reads repositories. A bare one leaves the sources as they are."""
     subprocess.run(["git", "init", "--quiet", "--bare", repository], check=True)
     git = ["git", f"--git-dir={repository}", f"--work-tree={sources.resolve()}"]

@@ -20,6 +20,7 @@ from typing import Any
 from tests.benchmarks import wheels
 from tests.benchmarks.load_clients import Client, Question, Tally
 from tests.benchmarks.load_cluster import ROOT, Cluster, Process, metric, running
+from tests.benchmarks.measuring import tell, verdict
 from tests.benchmarks.table import print_table
 
 _PATH = "team/vision"
@@ -71,7 +72,7 @@ def load(
     print()
     print_table(
         [
-            {"Check": what, "Found": found, "Passes": "yes" if passes else "no"}
+            {"Check": what, "Found": found, "Passes": verdict(passes)}
             for what, found, passes in checks
         ]
     )
@@ -91,12 +92,12 @@ class _Scene:
 async def _measure(
     cluster: Cluster, files: dict[str, str], clients: int, seconds: int, burst: int
 ) -> Checks:
-    _tell("Adding torchvision, and following a model")
+    tell("Adding torchvision, and following a model")
     scene = await _set_up(cluster, files)
     questions = await _warm_questions(scene)
-    _tell(f"{clients} clients for {seconds} seconds")
+    tell(f"{clients} clients for {seconds} seconds")
     checks = await _steady(scene, questions, clients, seconds)
-    _tell(f"A burst of {burst}")
+    tell(f"A burst of {burst}")
     checks += await _burst(scene, questions[0], burst)
     return checks + _stop(cluster)
 
@@ -286,7 +287,7 @@ def _stop(cluster: Cluster) -> Checks:
         if record["level"] != "info"
     ]
     for complaint in complaints:
-        _tell(complaint)
+        tell(complaint)
     found = f"statuses {statuses} in {seconds:.1f} s"
     return [
         ("SIGTERM ends the other three", found, statuses == [0] * 3 and seconds < 30),
@@ -315,7 +316,3 @@ async def _until(
             raise SystemExit(f"{query}\nstill gives {found}")
         await asyncio.sleep(0.5)
     return found
-
-
-def _tell(text: str) -> None:
-    print(text, file=sys.stderr, flush=True)

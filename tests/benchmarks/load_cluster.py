@@ -16,6 +16,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from layerdiff.accounts.credentials import issue
 from layerdiff.portal.registry import find_project
+from layerdiff.portal.settings import PREFIX
 from layerdiff.store.database import Store
 from layerdiff.store.tables.accounts import CredentialKind, MembershipRow, Role, UserRow
 
@@ -77,7 +78,7 @@ def metric(text: str, name: str) -> float:
 @contextmanager
 def running(database: str, folder: Path) -> Iterator[Cluster]:
     """As on four machines: only the database and the key are shared. All else is as by default."""
-    shared = {name: value for name, value in os.environ.items() if name[:10] != "LAYERDIFF_"}
+    shared = {name: value for name, value in os.environ.items() if not name.startswith(PREFIX)}
     shared |= {
         "LAYERDIFF_DATABASE_URL": database,
         "LAYERDIFF_SECRET_KEY": secrets.token_hex(32),
