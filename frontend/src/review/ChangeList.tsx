@@ -1,13 +1,12 @@
-import { useEffect, useRef } from "react";
 import type { Change, ModelReview } from "../api/records";
 import type { Revisions } from "../code/CodePane";
 import { useCommands } from "../commands/registry";
 import type { Atlas } from "../diagram/atlas";
 import { NOT_LOCATED, statusLabel, UNREACHED } from "../diagram/face";
-import { baseName, describeField } from "../names";
-import { OldNew } from "../ui/OldNew";
+import { baseName } from "../names";
 import { StatusIcon } from "../ui/Status";
 import { Excerpt } from "./Excerpt";
+import { FirstField, useRowButtons } from "./listing";
 import {
   alternativesOf,
   andOthers,
@@ -30,10 +29,7 @@ interface Props {
 }
 
 export function ChangeList({ revisions, model, atlas, written, current, onChoose }: Props) {
-  const chosen = useRef<HTMLButtonElement>(null);
-  useEffect(() => {
-    if (current !== undefined) chosen.current?.scrollIntoView({ block: "nearest" });
-  }, [current]);
+  const buttonAt = useRowButtons(current, onChoose);
   useCommands(
     "Changes",
     model.changes.map((change, index) => ({
@@ -52,7 +48,7 @@ export function ChangeList({ revisions, model, atlas, written, current, onChoose
       </div>
       <ol>
         {model.changes.map((change, index) => {
-          const [field, ...others] = quotedFields(change);
+          const fields = quotedFields(change);
           const label = statusLabel(change.status, [change]);
           const isPlain = change.message === label;
           const span = change.after ?? change.before;
@@ -63,13 +59,7 @@ export function ChangeList({ revisions, model, atlas, written, current, onChoose
                   {scopes[index]}
                 </p>
               )}
-              <button
-                ref={index === current ? chosen : undefined}
-                type="button"
-                className="change"
-                aria-current={index === current || undefined}
-                onClick={() => onChoose(index)}
-              >
+              <button type="button" {...buttonAt(index)}>
                 <span title={label}>
                   <StatusIcon status={change.status} />
                 </span>
@@ -102,15 +92,9 @@ export function ChangeList({ revisions, model, atlas, written, current, onChoose
                     {change.message}
                   </span>
                 )}
-                {field && (
-                  <code className="change-note values" title={describeField(field)}>
-                    <span className="muted">{field.name} </span>
-                    <OldNew field={field} />
-                    {others.length > 0 && <span className="muted"> and {others.length} more</span>}
-                  </code>
-                )}
+                <FirstField fields={fields} />
                 {/* An operation has no name of its own, so only its code tells it from the next. */}
-                {!field && !change.path && span && (
+                {fields.length === 0 && !change.path && span && (
                   <Excerpt
                     revisions={revisions}
                     side={change.after ? "after" : "before"}

@@ -1,11 +1,10 @@
 /** The list of what differs between two captures. */
 
-import { useEffect, useRef } from "react";
 import type { Difference } from "../api/records";
 import { useCommands } from "../commands/registry";
 import { STATUS_LABELS } from "../diagram/face";
 import { describeField, plural } from "../names";
-import { OldNew } from "../ui/OldNew";
+import { FirstField, useRowButtons } from "../review/listing";
 import { StatusIcon } from "../ui/Status";
 
 export function describeDifference({ title, message, fields, calls }: Difference): string {
@@ -20,10 +19,7 @@ interface Props {
 }
 
 export function Differences({ differences, current, onChoose }: Props) {
-  const chosen = useRef<HTMLButtonElement>(null);
-  useEffect(() => {
-    if (current !== undefined) chosen.current?.scrollIntoView({ block: "nearest" });
-  }, [current]);
+  const buttonAt = useRowButtons(current, onChoose);
   useCommands(
     "Changes",
     differences.map(({ title, message }, index) => ({
@@ -39,15 +35,9 @@ export function Differences({ differences, current, onChoose }: Props) {
         <span className="count">{differences.length}</span>
       </div>
       <ol>
-        {differences.map(({ status, title, message, calls, fields: [field, ...others] }, index) => (
+        {differences.map(({ status, title, message, calls, fields }, index) => (
           <li key={index}>
-            <button
-              ref={index === current ? chosen : undefined}
-              type="button"
-              className="change"
-              aria-current={index === current || undefined}
-              onClick={() => onChoose(index)}
-            >
+            <button type="button" {...buttonAt(index)}>
               <span title={STATUS_LABELS[status]}>
                 <StatusIcon status={status} />
               </span>
@@ -60,13 +50,7 @@ export function Differences({ differences, current, onChoose }: Props) {
               <span className="change-note muted" title={message}>
                 {message}
               </span>
-              {field && (
-                <code className="change-note values" title={describeField(field)}>
-                  <span className="muted">{field.name} </span>
-                  <OldNew field={field} />
-                  {others.length > 0 && <span className="muted"> and {others.length} more</span>}
-                </code>
-              )}
+              <FirstField fields={fields} />
             </button>
           </li>
         ))}
