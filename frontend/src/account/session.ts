@@ -3,6 +3,7 @@
 import { useSyncExternalStore } from "react";
 import { Client, fetchExchange, mapExchange } from "urql";
 import { type Session, sessionQuery } from "../api/accounts";
+import { createListeners } from "../listeners";
 
 /** While the server does not answer. Each page then says so itself. */
 const UNKNOWN: Session = {
@@ -15,7 +16,7 @@ const UNKNOWN: Session = {
 };
 
 const client = new Client({ url: "/graphql", exchanges: [fetchExchange], preferGetMethod: false });
-const listeners = new Set<() => void>();
+const { subscribe, notify } = createListeners();
 let current: Session | undefined;
 let questions = 0;
 let isLeaving = false;
@@ -29,7 +30,7 @@ export async function readSession(): Promise<void> {
   // Someone else has signed in from another tab, and this page holds the first one's answers.
   if (before && after && before.email !== after.email) return location.reload();
   current = data?.session ?? current ?? UNKNOWN;
-  for (const listener of listeners) listener();
+  notify();
 }
 
 /** Notices, in any page's answers, that the session has ended or the server is back. */
@@ -41,11 +42,6 @@ export const sessionExchange = mapExchange({
     if (current && (isRefused || (data && current === UNKNOWN))) void readSession();
   },
 });
-
-function subscribe(listener: () => void) {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
-}
 
 export const useIsSessionRead = () => useSyncExternalStore(subscribe, () => current !== undefined);
 

@@ -3,16 +3,17 @@
 import { createClient } from "graphql-ws";
 import { useSyncExternalStore } from "react";
 import { subscriptionExchange } from "urql";
+import { createListeners } from "../listeners";
 
 const LONGEST_WAIT = 10_000;
 const PING = 15_000;
 
 let isLost = false;
-const listeners = new Set<() => void>();
+const { subscribe, notify } = createListeners();
 
 function setLost(value: boolean) {
   isLost = value;
-  for (const listener of listeners) listener();
+  notify();
 }
 
 let unanswered: number | undefined;
@@ -46,11 +47,6 @@ export const socketExchange = subscriptionExchange({
     subscribe: (sink) => ({ unsubscribe: socket.subscribe({ query, variables }, sink) }),
   }),
 });
-
-function subscribe(listener: () => void) {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
-}
 
 /** Whether subscriptions are waiting for the server to come back. */
 export const useIsReconnecting = () => useSyncExternalStore(subscribe, () => isLost);

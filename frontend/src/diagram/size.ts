@@ -10,12 +10,12 @@ import type { Face } from "./face";
 // These match graph/tiles.css. Text is estimated generously, and ellipsis takes up the rest.
 export const HEAD_HEIGHT = 46;
 export const LINE_HEIGHT = 17;
-export const LINES_PADDING = 5;
+const LINES_PADDING = 5;
 export const FIELDS_PADDING = 12;
 export const PORT_ROW = 11;
 export const GLYPH_COLUMN = 47;
 export const INSET = 12;
-export const TOGGLE = 26;
+const TOGGLE = 26;
 const TITLE_LETTER = 7.6;
 const SMALL_LETTER = 6.3;
 const CODE_LETTER = 6.65;

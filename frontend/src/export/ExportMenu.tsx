@@ -4,6 +4,7 @@ import { CircleAlert, ImageDown, X } from "lucide-react";
 import { useEffect, useState } from "react";
 import { Header, Menu, MenuItem, MenuSection, MenuTrigger, Popover } from "react-aria-components";
 import type { ViewSearch } from "../address";
+import { messageOf } from "../api/client";
 import type { Revisions } from "../code/CodePane";
 import { useCommands } from "../commands/registry";
 import { type Highlight, NO_HIGHLIGHT } from "../diagram/highlight";
@@ -62,7 +63,7 @@ export function ExportMenu({ picture, highlight, revisions, search }: Props) {
         kind: "done",
       });
     } catch (error) {
-      setNews({ text: error instanceof Error ? error.message : String(error), kind: "failed" });
+      setNews({ text: messageOf(error), kind: "failed" });
     }
   }
 

@@ -9,8 +9,8 @@ export interface Font {
   isItalic?: boolean;
 }
 
-export const SANS = '"Inter Variable", Inter, system-ui, sans-serif';
-export const MONO = '"JetBrains Mono Variable", "JetBrains Mono", ui-monospace, monospace';
+const SANS = '"Inter Variable", Inter, system-ui, sans-serif';
+const MONO = '"JetBrains Mono Variable", "JetBrains Mono", ui-monospace, monospace';
 export const STRONG = 580;
 
 export function cssFont({ size, weight = 400, isMono, isItalic }: Font): string {

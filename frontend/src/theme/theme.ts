@@ -1,4 +1,5 @@
 import { useSyncExternalStore } from "react";
+import { createListeners } from "../listeners";
 import palette from "./palette.json";
 
 export type Theme = "ink" | "paper";
@@ -6,7 +7,7 @@ export type ThemeChoice = Theme | "system";
 
 const STORAGE_KEY = "layerdiff-theme";
 const DARK = "(prefers-color-scheme: dark)";
-const listeners = new Set<() => void>();
+const listeners = createListeners();
 let choice: ThemeChoice = "system";
 
 /** Publishes the palette as CSS variables that follow `color-scheme`: Paper in light, Ink in dark. */
@@ -58,15 +59,15 @@ function recall(): void {
 function apply(next: ThemeChoice): void {
   choice = next;
   document.documentElement.dataset.theme = next;
-  for (const listener of listeners) listener();
+  listeners.notify();
 }
 
 function subscribe(listener: () => void) {
   const system = matchMedia(DARK);
-  listeners.add(listener);
+  const unsubscribe = listeners.subscribe(listener);
   system.addEventListener("change", listener);
   return () => {
-    listeners.delete(listener);
+    unsubscribe();
     system.removeEventListener("change", listener);
   };
 }

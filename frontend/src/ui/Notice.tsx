@@ -4,7 +4,7 @@ import { Link } from "@tanstack/react-router";
 import { CircleAlert, History, Link2Off, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import { useSession } from "../account/session";
-import { type Failed, mayPass, useRefresh } from "../api/client";
+import { type Failed, mayPass, messageOf, useRefresh } from "../api/client";
 import { IS_GUEST } from "../api/guest";
 import { Sentence } from "./Sentence";
 
@@ -133,13 +133,11 @@ export function Busy({ children }: { children: string }) {
 
 /** A failure in the place where it was caused. */
 export function Problem({ failed }: { failed: Failed }) {
-  const [refusal] = failed.error.graphQLErrors;
   return (
     <p className="problem" role="alert">
       <CircleAlert size={13} aria-hidden />
       <span>
-        {refusal?.message ?? "The server did not answer."}{" "}
-        {/* Any other refusal would only be repeated. */}
+        {messageOf(failed.error)} {/* Any other refusal would only be repeated. */}
         {mayPass(failed.error) && (
           <button type="button" className="retry" onClick={failed.retry}>
             Try again
