@@ -1,7 +1,6 @@
 """compose.yaml, used through its proxy. The tests share one stack."""
 
 import json
-import shutil
 import ssl
 import subprocess
 import time
@@ -197,15 +196,11 @@ def test_with_the_sandbox_it_records(stack, admin):
 def test_a_backup_brings_the_portal_back_on_new_volumes(stack, admin):
     """As docs/containers.md says to."""
     take = stack.command("exec", "-T", "api", "layerdiff", "backup", "-")
-    backup = stack.folder / "portal.backup"
-    backup.touch(0o600)
-    backup.write_bytes(subprocess.check_output(take))
+    backup = subprocess.check_output(take)
     stack.compose("down", "--volumes")
     stack.up("database")
-    # Mounted, as Podman never tells `run` that a pipe has ended.
-    shutil.chown(backup, 10001)
-    restore = stack.command("run", "--rm", f"--volume={backup}:/backup:ro", "api", "restore")
-    subprocess.run([*restore, "/backup"], stdin=subprocess.DEVNULL, check=True, timeout=60)
+    restore = stack.command("run", "--rm", "--no-deps", "-T", "api", "restore", "-")
+    subprocess.run(restore, input=backup, check=True, timeout=60)
     stack.up()
     assert admin.verdicts() == {"model.py:Net": "FAILS"}
 
