@@ -8,8 +8,8 @@ import pytest
 
 from layerdiff.cli import run
 from layerdiff.operations import metrics
-from layerdiff.portal.cores import usable_cores
 from layerdiff.portal.environment import GROUPS, VARIABLES, unknown_variables
+from layerdiff.processes import usable_cores
 
 DOCS = Path(__file__).parents[2] / "docs"
 

@@ -13,6 +13,7 @@ from layerdiff.cli.printing import ProgressLine, print_document, print_json
 from layerdiff.cli.recovery import reset_password
 from layerdiff.cli.sides import Sides, from_root, is_url, local_folder
 from layerdiff.errors import Refusal
+from layerdiff.processes import usable_cores
 from layerdiff.snapshots.repository import Repository, read_sources
 from layerdiff.source.runtime import prepare_for_one_job
 
@@ -92,7 +93,6 @@ def review(
 
     from layerdiff.cli.verdict import fires
     from layerdiff.export.mermaid import Pictures
-    from layerdiff.portal.cores import usable_cores
     from layerdiff.review import review as review_models
 
     pictures, placements = Pictures(), None
@@ -199,12 +199,12 @@ def models(folder: Folder = ".", /, *, rev: Revision = None, format: Format = "t
         show(model_lines(result))
 
 
-app.command(capture, sort_key=2)
-app.command(compare, sort_key=2)
-app.command(push, sort_key=2.5)
-app.command(serve, sort_key=3)
-app.command(worker, sort_key=4)
-app.command(capture_service, sort_key=5)
-app.command(reset_password, sort_key=6)
-app.command(backup, sort_key=7)
-app.command(restore, sort_key=8)
+app.command(capture, sort_key=3)
+app.command(compare, sort_key=4)
+app.command(push, sort_key=5)
+app.command(serve, sort_key=6)
+app.command(worker, sort_key=7)
+app.command(capture_service, sort_key=8)
+app.command(reset_password, sort_key=9)
+app.command(backup, sort_key=10)
+app.command(restore, sort_key=11)

@@ -21,6 +21,7 @@ from pebble import ProcessExpired, ProcessPool
 from layerdiff.operations import metrics
 from layerdiff.operations.context import current_labels, labelled
 from layerdiff.portal.refusals import DeadlineExceeded, ServerBusy, WorkerCrashed
+from layerdiff.processes import end_with_parent
 
 _LONGEST_HINT_SECONDS = 30
 
@@ -171,18 +172,6 @@ def _perform(labels: Mapping[str, str], job: Callable[..., Result], *arguments: 
 
 
 def _begin(prepare: Callable[[], None] | None) -> None:
-    _end_with_parent()
+    end_with_parent()
     if prepare:
         prepare()
-
-
-def _end_with_parent() -> None:
-    """A server that is killed cannot stop its workers, so each one watches for that."""
-    parent = multiprocessing.parent_process()
-    assert parent is not None
-
-    def watch() -> None:
-        parent.join()
-        os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()

@@ -10,8 +10,8 @@ import platformdirs
 
 from layerdiff.errors import Refusal
 from layerdiff.forges.addresses import split_address
-from layerdiff.portal.cores import usual_pool_size
 from layerdiff.portal.loopback import is_private_channel
+from layerdiff.processes import usable_cores
 from layerdiff.service.client import Endpoint
 from layerdiff.service.settings import ServiceSettings, read_service_settings
 from layerdiff.variables import read_variables
@@ -21,6 +21,11 @@ PREFIX = "LAYERDIFF_"
 # The upper bound keeps seconds within what dates and timers can hold.
 Positive = Annotated[int, msgspec.Meta(gt=0, le=10**9)]
 _Seconds = Annotated[int, msgspec.Meta(ge=0, le=3600)]
+
+
+def _usual_pool_size() -> int:
+    """Two let a diagram load beside a long review. More cost memory, for their parsed source."""
+    return max(2, min(4, usable_cores()))
 
 
 class Settings(msgspec.Struct, frozen=True, kw_only=True):
@@ -43,7 +48,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     project_captures_mb: Positive = 2048
     """How much the capture files of one project may take, before compression."""
     pool_size: Annotated[int, msgspec.Meta(gt=0, le=256)] = msgspec.field(
-        default_factory=usual_pool_size
+        default_factory=_usual_pool_size
     )
     """The processes that read models for a server, and as many again for a worker."""
     queue_length: Annotated[int, msgspec.Meta(ge=0)] = 64

@@ -6,9 +6,7 @@ still decided in order, so the result is the same with any number of processes.
 
 from __future__ import annotations
 
-import os
 import signal
-import threading
 from collections.abc import Sequence
 from contextlib import ExitStack
 from typing import TYPE_CHECKING, NamedTuple
@@ -16,6 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from layerdiff.graph.changes import ModelReview
 from layerdiff.graph.diagram import Diagram
 from layerdiff.graph.weights import CallOrigin
+from layerdiff.processes import end_with_parent
 from layerdiff.review.affected import Candidate
 from layerdiff.review.both import Both
 from layerdiff.review.reviewer import Outcome, Reviewer
@@ -94,16 +93,7 @@ def _inherit(reviewer: Reviewer) -> None:
     global _inherited
     _inherited = reviewer
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to answer.
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-
-
-def _end_with_parent() -> None:
-    """A parent that is killed cannot end them, and they would hold its output open for good."""
-    import multiprocessing
-
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
+    end_with_parent()
 
 
 def _answer(candidate: Candidate) -> _Answer | None:
