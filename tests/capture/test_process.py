@@ -38,7 +38,7 @@ def test_the_caller_does_not_load_torch():
 
 def test_without_torch_it_says_how_to_get_it(monkeypatch):
     monkeypatch.setattr(sys, "path", [])
-    with pytest.raises(ShapesUnavailable, match=r"pip install 'layerdiff\[shapes\]'"):
+    with pytest.raises(ShapesUnavailable, match="pip install torch=="):
         infer_shapes(snapshot_for(CASE), TARGET, "3x4")
 
 

@@ -1,8 +1,11 @@
 """What SIGTERM does to a server and to a worker, as processes."""
 
 import json
+import os
+import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import httpx
 
@@ -56,7 +59,9 @@ def test_a_worker_has_probes_and_finishes_a_short_job(forge, client, add_remote,
         assert probes.get("/metrics").status_code == 401
         metrics = probes.get("/metrics", headers={"Authorization": f"Bearer {token}"})
         assert 'layerdiff_jobs{kind="refresh",state="running"} 1.0' in metrics.text
-        worker.terminate()
+        # To the process, but by the id of a thread other than the main one, which then gets it.
+        threads = [int(each.name) for each in Path(f"/proc/{worker.pid}/task").glob("*")]
+        os.kill(min(set(threads) - {worker.pid}, default=worker.pid), signal.SIGTERM)
         until(lambda: probes.get("/readyz").text == "stopping")
     released.set()
     assert worker.wait(60) == 0

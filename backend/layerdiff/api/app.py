@@ -27,7 +27,10 @@ from layerdiff.portal.health import Health
 from layerdiff.portal.portal import Portal
 
 CANVAS = Path(__file__).with_name("canvas")
-CANVAS_MISSING = "The Canvas is not built. Run `./just build` in Layerdiff's checkout."
+CANVAS_MISSING = (
+    "The Canvas is not built. Run `./just build` in Layerdiff's checkout, "
+    "or install again with Node and without LAYERDIFF_BUILD_CANVAS=false."
+)
 
 MAX_BODY_BYTES = 16 * 1024 * 1024
 """Room for the most text that overlays may hold, escaped as JSON."""

@@ -95,7 +95,7 @@ def read_answer(stdout: bytes, stderr: bytes, status: int, order: Order | None =
 def _why_silent(stderr: bytes, status: int) -> str:
     if status == _UNFIT:
         return (
-            "captures need Python 3.11 or later with torch: pip install 'layerdiff[capture]', "
+            "captures need Python 3.11 or later with torch: pip install torch, "
             "or choose the Python that runs the model"
         )
     ending = (

@@ -46,8 +46,7 @@ def torch_folder() -> str:
 def _without_torch(why: str) -> ShapesUnavailable:
     version = catalog.torch_version()
     return ShapesUnavailable(
-        f"shapes need torch, which {why}: pip install 'layerdiff[shapes]', "
-        f"or pip install torch=={version} beside Layerdiff"
+        f"shapes need torch, which {why}: pip install torch=={version} beside Layerdiff"
     )
 
 

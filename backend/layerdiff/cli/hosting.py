@@ -14,6 +14,8 @@ from layerdiff.export.phrases import inert
 if TYPE_CHECKING:
     from layerdiff.portal.portal import Portal
 
+_SIGNAL_SECONDS = 0.2
+
 
 def serve(
     *repo: str,
@@ -104,7 +106,9 @@ def worker(
             serve_probes(listener, running, settings.metrics_token)
         probes = f", with probes at {address_of(listener)}" if listener else ""
         print(f"Running jobs until Ctrl-C{probes}", flush=True)
-        running.ended.wait()
+        # A signal that lands on another thread is handled only once this one wakes.
+        while not running.ended.wait(_SIGNAL_SECONDS):
+            pass
     raise Refusal("the worker could not start")
 
 

@@ -19,8 +19,14 @@ VARIABLES = {"LAYERDIFF_CACHE_DIR"} | {
     if field != "service"
 }
 
-_OF_OTHERS = "LAYERDIFF_TOKEN", "LAYERDIFF_CHROMIUM", "LAYERDIFF_SEEDS"
-"""Of `layerdiff push` and of the tests, which may share a shell with a server."""
+_OF_OTHERS = (
+    "LAYERDIFF_TOKEN",
+    "LAYERDIFF_BUILD_CANVAS",
+    "LAYERDIFF_SOURCE",
+    "LAYERDIFF_CHROMIUM",
+    "LAYERDIFF_SEEDS",
+)
+"""Of `layerdiff push`, of installing and of the tests, which may share a shell with a server."""
 
 
 def unknown_variables() -> Iterator[str]:
