@@ -38,6 +38,8 @@ Ask = Callable[[Path], Answer]
 
 @pytest.fixture
 def ask(monkeypatch: pytest.MonkeyPatch) -> Ask:
+    monkeypatch.setattr(index, "_FEWEST_FILES", 0)
+
     def ask(cache: Path) -> Answer:
         monkeypatch.setenv("LAYERDIFF_CACHE_DIR", str(cache))
         base, head = (

@@ -2,6 +2,7 @@
 
 import ast
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from layerdiff.catalog import Accepts, Passing, Signature
 from layerdiff.projection.choices import holds_tensor, is_tensor, leaves, map_leaves, may_be_missing
@@ -40,8 +41,18 @@ class Binding:
             )
             described = amended(described, value=symbol, is_connection=True)
         elif default is not None and _is_default(value, described.value, default):
-            described = Argument(named(default), is_default=True)
+            described = _default(default)
         self.arguments[name] = described
+
+
+@lru_cache(maxsize=1024)
+def _default(text: str) -> Argument:
+    return Argument(named(text), is_default=True)
+
+
+@lru_cache(maxsize=1024)
+def _number(default: str) -> object:
+    return ast.literal_eval(default) if default.lstrip("-")[:1].isdigit() else None
 
 
 def bind(signatures: tuple[Signature, ...], given: Arguments) -> Binding:
@@ -103,7 +114,7 @@ def _try(signature: Signature, given: Arguments, is_strict: bool) -> Binding | N
             return None
         else:
             if parameter.default is not None and not name.startswith("_"):
-                binding.arguments[name] = Argument(named(parameter.default), is_default=True)
+                binding.arguments[name] = _default(parameter.default)
             continue
         if is_strict and not _accepts(parameter.accepts, value):
             return None
@@ -112,6 +123,8 @@ def _try(signature: Signature, given: Arguments, is_strict: bool) -> Binding | N
         isinstance(name, str) and name not in known for name in keywords
     ):
         return None
+    if not remaining and binding.values.keys() >= keywords.keys():
+        return binding
     rest = Arguments(given.positional, keywords, given.sources)
     return by_position(rest, binding, len(given.positional) - len(remaining))
 
@@ -158,7 +171,7 @@ def _is_default(value: Value, described: Symbol, default: str) -> bool:
     if described.key == default:
         return True
     is_number = isinstance(value, int | float) and not isinstance(value, bool)
-    return is_number and default.lstrip("-")[:1].isdigit() and ast.literal_eval(default) == value
+    return is_number and _number(default) == value
 
 
 def _is_only_tensors(value: Value) -> bool:

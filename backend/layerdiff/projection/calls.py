@@ -63,6 +63,8 @@ def call(machine: Machine, callee: Value, arguments: Arguments) -> Value:
 
 
 def _dispatch(machine: Machine, callee: Value, arguments: Arguments) -> Value:
+    if type(callee) is External:
+        return call_external(machine, callee, arguments)
     if _bypasses_hooks(machine, callee):
         machine.effect("forward")
     match callee:
@@ -72,8 +74,6 @@ def _dispatch(machine: Machine, callee: Value, arguments: Arguments) -> Value:
             return call_function(machine, callee, arguments)
         case Function() | Bound():
             return call_function(machine, callee, arguments)
-        case External():
-            return call_external(machine, callee, arguments)
         case Partial(contexts.MANAGER):
             machine.doubt("a context manager that is used as a decorator is not followed")
         case Module() if machine.is_building:

@@ -19,8 +19,11 @@ from layerdiff.projection.values import (
     Value,
     is_definite,
 )
+from layerdiff.source.codebase import External
 
 _INDIVISIBLE = (Tensor, Symbol, *SCALARS)
+_PLAIN = frozenset(_INDIVISIBLE)
+_WITHOUT_PARTS = frozenset({Tensor, Symbol, Module, Parameter, External})
 _NESTING = 3
 """How deep tuples are compared item by item. They share parts, so all levels could take forever."""
 
@@ -96,6 +99,8 @@ def parts(value: Value) -> Iterator[Value]:
             continue
         seen.add(id(current))
         yield current
+        if type(current) in _WITHOUT_PARTS:
+            continue
         match current:
             case tuple():
                 pending += current
@@ -128,14 +133,14 @@ def is_tensor(value: Value) -> bool:
     """Whether a value is, or may be, something that edges can start from."""
     if isinstance(value, Choice):
         return any(map(is_tensor, leaves(value)))
-    return isinstance(value, Tensor) or (
-        isinstance(value, Parameter) and value.declaration is not None
-    )
+    return type(value) is Tensor or (type(value) is Parameter and value.declaration is not None)
 
 
 def holds_tensor(value: Value) -> bool:
     if isinstance(value, _INDIVISIBLE):
         return isinstance(value, Tensor)
+    if type(value) is tuple and _PLAIN.issuperset(map(type, value)):
+        return Tensor in map(type, value)
     if isinstance(value, Choice) and is_tensor(value):
         return True
     return any(not isinstance(part, Choice) and is_tensor(part) for part in parts(value))

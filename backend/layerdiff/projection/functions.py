@@ -8,7 +8,7 @@ from functools import lru_cache
 from layerdiff.projection import laziness, limits
 from layerdiff.projection.adapters.summaries import is_summary
 from layerdiff.projection.choices import choose, holds_tensor, leaves, parts, presume
-from layerdiff.projection.control import Activation, Flow, Raised, Unexpandable
+from layerdiff.projection.control import Activation, Flow, Guard, Raised, Unexpandable
 from layerdiff.projection.machine import Machine
 from layerdiff.projection.mappings import key_for
 from layerdiff.projection.opaque import unknown_call
@@ -142,11 +142,14 @@ def expand(machine: Machine, activation: Activation) -> Value:
     machine.coverage.called.add(function.node)
     if is_summary(function.scope.file) and not machine.activation.caller:
         machine.effect(function.name, *arguments.values[receiver is not None :])
-    call = machine.node
-    with machine.entering(activation):
-        machine.calls += ((function.name, call),)
-        with machine.assuming(function.context) if function.context else nullcontext():
-            return _run_body(machine, function)
+    position = machine.enter(activation)
+    try:
+        machine.calls += ((function.name, machine.node),)
+        if function.context:
+            machine.guards.append(Guard(function.context))  # Leaving takes it away.
+        return _run_body(machine, function)
+    finally:
+        machine.leave(position)
 
 
 def _run_body(machine: Machine, function: Function) -> Value:

@@ -19,6 +19,7 @@ from layerdiff.projection.symbols import call_of, named
 from layerdiff.projection.trace import Card, Coverage, Reading, Site
 from layerdiff.projection.values import (
     MISSING,
+    SCALARS,
     Arguments,
     Bound,
     Cell,
@@ -33,10 +34,14 @@ from layerdiff.projection.values import (
     Role,
     Scope,
     Symbol,
+    Tensor,
     Value,
 )
 from layerdiff.source.codebase import Codebase
 from layerdiff.source.files import Definition, SourceFile
+
+_Position = tuple[ast.expr | ast.stmt, ast.stmt | None, tuple[tuple[str, ast.AST], ...]]
+_CODELESS = frozenset({*SCALARS, Tensor, Module})
 
 
 class Machine(ABC):
@@ -247,6 +252,8 @@ class Machine(ABC):
 
     def escape(self, *values: Value) -> tuple[Function | Class, ...]:
         """Records that unknown code gets hold of values, and returns the code among them."""
+        if _CODELESS.issuperset(map(type, values)):
+            return ()
         found: list[Function | Class] = []
         for part in parts(values):
             match part:
@@ -306,17 +313,23 @@ class Machine(ABC):
 
     @contextmanager
     def entering(self, activation: Activation) -> Iterator[None]:
-        saved = self.node, self.statement, self.calls
+        saved = self.enter(activation)
+        try:
+            yield
+        finally:
+            self.leave(saved)
+
+    def enter(self, activation: Activation) -> _Position:
+        """With `leave`, what `entering` does, for the calls that a context manager would slow."""
         activation.first_guard = len(self.guards)
         if is_summary(activation.scope.file):
             activation.caller = self.site()
         self.stack.append(activation)
-        try:
-            yield
-        finally:
-            self.stack.pop()
-            del self.guards[activation.first_guard :]
-            self.node, self.statement, self.calls = saved
+        return self.node, self.statement, self.calls
+
+    def leave(self, position: _Position) -> None:
+        del self.guards[self.stack.pop().first_guard :]
+        self.node, self.statement, self.calls = position
 
     @contextmanager
     def at_import(self, scope: Scope) -> Iterator[None]:

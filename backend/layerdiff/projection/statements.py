@@ -8,7 +8,7 @@ from typing import Any
 
 from layerdiff.projection import contexts, definitions, exceptions, limits, names, operators, stores
 from layerdiff.projection.branches import end_exits, for_each, fork, repeat
-from layerdiff.projection.control import Flow
+from layerdiff.projection.control import Flow, Guard
 from layerdiff.projection.machine import Machine
 from layerdiff.projection.sequences import running
 from layerdiff.projection.symbols import combine, condition_for, named
@@ -122,8 +122,12 @@ def branch(
 ) -> Flow:
     if condition.role is not Role.DECIDED:
         return fork(machine, condition, then, otherwise)
-    with machine.assuming(condition):
+    guard = Guard(condition)
+    machine.guards.append(guard)  # `assuming`, spelled out for speed.
+    try:
         return then() if condition.holds else otherwise()
+    finally:
+        machine.guards.remove(guard)
 
 
 @lru_cache(maxsize=1024)

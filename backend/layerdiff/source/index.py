@@ -25,6 +25,8 @@ Indexing = Callable[[str], None]
 _VERSION = f"skeleton-5-{sys.version_info.minor}"
 """Part of every key. Raise it when `skeleton.py` or `sketches.py` gives other results."""
 _WORTH_CACHING = 4096
+_FEWEST_FILES = 20
+"""A smaller repository is parsed in about the time that opening the cache takes."""
 
 
 class _Entry(msgspec.Struct, array_like=True):
@@ -62,7 +64,7 @@ class Index(Codebase):
         if path in self._exact:
             return super()._parse(path)
         content = self.snapshot.read(path)
-        if len(content) < _WORTH_CACHING:
+        if len(content) < _WORTH_CACHING or len(self.paths) < _FEWEST_FILES:
             return Skeleton(path, _entry(path, content))
         from layerdiff.source import cache  # Small reviews never pay for opening it.
 

@@ -18,10 +18,11 @@ from layerdiff.source.syntax import (
 )
 
 _ANNOTATIONS = ("annotation", "returns")
+_BARE_FUNCTION = ast.parse("def name(): pass").body[0]
 
 
 def skeleton_of(file: SourceFile) -> str:
-    text = ast.unparse(ast.fix_missing_locations(ast.Module(_block(file, file.tree.body), [])))
+    text = ast.unparse(ast.Module(_block(file, file.tree.body), []))
     for name, definition in file.definitions.items():
         if names := definition.fillers[0]:
             text += f"\n{name}.update({', '.join(names)})"
@@ -70,9 +71,9 @@ def _reduce(file: SourceFile, statement: ast.stmt) -> ast.stmt:
 def _function(
     name: str, body: list[ast.stmt], decorators: list[ast.expr] | None = None
 ) -> ast.stmt:
-    function = ast.parse(f"def {name}(): pass").body[0]
+    function = copy.copy(_BARE_FUNCTION)
     assert isinstance(function, FunctionNode)
-    function.body, function.decorator_list = body, decorators or []
+    function.name, function.body, function.decorator_list = name, body, decorators or []
     return function
 
 
