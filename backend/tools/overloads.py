@@ -1,6 +1,6 @@
 """Reduce an operator's overloads to a short list in which the first that binds is right."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from layerdiff.catalog import Accepts, Parameter, Passing, Signature
 

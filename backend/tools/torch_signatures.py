@@ -4,12 +4,13 @@ import ast
 import inspect
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import torch
+from msgspec.structs import replace
 
 from layerdiff.catalog import Accepts, Parameter, Passing, Returns, Signature
 from layerdiff.catalog.signatures import walk_parameters

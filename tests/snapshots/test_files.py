@@ -11,8 +11,9 @@ from layerdiff.snapshots import limits
 from layerdiff.snapshots.folder import read_folder
 from layerdiff.snapshots.limits import MAX_FILE_BYTES
 from layerdiff.snapshots.refusals import LimitExceeded
-from layerdiff.snapshots.repository import Repository, read_sources
+from layerdiff.snapshots.repository import Repository
 from layerdiff.snapshots.snapshot import Snapshot
+from layerdiff.snapshots.sources import read_sources
 from tests.conftest import Checkout
 
 

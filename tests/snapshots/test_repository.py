@@ -10,7 +10,8 @@ from layerdiff.snapshots.refusals import (
     UnmergedIndex,
     UnsupportedRepository,
 )
-from layerdiff.snapshots.repository import Repository, read_sources
+from layerdiff.snapshots.repository import Repository
+from layerdiff.snapshots.sources import read_sources
 from tests.conftest import NET, WIDER_NET, Checkout
 
 

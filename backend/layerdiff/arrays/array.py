@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any, Final
+
+import msgspec
 
 from layerdiff.arrays.contents import Contents, Shape, np, recipe
 from layerdiff.arrays.data_types import COMPUTABLE
@@ -42,8 +43,7 @@ class Layout(IntEnum):
     ANY = 2
 
 
-@dataclass(eq=False, slots=True)
-class _Family:
+class _Family(msgspec.Struct, eq=False):
     """Memories that may be one and the same. After a write, only the one written to is known."""
 
     writes: int = 0
@@ -51,11 +51,10 @@ class _Family:
     """Two of its arrays may even be one object."""
 
 
-@dataclass(eq=False, slots=True)
-class _Memory:
+class _Memory(msgspec.Struct, eq=False):
     shape: Shape
     contents: Contents | None = None
-    family: _Family = field(default_factory=_Family)
+    family: _Family = msgspec.field(default_factory=_Family)
     seen: int = 0
 
     def read(self) -> Contents | None:

@@ -1,13 +1,13 @@
 """Element types, and the type that an operation on several of them gives."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from enum import IntEnum
 from functools import reduce
 
+import msgspec
 
-@dataclass(frozen=True)
-class DataType:
+
+class DataType(msgspec.Struct, frozen=True):
     name: str
 
 

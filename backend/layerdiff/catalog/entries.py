@@ -1,7 +1,8 @@
 """What the catalog says about one layer or operator."""
 
-from dataclasses import dataclass
 from enum import Enum
+
+import msgspec
 
 from layerdiff.catalog.signatures import Signature
 from layerdiff.graph.families import Family, Modifier
@@ -17,8 +18,7 @@ class Returns(Enum):
     """Anything that holds no tensor: a number, a size, a context manager, None."""
 
 
-@dataclass(frozen=True)
-class Layer:
+class Layer(msgspec.Struct, frozen=True):
     """A module class of torch. Neither signature includes `self`."""
 
     type: str
@@ -31,8 +31,7 @@ class Layer:
     modifier: Modifier | None
 
 
-@dataclass(frozen=True)
-class Operator:
+class Operator(msgspec.Struct, frozen=True):
     """A function of torch or a tensor method, whose receiver is the parameter `input`."""
 
     type: str

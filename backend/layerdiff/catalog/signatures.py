@@ -7,8 +7,9 @@ A default of `...` stands for one that has no source text.
 
 import ast
 from collections.abc import Iterator
-from dataclasses import dataclass
 from enum import Enum
+
+import msgspec
 
 
 class Accepts(Enum):
@@ -26,8 +27,7 @@ class Passing(Enum):
     KEYWORDS = "**kwargs"
 
 
-@dataclass(frozen=True)
-class Parameter:
+class Parameter(msgspec.Struct, frozen=True):
     name: str
     kind: Passing
     default: str | None

@@ -14,7 +14,7 @@ from layerdiff.cli.recovery import reset_password
 from layerdiff.cli.sides import Sides, from_root, is_url, local_folder
 from layerdiff.errors import Refusal
 from layerdiff.processes import usable_cores
-from layerdiff.snapshots.repository import Repository, read_sources
+from layerdiff.snapshots.sources import read_sources
 from layerdiff.source.runtime import prepare_for_one_job
 
 app = App(
@@ -71,6 +71,8 @@ def review(
         raise Refusal(
             f"--open and {'--fail-on' if fail_on else '--format'} cannot be used together"
         )
+    from layerdiff.snapshots.repository import Repository
+
     pull, sides = None, sides or Sides()
     if is_url(repo):
         if sides != Sides():

@@ -4,13 +4,15 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
 from layerdiff.errors import Refusal
-from layerdiff.snapshots.repository import INDEX, MERGE_BASE, WORKTREE, Repository
 from layerdiff.snapshots.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from layerdiff.snapshots.repository import Repository
 
 _URL = re.compile(r"[a-z][a-z0-9+]+://|git@[^/]+:", re.IGNORECASE)
 
@@ -29,7 +31,9 @@ class Sides:
     branch: Annotated[str | None, Parameter(metavar="BASE")] = None
     """Compare HEAD with the commit where it left this branch."""
 
-    def revisions(self, repository: Repository) -> tuple[str, str]:
+    def revisions(self, repository: "Repository") -> tuple[str, str]:
+        from layerdiff.snapshots.repository import INDEX, MERGE_BASE, WORKTREE
+
         modes = {
             "--base": self.base is not None,
             "--head": self.head is not None and self.base is None,

@@ -1,8 +1,9 @@
 """Gives the arguments of a torch call their names and defaults, so that spelling does not count."""
 
 import ast
-from dataclasses import dataclass, field
 from functools import lru_cache
+
+import msgspec
 
 from layerdiff.catalog import Accepts, Passing, Signature
 from layerdiff.projection.choices import holds_tensor, is_tensor, leaves, map_leaves, may_be_missing
@@ -26,10 +27,9 @@ from layerdiff.projection.values import (
 _NUMPY_NAMES = {"axis": "dim", "keepdims": "keepdim"}
 
 
-@dataclass
-class Binding:
-    values: dict[str, Value] = field(default_factory=dict)
-    arguments: dict[str, Argument] = field(default_factory=dict)
+class Binding(msgspec.Struct):
+    values: dict[str, Value] = msgspec.field(default_factory=dict)
+    arguments: dict[str, Argument] = msgspec.field(default_factory=dict)
 
     def add(self, name: str, value: Value, given: Arguments, default: str | None = None) -> None:
         self.values[name] = value

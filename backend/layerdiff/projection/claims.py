@@ -1,20 +1,19 @@
 """What stands between an evaluation and the promise that torch builds the same."""
 
-from dataclasses import dataclass, field
+import msgspec
 
 from layerdiff.graph.records import Note
 
 _KEPT_DOUBTS = 20
 
 
-@dataclass
-class Claims:
-    doubts: dict[Note, None] = field(default_factory=dict)
+class Claims(msgspec.Struct):
+    doubts: dict[Note, None] = msgspec.field(default_factory=dict)
     """Places where the evaluation may have parted from a real run, the earliest first."""
-    assumptions: dict[str, None] = field(default_factory=dict)
+    assumptions: dict[str, None] = msgspec.field(default_factory=dict)
     failure: Note | None = None
     """Where construction raised. It proves something only if nothing was doubted before."""
-    tables: set[str] = field(default_factory=set)
+    tables: set[str] = msgspec.field(default_factory=set)
     """The names of the global lists and dictionaries that were read."""
     has_numpy_numbers: bool = False
     """Whether numpy was called. Its numbers are Python's here, but have more attributes."""

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from enum import IntEnum
 
+import msgspec
+
 from layerdiff.projection.trace import Site
 from layerdiff.projection.values import (
     Arguments,
@@ -49,8 +51,7 @@ class Unexpandable(Exception):
         self.activation = activation
 
 
-@dataclass(eq=False)
-class Activation:
+class Activation(msgspec.Struct, eq=False):
     """One running function, or one top-level definition."""
 
     scope: Scope
@@ -58,7 +59,7 @@ class Activation:
     receiver: Value = None
     arguments: Arguments | None = None
     first_guard: int = 0
-    returns: list[tuple[list[Condition], Value]] = field(default_factory=list)
+    returns: list[tuple[list[Condition], Value]] = msgspec.field(default_factory=list)
     yields: List | None = None
     try_depth: int = 0
     at_yield: Callable[[Value], None] | None = None

@@ -1,8 +1,9 @@
 """Classes whose annotations declare their constructor: dataclasses and named tuples."""
 
 import ast
-from dataclasses import dataclass
 from functools import lru_cache
+
+import msgspec
 
 from layerdiff.projection.assignment import set_attribute, store_attribute
 from layerdiff.projection.classes import find_member, has_base, own_method
@@ -23,8 +24,7 @@ from layerdiff.projection.values import (
 FIELD = "dataclasses.field"
 
 
-@dataclass(frozen=True)
-class Field:
+class Field(msgspec.Struct, frozen=True):
     name: str
     is_keyword_only: bool
     is_passed_on: bool

@@ -1,7 +1,8 @@
 """Writes to cells, kept so that a branch can be undone and merged with its alternative."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, field
+
+import msgspec
 
 from layerdiff.projection.choices import choose
 from layerdiff.projection.values import (
@@ -21,10 +22,9 @@ Slot = tuple[Cell, Hashable]
 Writes = dict[Slot, Value]
 
 
-@dataclass
-class _Branch:
+class _Branch(msgspec.Struct):
     started: int
-    before: Writes = field(default_factory=dict)
+    before: Writes = msgspec.field(default_factory=dict)
 
 
 class Heap:

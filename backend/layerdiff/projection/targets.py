@@ -3,7 +3,8 @@
 import ast
 import difflib
 import posixpath
-from dataclasses import dataclass
+
+import msgspec
 
 from layerdiff.errors import UnknownTarget, UnreadableFile
 from layerdiff.source.codebase import Codebase, Unreadable
@@ -12,8 +13,7 @@ from layerdiff.source.files import Definition, SourceFile
 from layerdiff.source.syntax import walk
 
 
-@dataclass(frozen=True)
-class Target:
+class Target(msgspec.Struct, frozen=True):
     path: str
     expression: ast.Name | ast.Call
 

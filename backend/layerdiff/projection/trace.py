@@ -167,27 +167,25 @@ class Card(Block):
             yield from child.walk()
 
 
-@dataclass
-class Coverage:
-    visited: set[ast.AST] = field(default_factory=set)
+class Coverage(msgspec.Struct):
+    visited: set[ast.AST] = msgspec.field(default_factory=set)
     """The statements, names and constants that were evaluated."""
-    definitions: set[str] = field(default_factory=set)
+    definitions: set[str] = msgspec.field(default_factory=set)
     """The keys of the top-level definitions that were read."""
-    called: set[ast.AST] = field(default_factory=set)
+    called: set[ast.AST] = msgspec.field(default_factory=set)
     """The functions that were entered."""
-    effects: dict[ast.stmt, list[Symbol]] = field(default_factory=dict)
+    effects: dict[ast.stmt, list[Symbol]] = msgspec.field(default_factory=dict)
     """Statements that do something no card or declaration shows, and what they do it with."""
-    mutations: set[ast.stmt] = field(default_factory=set)
+    mutations: set[ast.stmt] = msgspec.field(default_factory=set)
     """Statements that change a tensor in place."""
-    escaped: set[Function | Class] = field(default_factory=set)
+    escaped: set[Function | Class] = msgspec.field(default_factory=set)
     """Code that unknown code may call in ways that were not seen."""
     is_truncated: bool = False
     is_dynamic: bool = False
     """Whether it looks code up by a computed name, so its dependencies cannot all be listed."""
 
 
-@dataclass(frozen=True)
-class Reading:
+class Reading(msgspec.Struct, frozen=True):
     """Choices that the two sides of a review must make alike, or they would show as changes."""
 
     unassumed: frozenset[str] = frozenset()
@@ -198,8 +196,7 @@ class Reading:
     """Whether a configured target gives the optional arguments of `forward` their defaults."""
 
 
-@dataclass
-class Trace:
+class Trace(msgspec.Struct):
     target: str
     root: Card
     declaration: Declaration
@@ -208,7 +205,7 @@ class Trace:
     entries: list[Function]
     """The constructor and `forward` of the model, whose parameters are its interface."""
     weights: Weights | None = None
-    holders: dict[str, tuple[Declaration, str]] = field(default_factory=dict)
+    holders: dict[str, tuple[Declaration, str]] = msgspec.field(default_factory=dict)
     """For each `state_dict` key, the innermost declaration on its path, and the rest of the key."""
-    vacant: set[str] = field(default_factory=set)
+    vacant: set[str] = msgspec.field(default_factory=set)
     """The paths of children that are registered as None. Loading ignores the keys below them."""

@@ -93,8 +93,7 @@ amended = msgspec.structs.replace
 """`dataclasses.replace` for a symbol, and for the other records that are made in such numbers."""
 
 
-@dataclass(frozen=True)
-class Origin:
+class Origin(msgspec.Struct, frozen=True):
     callee: Symbol
     arguments: dict[str, Argument]
     site: Site
@@ -142,8 +141,7 @@ class Condition:
         )
 
 
-@dataclass(eq=False, slots=True)
-class Choice:
+class Choice(msgspec.Struct, eq=False):
     condition: Condition
     yes: Value
     no: Value
@@ -162,8 +160,7 @@ class Sometimes:
     conditions: tuple[Condition, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Spread:
+class Spread(msgspec.Struct, frozen=True):
     """The dictionary key for `**unknown`."""
 
     symbol: Symbol
@@ -332,8 +329,7 @@ class Registration(Enum):
     """It was stored past `Module.__setattr__`, so torch does not know of it."""
 
 
-@dataclass(frozen=True, slots=True)
-class Named:
+class Named(msgspec.Struct, frozen=True):
     """A container's entry that is kept as the attribute of this name."""
 
     name: Hashable
@@ -358,25 +354,24 @@ class Function:
         return "lambda" if isinstance(self.node, ast.Lambda) else self.node.name
 
 
-@dataclass(eq=False)
-class Class:
+class Class(msgspec.Struct, eq=False):
     node: ast.ClassDef
     scope: Scope
-    order: list[Value] = field(default_factory=list)
+    order: list[Value] = msgspec.field(default_factory=list)
     """The method resolution order, itself first."""
-    members: dict[str, list[ast.stmt]] = field(default_factory=dict)
-    values: dict[str, Value] = field(default_factory=dict)
+    members: dict[str, list[ast.stmt]] = msgspec.field(default_factory=dict)
+    values: dict[str, Value] = msgspec.field(default_factory=dict)
     """The members that have been evaluated."""
     is_dataclass: bool = False
     is_keyword_only: bool = False
     is_frozen: bool = False
-    member_names: set[str] = field(default_factory=set)
+    member_names: set[str] = msgspec.field(default_factory=set)
     """The names that it or an ancestor in the repository defines."""
     unfollowed: str | None = None
     """What may change how its instances are made, such as an unknown decorator."""
-    enumerated: dict[str, Enumerated] = field(default_factory=dict)
+    enumerated: dict[str, Enumerated] = msgspec.field(default_factory=dict)
     """For an enumeration, the members that have been asked for."""
-    written_names: dict[str, str] = field(default_factory=dict)
+    written_names: dict[str, str] = msgspec.field(default_factory=dict)
     """For each private member, the name that the class body gives it."""
 
     def private(self, name: str) -> str:
@@ -403,8 +398,7 @@ class Method(msgspec.Struct, frozen=True, eq=False):
     name: str
 
 
-@dataclass(frozen=True)
-class Super:
+class Super(msgspec.Struct, frozen=True):
     after: Class | None
     """None for `object` itself."""
     receiver: Value
@@ -426,8 +420,7 @@ class Arguments(msgspec.Struct):
         return Arguments(list(positional), self.keywords, self.sources)
 
 
-@dataclass(frozen=True, eq=False)
-class Partial:
+class Partial(msgspec.Struct, frozen=True, eq=False):
     function: Value
     arguments: Arguments
     is_unique: bool = False

@@ -1,7 +1,8 @@
 """Reads the `state_dict` of a configured model off the modules that its constructor made."""
 
 import math
-from dataclasses import dataclass, field
+
+import msgspec
 
 from layerdiff import catalog
 from layerdiff.arrays import Array
@@ -27,24 +28,22 @@ _LOADING = ("_load_from_state_dict", "load_state_dict")
 _ORDER = (Holding.PARAMETER, Holding.BUFFER, Holding.VACANT, Holding.CHILD)
 
 
-@dataclass
-class _Entry:
+class _Entry(msgspec.Struct):
     array: Array
     weight: Parameter | None
     holders: tuple[tuple[Module, str], ...]
     """The modules on its way from the root, with their paths."""
 
 
-@dataclass
-class Inventory:
+class Inventory(msgspec.Struct):
     """Taken before the modules are readied for `forward`, which rewrites their slots."""
 
     machine: Machine
-    entries: dict[str, _Entry] = field(default_factory=dict)
-    modules: list[tuple[str, Module]] = field(default_factory=list)
-    counts: dict[Module, int] = field(default_factory=dict)
-    vacant: set[str] = field(default_factory=set)
-    load_hooks: dict[Note, None] = field(default_factory=dict)
+    entries: dict[str, _Entry] = msgspec.field(default_factory=dict)
+    modules: list[tuple[str, Module]] = msgspec.field(default_factory=list)
+    counts: dict[Module, int] = msgspec.field(default_factory=dict)
+    vacant: set[str] = msgspec.field(default_factory=set)
+    load_hooks: dict[Note, None] = msgspec.field(default_factory=dict)
 
     def take(
         self, module: Module, path: str = "", above: tuple[tuple[Module, str], ...] = ()

@@ -3,9 +3,10 @@
 import ast
 import re
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
+
+import msgspec
 
 from layerdiff.errors import UnknownTarget, UnreadableFile
 from layerdiff.graph.records import Note
@@ -28,8 +29,7 @@ _CONFIGURATION = (".yaml", ".yml", ".json")
 _LISTED_NAMES = 5
 
 
-@dataclass(frozen=True)
-class Candidate:
+class Candidate(msgspec.Struct, frozen=True):
     target: str
     renamed_from: str | None = None
     is_edited: bool = False

@@ -1,6 +1,6 @@
 """One call, built at one revision."""
 
-from dataclasses import dataclass
+import msgspec
 
 from layerdiff.graph.records import Note
 from layerdiff.graph.weights import Weights
@@ -15,8 +15,7 @@ SMALL = 300
 _CUT_OFF = 1_000
 
 
-@dataclass(eq=False)
-class Build:
+class Build(msgspec.Struct, eq=False):
     target: Target
     weights: Weights
     side: Side | None = None

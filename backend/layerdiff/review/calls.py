@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+import msgspec
 
 from layerdiff.errors import UnknownTarget
 from layerdiff.graph.weights import CallOrigin
@@ -14,8 +15,7 @@ from layerdiff.source.files import Definition
 _NAMES_A_FILE = re.compile(r"""[^("']*\.py:""")
 
 
-@dataclass(frozen=True)
-class Call:
+class Call(msgspec.Struct, frozen=True):
     target: Target
     origin: CallOrigin
 

@@ -3,8 +3,9 @@
 import ast
 import copy
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import islice
+
+import msgspec
 
 from layerdiff.errors import UnknownTarget, UnreadableFile
 from layerdiff.graph.weights import CallOrigin
@@ -23,8 +24,7 @@ _CHEAP = 200
 """The most that an incomplete guess may cost for another to be tried. Most share its cause."""
 
 
-@dataclass
-class Built:
+class Built(msgspec.Struct):
     origin: CallOrigin
     builds: Both[Build | None]
     """None where the model is absent. One build serves both sides if they cannot differ."""

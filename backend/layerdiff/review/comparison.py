@@ -1,8 +1,9 @@
 """Compares two revisions of one model."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache
+
+import msgspec
 
 from layerdiff.graph.changes import Change, NodePair, Status
 from layerdiff.graph.families import Family
@@ -24,8 +25,7 @@ from layerdiff.review.sides import Revision, Side
 from layerdiff.source.impact import definition_at
 
 
-@dataclass
-class Comparison:
+class Comparison(msgspec.Struct):
     sides: Both[Side]
     changes: list[Change]
     statuses: dict[NodePair, Status]

@@ -6,8 +6,9 @@ Only names and source are evidence. Positions, line numbers and the shape of the
 import ast
 from collections import Counter
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass, field
 from functools import lru_cache
+
+import msgspec
 
 from layerdiff.graph.families import Family
 from layerdiff.graph.nodes import Kind
@@ -22,10 +23,9 @@ _ALIASED = ("torch.Tensor", "torch.nn.functional")
 """`x.relu()`, `F.relu(x)` and `torch.relu(x)` are one operation."""
 
 
-@dataclass
-class Correspondence:
-    declarations: Alignment[Declaration] = field(default_factory=Alignment)
-    cards: Alignment[Card] = field(default_factory=Alignment)
+class Correspondence(msgspec.Struct):
+    declarations: Alignment[Declaration] = msgspec.field(default_factory=Alignment)
+    cards: Alignment[Card] = msgspec.field(default_factory=Alignment)
     """Cards of declarations that have no counterpart are not listed; they share that fate."""
 
     def absorb(self, alignment: Alignment[Card]) -> None:

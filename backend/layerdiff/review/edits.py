@@ -3,8 +3,9 @@
 import ast
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from difflib import SequenceMatcher
+
+import msgspec
 
 from layerdiff.review.alignment import unique_pairs
 from layerdiff.review.both import Both
@@ -16,8 +17,7 @@ from layerdiff.source.reach import Naming, by_key, number_locals, spell_tokens
 Spelling = tuple[str | Local, ...]
 
 
-@dataclass(eq=False)
-class Excerpt:
+class Excerpt(msgspec.Struct, eq=False):
     """The edited lines of one side. A method that this side lacks has no unit."""
 
     definition: Definition
@@ -28,14 +28,13 @@ class Excerpt:
 Edit = Both[Excerpt]
 
 
-@dataclass
-class Edits:
-    edits: list[Edit] = field(default_factory=list)
-    twins: dict[ast.stmt, ast.stmt] = field(default_factory=dict)
+class Edits(msgspec.Struct):
+    edits: list[Edit] = msgspec.field(default_factory=list)
+    twins: dict[ast.stmt, ast.stmt] = msgspec.field(default_factory=dict)
     """For an unedited statement of the after side, the same one before. Files may be shared."""
-    proven: dict[ast.stmt, ast.stmt] = field(default_factory=dict)
+    proven: dict[ast.stmt, ast.stmt] = msgspec.field(default_factory=dict)
     """Those twins that no other statement could be mistaken for."""
-    moves: list[tuple[Both[Line], list[Both[Line]]]] = field(default_factory=list)
+    moves: list[tuple[Both[Line], list[Both[Line]]]] = msgspec.field(default_factory=list)
     """Each line that moved, with the lines that it passed."""
 
 

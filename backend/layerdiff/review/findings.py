@@ -2,7 +2,8 @@
 
 import ast
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, field
+
+import msgspec
 
 from layerdiff.graph.changes import Change, Field, NodePair, Reason, Status
 from layerdiff.graph.nodes import Kind
@@ -23,17 +24,18 @@ _MESSAGES = {
 }
 
 
-@dataclass(eq=False, kw_only=True)
-class Finding:
+class Finding(msgspec.Struct, eq=False, kw_only=True):
     key: Hashable
     """Findings with one key come from one place in the source, and so make one change."""
     status: Status
-    reasons: list[Reason] = field(default_factory=list)
-    fields: list[Field] = field(default_factory=list)
+    reasons: list[Reason] = msgspec.field(default_factory=list)
+    fields: list[Field] = msgspec.field(default_factory=list)
     subject: Block
     spans: Both[Span | None]
-    tiles: list[Both[Block | None]] = field(default_factory=list)
-    explains: Both[set[ast.stmt]] = field(default_factory=lambda: Both[set[ast.stmt]](set(), set()))
+    tiles: list[Both[Block | None]] = msgspec.field(default_factory=list)
+    explains: Both[set[ast.stmt]] = msgspec.field(
+        default_factory=lambda: Both[set[ast.stmt]](set(), set())
+    )
     """The statements whose edits it shows."""
     message: str = ""
     by_place: bool = False

@@ -2,7 +2,8 @@
 
 import ast
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+import msgspec
 
 from layerdiff.graph.changes import Change, Field
 from layerdiff.graph.records import Note, Span
@@ -16,8 +17,7 @@ from layerdiff.source.outline import lines_of
 from layerdiff.source.syntax import dotted_parts
 
 
-@dataclass(frozen=True)
-class Patch:
+class Patch(msgspec.Struct, frozen=True):
     target: tuple[str, ...]
     texts: Both[str | None]
     spans: Both[Span | None]

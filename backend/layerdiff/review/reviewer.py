@@ -1,7 +1,8 @@
 """Gives one model its status, changes and picture."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+
+import msgspec
 
 from layerdiff.errors import UnknownTarget, UnreadableFile
 from layerdiff.graph.changes import Change, ModelReview, ModelStatus, Status
@@ -30,8 +31,7 @@ _ALLOWANCE = 5_000
 """The modules that a review builds unasked. Edited classes and listed targets are always built."""
 
 
-@dataclass
-class Outcome:
+class Outcome(msgspec.Struct):
     model: ModelReview
     draw: Callable[[], Diagram]
     """Most reviews need no picture, so it is made on request."""

@@ -1,7 +1,8 @@
 """The calls that a repository asks to have reviewed: `[tool.layerdiff] targets`."""
 
 import tomllib
-from dataclasses import dataclass, field
+
+import msgspec
 
 from layerdiff.errors import UnknownTarget, UnreadableFile
 from layerdiff.graph.records import Note
@@ -16,11 +17,10 @@ _LONGEST_TARGET = 2_000
 _QUOTED_LENGTH = 80
 
 
-@dataclass
-class Settings:
-    targets: dict[str, Target] = field(default_factory=dict)
+class Settings(msgspec.Struct):
+    targets: dict[str, Target] = msgspec.field(default_factory=dict)
     """By their normal spelling."""
-    notes: list[Note] = field(default_factory=list)
+    notes: list[Note] = msgspec.field(default_factory=list)
     line: int = 1
 
     def note(self, message: str) -> Note:

@@ -2,9 +2,9 @@
 
 import ast
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
 from functools import cached_property
 
+import msgspec
 from msgspec.structs import replace
 
 from layerdiff.graph.records import Note
@@ -83,8 +83,7 @@ class Revision:
         return self.whole(definition) if self.source.is_loaded(definition.file.path) else definition
 
 
-@dataclass(eq=False)
-class Side:
+class Side(msgspec.Struct, eq=False):
     revision: Revision
     target: Target
     definition: Definition

@@ -2,9 +2,10 @@
 
 import ast
 from collections.abc import Iterable
-from dataclasses import dataclass
 from itertools import repeat
 from weakref import WeakKeyDictionary
+
+import msgspec
 
 from layerdiff.projection.trace import Coverage
 from layerdiff.projection.values import Class, Function
@@ -149,8 +150,7 @@ def _last_line(line: Line) -> int:
     return statement.lineno if hasattr(statement, "body") else statement.end_lineno or 0
 
 
-@dataclass
-class _Walk:
+class _Walk(msgspec.Struct):
     side: Side
     classes: list[Definition]
     """Those whose members an attribute name may mean."""

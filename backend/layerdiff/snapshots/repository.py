@@ -12,7 +12,7 @@ from pygit2.enums import ObjectType, SortMode
 from layerdiff.errors import NotARepository, UnknownRevision, UnreadableFile
 from layerdiff.snapshots import checkout, objects
 from layerdiff.snapshots.commits import CommitFiles, read_commit
-from layerdiff.snapshots.folder import read_folder, require_folder
+from layerdiff.snapshots.folder import require_folder
 from layerdiff.snapshots.history import Commit, Ref, RefKind, classify, describe
 from layerdiff.snapshots.inventory import Inventory, ListedSnapshot
 from layerdiff.snapshots.listing import Listing
@@ -212,17 +212,3 @@ class Repository:
             raise UnknownRevision(unknown) from error
         except (pygit2.GitError, ValueError, OSError) as error:
             raise UnknownRevision(f"{revision!r} does not name a commit") from error
-
-
-def read_sources(folder: Path, revision: str | None = None, *, on_demand: bool = False) -> Snapshot:
-    """The files under a folder, named relative to it: at a revision, or as they are on disk."""
-    try:
-        repository = Repository(folder)
-        if revision is not None or not repository.ignores_subfolder():
-            revision = repository.default_revision if revision is None else revision
-            return repository.snapshot(revision, repository.subfolder)
-    except (NotARepository, UnsupportedRepository):
-        # Git only says which files on disk to leave out, so reading them does not need it.
-        if revision is not None:
-            raise
-    return read_folder(folder, on_demand=on_demand)

@@ -7,7 +7,6 @@ import builtins
 import posixpath
 import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import msgspec
@@ -22,8 +21,7 @@ from layerdiff.source.parsing import parse_source
 from layerdiff.source.syntax import ImportNode
 
 
-@dataclass(frozen=True)
-class Namespace:
+class Namespace(msgspec.Struct, frozen=True):
     """A module or package of the repository, by its path without `.py`."""
 
     stem: str
@@ -35,8 +33,7 @@ class External(msgspec.Struct, frozen=True):
     name: str
 
 
-@dataclass(frozen=True)
-class Unreadable:
+class Unreadable(msgspec.Struct, frozen=True):
     """A name that would come from a file that cannot be parsed."""
 
     note: Note

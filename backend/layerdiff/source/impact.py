@@ -8,9 +8,10 @@ import posixpath
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain
+
+import msgspec
 
 from layerdiff.source.codebase import Codebase, Namespace, Unreadable
 from layerdiff.source.files import Definition, SourceFile
@@ -24,23 +25,22 @@ _WORD = re.compile(r"\w+")
 _Test = Callable[[Definition], bool]
 
 
-@dataclass
-class Impact:
-    edited: dict[str, Definition] = field(default_factory=dict)
+class Impact(msgspec.Struct):
+    edited: dict[str, Definition] = msgspec.field(default_factory=dict)
     """Definitions of the head that are new, or whose own meaning differs."""
-    removed: dict[str, Definition] = field(default_factory=dict)
-    affected: dict[str, Definition] = field(default_factory=dict)
+    removed: dict[str, Definition] = msgspec.field(default_factory=dict)
+    affected: dict[str, Definition] = msgspec.field(default_factory=dict)
     """The edited definitions, then those that depend on them, nearest first.
 
     Of those that are `remote`, it is sure to hold just the classes and the wanted names.
     """
-    sources: set[str] = field(default_factory=set)
+    sources: set[str] = msgspec.field(default_factory=set)
     """The keys of the edited definitions, and of those whose names now stand for other things."""
-    remote: set[str] = field(default_factory=set)
+    remote: set[str] = msgspec.field(default_factory=set)
     """The keys of the affected definitions that only a registry leads to."""
-    importers: set[str] = field(default_factory=set)
+    importers: set[str] = msgspec.field(default_factory=set)
     """The files that import a name which an affected definition has."""
-    unreadable: list[Unreadable] = field(default_factory=list)
+    unreadable: list[Unreadable] = msgspec.field(default_factory=list)
     """Changed files that one side cannot parse."""
 
 

@@ -14,6 +14,8 @@ from functools import cached_property
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+import msgspec
+
 from layerdiff.source.files import Definition
 from layerdiff.source.syntax import (
     Comprehension,
@@ -60,13 +62,12 @@ class Line:
         return [token for token in self.tokens if isinstance(token, Reference)]
 
 
-@dataclass(eq=False)
-class Unit:
+class Unit(msgspec.Struct, eq=False):
     """A function or method, or all of a definition that lies outside them."""
 
     name: str
     function: FunctionNode | None
-    lines: list[Line] = field(default_factory=list)
+    lines: list[Line] = msgspec.field(default_factory=list)
 
 
 Outline = dict[str, Unit]
@@ -112,8 +113,7 @@ def tokens_of(expression: ast.expr) -> list[Token]:
     return line.tokens
 
 
-@dataclass
-class _Outliner:
+class _Outliner(msgspec.Struct):
     name: str
     units: Outline
     has_fields: bool = False
@@ -177,8 +177,7 @@ def _function_scope(function: FunctionNode) -> _Scope:
     return scope | {parameter.arg: parameter.arg for parameter in parameters(function.args)}
 
 
-@dataclass
-class _Tokenizer:
+class _Tokenizer(msgspec.Struct):
     line: Line
     own_name: str
 

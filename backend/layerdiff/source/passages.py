@@ -5,7 +5,8 @@ Whatever is not plainly a function, an assignment, an import or a call is left u
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+import msgspec
 
 from layerdiff.source.scanning import dotted_words_in, import_lists, words_in
 from layerdiff.source.syntax import MUTATORS
@@ -32,8 +33,7 @@ _ALIAS = re.compile(rb"\bas[\s\\]+(\w+)")
 _WRITE = rb"\b%b\s*(?:\[|\.\s*+(?!\w+\s*\()|\.\s*(?:" + "|".join(MUTATORS).encode() + rb")\b)"
 
 
-@dataclass(eq=False)
-class Passage:
+class Passage(msgspec.Struct, eq=False):
     words: set[bytes]
     """Outside comments and plain strings."""
     taken: set[bytes]

@@ -2,7 +2,8 @@
 
 import ast
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+
+import msgspec
 
 from layerdiff.graph.records import Note
 from layerdiff.source.codebase import Codebase, External, Namespace, Resolution, Unreadable
@@ -135,10 +136,9 @@ def _contents(codebase: Codebase, namespace: Namespace) -> Iterator[Definition |
                     pending.append(origin)
 
 
-@dataclass
-class Reach:
-    definitions: dict[str, Definition] = field(default_factory=dict)
-    unreadable: set[Note] = field(default_factory=set)
+class Reach(msgspec.Struct):
+    definitions: dict[str, Definition] = msgspec.field(default_factory=dict)
+    unreadable: set[Note] = msgspec.field(default_factory=set)
 
 
 class Dependencies:

@@ -2,8 +2,9 @@
 
 import ast
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from functools import cache
+
+import msgspec
 
 from layerdiff.catalog import lookup
 from layerdiff.catalog.entries import Layer
@@ -15,8 +16,7 @@ from layerdiff.catalog.signatures import Passing
 _RULES = dense.RULES | recurrent.RULES | attention.RULES | losses.RULES | weightless.RULES
 
 
-@dataclass(frozen=True)
-class _Constructor:
+class _Constructor(msgspec.Struct, frozen=True):
     name: str
     defaults: dict[str, object]
     required: tuple[str, ...]

@@ -1,13 +1,13 @@
 """The things that a torch layer can hold."""
 
-from dataclasses import dataclass
 from typing import TypeAlias
+
+import msgspec
 
 UNKNOWN_DTYPE = "unknown"
 
 
-@dataclass(frozen=True)
-class Weight:
+class Weight(msgspec.Struct, frozen=True):
     """A parameter or a buffer."""
 
     shape: tuple[int, ...] | None
@@ -20,8 +20,7 @@ class Weight:
     """The opaque option that it is made of. The caller must prove that this is a tensor."""
 
 
-@dataclass(frozen=True)
-class Inner:
+class Inner(msgspec.Struct, frozen=True):
     """A torch layer that another one builds."""
 
     type: str
@@ -31,8 +30,7 @@ class Inner:
     """What a `Sequential` or `ModuleList` holds."""
 
 
-@dataclass(frozen=True)
-class Clone:
+class Clone(msgspec.Struct, frozen=True):
     """A deep copy of an option's value or of an `Inner`."""
 
     original: object

@@ -1,7 +1,8 @@
 """The form that every adapter takes."""
 
-from dataclasses import dataclass, field
 from typing import TypeVar
+
+import msgspec
 
 from layerdiff.catalog import Layer, Operator, Returns
 from layerdiff.catalog.signatures import parse_signature
@@ -10,8 +11,7 @@ from layerdiff.graph.families import Family
 Entry = TypeVar("Entry", Layer, Operator)
 
 
-@dataclass(frozen=True)
-class Adapter:
+class Adapter(msgspec.Struct, frozen=True):
     """Everything is listed by its last name."""
 
     packages: tuple[str, ...]
@@ -19,11 +19,11 @@ class Adapter:
     """Decorators that leave what a function computes as it is."""
     bookkeeping: frozenset[str] = frozenset()
     """Functions that check or log, and so draw nothing."""
-    operators: dict[str, Operator] = field(default_factory=dict)
-    layers: dict[str, Layer] = field(default_factory=dict)
-    methods: dict[str, Operator] = field(default_factory=dict)
+    operators: dict[str, Operator] = msgspec.field(default_factory=dict)
+    layers: dict[str, Layer] = msgspec.field(default_factory=dict)
+    methods: dict[str, Operator] = msgspec.field(default_factory=dict)
     """Methods of the library's objects that are passed around beside tensors."""
-    roles: dict[str, str] = field(default_factory=dict)
+    roles: dict[str, str] = msgspec.field(default_factory=dict)
     """Names that act like something that `library.roles` implements."""
     unseen: tuple[str, ...] = ()
     """Starts of full names whose code is better left opaque, such as loaders."""
