@@ -4,11 +4,11 @@ import ast
 import inspect
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import torch
 from msgspec.structs import replace
 
@@ -28,8 +28,7 @@ _SEQUENCES = {"tuple", "Tuple", "list", "List", "Sequence", "Iterable"}
 _WRAPPERS = _SEQUENCES | {"Optional", "Union", "None", "NoneType"}
 
 
-@dataclass(frozen=True)
-class Overload:
+class Overload(msgspec.Struct, frozen=True):
     signature: Signature
     returns: Returns | None
     """None where torch does not say."""

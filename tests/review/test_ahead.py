@@ -23,14 +23,19 @@ def _make(width):
 
 # In a process of its own, as forking is safe only without threads.
 SCRIPT = """
-import os, pickle, sys
+import os, pickle, select, sys
 from layerdiff.review import ahead, review, reviewer
 sides, reviewer._ALLOWANCE, crashes = pickle.load(sys.stdin.buffer)
-answer, pictures = ahead._answer, []
-def noted(candidate):
+answer, pictures, parent = ahead.Ahead._answer, [], os.getpid()
+heard, told = os.pipe()
+def noted(self, factory):
+    if os.getpid() == parent:
+        select.select([heard], [], [])  # Or it could take every ticket itself.
+        return answer(self, factory)
     print("forked", file=sys.stderr, flush=True)
-    return os._exit(1) if crashes else answer(candidate)
-ahead._answer = noted
+    os.write(told, b".")
+    return os._exit(1) if crashes else answer(self, factory)
+ahead.Ahead._answer = noted
 result = review(*sides, processes=2, drawn=lambda model, draw: pictures.append(draw()))
 pickle.dump((result, pictures), sys.stdout.buffer)
 """

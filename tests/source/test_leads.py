@@ -3,7 +3,6 @@
 import pytest
 
 from layerdiff.review.reviewer import Reviewer
-from layerdiff.source.impact import Impact
 from tests.support.sources import snapshot_of
 
 REGISTRY = """
@@ -57,13 +56,13 @@ def reviewer_of(files: dict[str, str]) -> Reviewer:
     return Reviewer(*map(snapshot_of, sides))
 
 
-def impact_of(files: dict[str, str]) -> Impact:
-    return reviewer_of(files).affected.impact
+def reached_in(files):
+    return reviewer_of(files).affected.reached
 
 
 @pytest.mark.parametrize("helpers", HELPERS.values(), ids=HELPERS)
 def test_a_class_is_reached_from_a_registry_through(helpers):
-    assert "user.py:Net" in impact_of({"helpers.py": helpers.encode(), "user.py": USER}).affected
+    assert "user.py:Net" in reached_in({"helpers.py": helpers.encode(), "user.py": USER})
 
 
 @pytest.mark.parametrize("decorator", ["register_other", "register"])
@@ -74,7 +73,7 @@ def test_a_class_is_reached_through_a_second_registry(decorator):
         "both.py": f"from helpers import {decorator}\n{FROM}@{decorator}\ndef hard(): create(1)\n",
         "user.py": USER,
     }
-    assert "user.py:Net" in impact_of(files).affected
+    assert "user.py:Net" in reached_in(files)
 
 
 def test_a_subclass_in_a_third_file_is_reached_too():
@@ -83,13 +82,13 @@ def test_a_subclass_in_a_third_file_is_reached_too():
         "user.py": USER,
         "a.py": "import user\nclass A(user.Net): 0",
     }
-    assert "a.py:A" in impact_of(files).affected
+    assert "a.py:A" in reached_in(files)
 
 
 def test_a_listed_call_is_reached_though_it_is_no_class():
     settings = '[tool.layerdiff]\ntargets = ["helpers.py:make()"]\n'
     reviewer = reviewer_of({"helpers.py": FROM + MAKE, "pyproject.toml": settings})
-    assert list(map(str, reviewer.affected.calls.listed)) == ["helpers.py:make()"]
+    assert [item.target for item in reviewer.affected.candidates()] == ["helpers.py:make()"]
 
 
 def test_other_entries_and_namesakes_are_not_parsed():
@@ -98,11 +97,11 @@ def test_other_entries_and_namesakes_are_not_parsed():
         "namesake.py": "def soft(): pass\nclass Own:\n    act = soft\n",
     }
     reviewer = reviewer_of(files)
-    assert "registry.py:TABLE" in reviewer.affected.impact.affected
+    assert "registry.py:TABLE" in reviewer.affected.reached
     assert not any(map(reviewer.revisions.after.index.is_loaded, files))
 
 
 def test_one_global_by_its_name_is_not_all_of_them():
     uses = "from entry import soft\nplace = globals()['__file__']\nchosen = globals()['soft']\n"
-    affected = impact_of({"uses.py": uses}).affected
+    affected = reached_in({"uses.py": uses})
     assert ("uses.py:chosen" in affected, "uses.py:place" in affected) == (True, False)

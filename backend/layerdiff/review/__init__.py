@@ -46,13 +46,18 @@ def review(
     than one of `processes` gives the same review sooner. They are forked, so the caller must have
     no other thread.
     """
+    from layerdiff.review.ahead import Ahead
     from layerdiff.review.reviewer import Reviewer
     from layerdiff.review.survey import Survey
 
-    survey = Survey(Reviewer(base, head, indexing), targets, calls or {}, others)
-    for outcome in chain(survey.outcomes(progress, processes=processes), survey.witnesses()):
-        if drawn and outcome.model.status is not ModelStatus.AFFECTED:
-            drawn(outcome.model, outcome.draw)
+    reviewer = Reviewer(base, head, indexing)
+    with Ahead(reviewer) as ahead:
+        if processes > 1 and not targets:
+            ahead.start([*chain(*reviewer.affected.factories())][:others], processes - 1)
+        survey = Survey(reviewer, targets, calls or {}, others, ahead)
+        for outcome in chain(survey.outcomes(progress), survey.witnesses()):
+            if drawn and outcome.model.status is not ModelStatus.AFFECTED:
+                drawn(outcome.model, outcome.draw)
     return survey.review()
 
 

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property
 from itertools import chain
 
@@ -22,7 +22,7 @@ from layerdiff.review.sides import Revision
 from layerdiff.source.codebase import Codebase
 from layerdiff.source.discovery import is_model
 from layerdiff.source.files import Definition, SourceFile
-from layerdiff.source.impact import Impact, changed_paths, definition_at, differs, find_impact
+from layerdiff.source.impact import Impact, Search, changed_paths, definition_at, differs
 from layerdiff.source.reach import fingerprint
 
 _CONFIGURATION = (".yaml", ".yml", ".json")
@@ -50,8 +50,18 @@ class Affected:
 
     @cached_property
     def impact(self) -> Impact:
+        return self._search.by_references()
+
+    @cached_property
+    def reached(self) -> dict[str, Definition]:
+        """The affected definitions, with the classes and listed calls that registries lead to."""
         listed = (target for side in self.revisions for target in side.settings.targets)
-        return find_impact(*self.dependencies, re.findall(r"\w+", " ".join(listed)))
+        wanted = re.findall(r"\w+", " ".join(listed))
+        return self._search.through_registries(self.impact, wanted)
+
+    @cached_property
+    def _search(self) -> Search:
+        return Search(*self.dependencies)
 
     @cached_property
     def calls(self) -> AffectedCalls:
@@ -105,9 +115,7 @@ class Affected:
             item.key for item in self._models(0, self.impact.removed) if item.key not in renamed
         ]
         others = [
-            item.key
-            for item in self._models(1, self.impact.affected)
-            if item.key not in self.impact.edited
+            item.key for item in self._models(1, self.reached) if item.key not in self.impact.edited
         ]
         patched = (
             self.head.load(patch.note.file)
@@ -123,26 +131,33 @@ class Affected:
         calls = self.calls
         built = (*calls.configured_models, *calls.made_models(), *self._models(1, beside))
         others += [item.key for item in built]
-        made = [
-            *(
-                (str(target), CallOrigin.SETTINGS)
-                for target in (*self.replaced.values(), *calls.listed)
-            ),
-            *((f"{key}()", CallOrigin.FACTORY) for key in calls.edited_factories),
-        ]
+        listed = map(str, (*self.replaced.values(), *calls.listed(self.reached)))
+        edited_factories, other_factories = self.factories()
         found: dict[str, Candidate] = {}
         for candidate in (
             *(Candidate(key, self.renames.get(key), is_edited=True) for key in edited),
-            *(
-                Candidate(text, self.renames.get(text), self._is_called_edited(text), origin)
-                for text, origin in made
-                if text not in renamed
-            ),
+            *self._called(listed, CallOrigin.SETTINGS),
+            *edited_factories,
             *map(Candidate, others),
-            *(Candidate(f"{key}()", origin=CallOrigin.FACTORY) for key in calls.other_factories),
+            *other_factories,
         ):
             found.setdefault(candidate.target, candidate)
         return list(found.values())
+
+    def factories(self) -> tuple[list[Candidate], list[Candidate]]:
+        """The edited ones, and the others. They are known before `reached` is."""
+        edited = (f"{key}()" for key in self.calls.edited_factories)
+        others = (f"{key}()" for key in self.calls.other_factories)
+        origin = CallOrigin.FACTORY
+        return self._called(edited, origin), [Candidate(text, origin=origin) for text in others]
+
+    def _called(self, texts: Iterable[str], origin: CallOrigin) -> list[Candidate]:
+        renamed = set(self.renames.values())
+        return [
+            Candidate(text, self.renames.get(text), self._is_called_edited(text), origin)
+            for text in texts
+            if text not in renamed
+        ]
 
     def is_edited(self, key: str) -> bool:
         path = key.rpartition(":")[0]

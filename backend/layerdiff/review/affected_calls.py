@@ -1,6 +1,6 @@
 """The calls that an edit reaches: factories, listed targets, and those that build classes."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
 
 from layerdiff.errors import UnknownTarget, UnreadableFile
@@ -21,11 +21,10 @@ class AffectedCalls:
         self._edits: dict[Definition, set[str]] = {}
         self._models: dict[Definition, bool] = {}
 
-    @cached_property
-    def listed(self) -> list[Target]:
+    def listed(self, reached: Collection[str]) -> list[Target]:
         """From the settings of both sides, so that editing the list hides nothing."""
         targets = self.revisions.before.settings.targets | self.head.settings.targets
-        return [target for target in targets.values() if self._is_reached(target)]
+        return [target for target in targets.values() if self._is_reached(target, reached)]
 
     @cached_property
     def edited_factories(self) -> list[str]:
@@ -40,8 +39,8 @@ class AffectedCalls:
     def other_factories(self) -> list[str]:
         """The keys of those that depend on an edit which the classes that they use do not."""
         found = []
-        for key, definition in self._functions.items():
-            if key in self.impact.edited:
+        for key, definition in self.impact.affected.items():
+            if key in self.impact.edited or not definition.function:
                 continue
             helpers, models = self._up_to_models(definition)
             own = {item.key for item in helpers} & self.impact.sources
@@ -77,8 +76,8 @@ class AffectedCalls:
         """Unedited models that only a factory builds, with an edited class as one of the parts."""
         listed = {*self.edited_factories, *self.other_factories}
         seen: set[Definition] = set()
-        for key, definition in self._functions.items():
-            if key in listed:
+        for key, definition in self.impact.affected.items():
+            if key in listed or not definition.function:
                 continue
             models = self._up_to_models(definition, is_near=True)[1]
             if not any(map(self._edits_behind, models)):
@@ -93,23 +92,15 @@ class AffectedCalls:
                     seen.add(model)
                     yield model
 
-    @cached_property
-    def _functions(self) -> dict[str, Definition]:
-        """The affected ones. What a registry holds is no part of the calls that read it."""
-        near = (
-            item for item in self.impact.affected.values() if item.key not in self.impact.remote
-        )
-        return {item.key: item for item in near if item.function}
-
     def _guesses(self, model: Definition) -> Iterator[Call]:
         try:
             yield from guessed_calls(self.head, Target.parse(model.key))
         except (UnknownTarget, UnreadableFile):
             return
 
-    def _is_reached(self, target: Target) -> bool:
+    def _is_reached(self, target: Target, reached: Collection[str]) -> bool:
         old, new = ([item.key for item in side.named_by(target)] for side in self.revisions)
-        return old != new or any(key in self.impact.affected for key in new)
+        return old != new or any(key in reached for key in new)
 
     def _is_model(self, definition: Definition) -> bool:
         if definition not in self._models:

@@ -6,27 +6,25 @@ still decided in order, so the result is the same with any number of processes.
 
 from __future__ import annotations
 
+import os
 import signal
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from layerdiff.graph.changes import ModelReview
 from layerdiff.graph.diagram import Diagram
-from layerdiff.graph.weights import CallOrigin
 from layerdiff.processes import end_with_parent
 from layerdiff.review.affected import Candidate
 from layerdiff.review.both import Both
 from layerdiff.review.reviewer import Outcome, Reviewer
 
 if TYPE_CHECKING:
-    from concurrent.futures import Future
+    from multiprocessing.connection import Connection
 
 _WORTH_FORKING = 4
-"""Factories."""
-
-_inherited: Reviewer
-"""Set in each forked process."""
+_MOST_FACTORIES = 256
+"""A ticket is one byte."""
 
 
 class _Answer(NamedTuple):
@@ -37,45 +35,94 @@ class _Answer(NamedTuple):
 
 
 class Ahead(ExitStack):
-    """Stands in for `Reviewer.listed`. Leaving it ends the processes, finished or not."""
+    """Stands in for `Reviewer.listed`. Leaving it ends the other processes, finished or not.
 
-    def __init__(self, reviewer: Reviewer, candidates: Sequence[Candidate], processes: int) -> None:
+    This process has other work at first, and joins in when it would wait. A pool cannot share its
+    queue with its parent, so each factory is a ticket in a pipe, for whichever is free to take.
+    """
+
+    def __init__(self, reviewer: Reviewer) -> None:
         super().__init__()
-        self._reviewer, self._processes = reviewer, processes
-        factories = [item for item in candidates if item.origin is CallOrigin.FACTORY]
-        self._factories = factories if processes > 1 and len(factories) >= _WORTH_FORKING else []
-        self._answers: dict[Candidate, Future[_Answer | None]] = {}
+        self._reviewer = reviewer
+        self._factories: Sequence[Candidate] = ()
+        self._answers: dict[Candidate, _Answer | None] = {}
+        self._helpers: list[Connection] = []
+
+    def start(self, factories: Sequence[Candidate], helpers: int) -> None:
+        if len(factories) < _WORTH_FORKING:
+            return
+        import multiprocessing
+
+        self._factories = factories[:_MOST_FACTORIES]
+        self._tickets, issuing = os.pipe()
+        self.callback(os.close, self._tickets)
+        with open(issuing, "wb") as tickets:
+            tickets.write(bytes(range(len(self._factories))))
+        context = multiprocessing.get_context("fork")
+        for _ in range(helpers):
+            here, there = context.Pipe()
+            process = context.Process(target=self._help, args=[there])
+            with there:
+                process.start()
+            self._helpers.append(self.enter_context(here))
+            self.callback(process.join)
+            self.callback(process.kill)
 
     def listed(self, candidate: Candidate, call: str | None) -> Outcome | None:
-        reviewer = self._reviewer
-        if reviewer.is_spent:
+        if self._reviewer.is_spent:
             self.close()
         elif candidate in self._factories and not call:
-            self._answers = self._answers or self._start()
-            # What failed in another process is done again here, where it can be reported.
-            if not self._answers[candidate].exception():
-                return self._taken(candidate, self._answers[candidate].result())
-        return reviewer.listed(candidate, call)
+            while candidate not in self._answers and (self._receive(0) or self._work_or_wait()):
+                pass
+            if candidate in self._answers:
+                return self._taken(candidate, self._answers.pop(candidate))
+        # This includes what failed out of turn. Now it can be reported.
+        return self._reviewer.listed(candidate, call)
 
-    def _start(self) -> dict[Candidate, Future[_Answer | None]]:
-        """Not before the first factory's turn, so that they inherit what the classes had read."""
-        import multiprocessing
-        from concurrent.futures import ProcessPoolExecutor
+    def _help(self, parent: Connection) -> None:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to answer.
+        end_with_parent()
+        with suppress(Exception):
+            while not self._reviewer.is_spent and (ticket := os.read(self._tickets, 1)):
+                answer = self._answer(self._factories[ticket[0]])
+                self._reviewer.chooser.spent += answer.cost if answer else 0
+                parent.send((ticket[0], answer))
 
-        others = set(multiprocessing.active_children())
-        pool = ProcessPoolExecutor(
-            min(self._processes, len(self._factories)),
-            multiprocessing.get_context("fork"),
-            _inherit,
-            (self._reviewer,),
-        )
-        self.callback(pool.shutdown)
-        answers = {item: pool.submit(_answer, item) for item in self._factories}
-        for process in set(multiprocessing.active_children()) - others:
-            self.callback(process.kill)
-        return answers
+    def _work_or_wait(self) -> bool:
+        """False if there is no ticket to take, and no process to wait for."""
+        promised = sum(answer.cost for answer in self._answers.values() if answer)
+        if self._reviewer.allowance < promised or not (ticket := os.read(self._tickets, 1)):
+            return self._receive(None)
+        factory = self._factories[ticket[0]]
+        with suppress(Exception):
+            self._answers[factory] = self._answer(factory)
+        return True
 
-    def _taken(self, candidate: Candidate, answer: _Answer | None) -> Outcome | None:
+    def _receive(self, seconds: float | None) -> bool:
+        from multiprocessing.connection import wait
+
+        ready = wait(self._helpers, seconds) if self._helpers else []
+        for helper in [item for item in self._helpers if item in ready]:
+            try:
+                number, answer = helper.recv()
+                self._answers[self._factories[number]] = answer
+            except (EOFError, OSError):
+                self._helpers.remove(helper)
+        return bool(ready)
+
+    def _answer(self, factory: Candidate) -> _Answer | None:
+        """Its cost is charged when its turn comes."""
+        chooser = self._reviewer.chooser
+        spent = chooser.spent
+        try:
+            outcome = self._reviewer.listed(factory, None)
+        finally:
+            cost, chooser.spent = chooser.spent - spent, spent
+        if outcome is None:
+            return None
+        return _Answer(outcome.model, outcome.holds, outcome.stands_alone, cost)
+
+    def _taken(self, factory: Candidate, answer: _Answer | None) -> Outcome | None:
         if answer is None:
             return None
         chooser = self._reviewer.chooser
@@ -83,22 +130,7 @@ class Ahead(ExitStack):
 
         def draw() -> Diagram:
             spent = chooser.spent
-            outcome, chooser.spent = self._reviewer.review(candidate), spent
+            outcome, chooser.spent = self._reviewer.review(factory), spent
             return outcome.draw()
 
         return Outcome(answer.model, draw, answer.holds, answer.stands_alone)
-
-
-def _inherit(reviewer: Reviewer) -> None:
-    global _inherited
-    _inherited = reviewer
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to answer.
-    end_with_parent()
-
-
-def _answer(candidate: Candidate) -> _Answer | None:
-    _inherited.chooser.spent = 0
-    outcome = _inherited.listed(candidate, None)
-    if outcome is None:
-        return None
-    return _Answer(outcome.model, outcome.holds, outcome.stands_alone, _inherited.chooser.spent)

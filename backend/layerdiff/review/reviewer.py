@@ -49,8 +49,13 @@ class Reviewer:
         self.chooser = Chooser(self.revisions, self.affected)
 
     @property
+    def allowance(self) -> int:
+        """What is left of it."""
+        return _ALLOWANCE - self.chooser.spent
+
+    @property
     def is_spent(self) -> bool:
-        return self.chooser.spent > _ALLOWANCE
+        return self.allowance < 0
 
     def named(self, text: str, call: str | None = None) -> Outcome:
         """A model that the user asks for, by its name on either side."""

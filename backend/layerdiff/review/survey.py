@@ -22,8 +22,14 @@ def has_news(model: ModelReview) -> bool:
 
 class Survey:
     def __init__(
-        self, reviewer: Reviewer, targets: Sequence[str], calls: Mapping[str, str], others: int
+        self,
+        reviewer: Reviewer,
+        targets: Sequence[str],
+        calls: Mapping[str, str],
+        others: int,
+        ahead: Ahead | None = None,
     ) -> None:
+        self._listed = (ahead or reviewer).listed
         self._reviewer, self._targets = reviewer, targets
         self._calls = {str(Target.parse(target)): call for target, call in calls.items()}
         for target in map(Target.parse, calls):
@@ -43,24 +49,23 @@ class Survey:
         return self._done == self._total and not any(map(self._reviewer.witness_calls, models))
 
     def outcomes(
-        self, progress: Progress | None = None, stops_at_news: bool = False, processes: int = 1
+        self, progress: Progress | None = None, stops_at_news: bool = False
     ) -> Iterator[Outcome]:
-        with Ahead(self._reviewer, self._candidates[: self._total], processes) as ahead:
-            for index in range(self._total):
-                if stops_at_news and index >= self._edited and any(map(has_news, self._models)):
-                    return
-                target = self._targets[index] if self._targets else self._candidates[index].target
-                if progress:
-                    progress(index, self._total, target)
-                call = self._calls.get(str(Target.parse(target)))
-                outcome = (
-                    self._reviewer.named(target, call)
-                    if self._targets
-                    else ahead.listed(self._candidates[index], call)
-                )
-                self._done += 1
-                if outcome:
-                    yield self._kept(outcome)
+        for index in range(self._total):
+            if stops_at_news and index >= self._edited and any(map(has_news, self._models)):
+                return
+            target = self._targets[index] if self._targets else self._candidates[index].target
+            if progress:
+                progress(index, self._total, target)
+            call = self._calls.get(str(Target.parse(target)))
+            outcome = (
+                self._reviewer.named(target, call)
+                if self._targets
+                else self._listed(self._candidates[index], call)
+            )
+            self._done += 1
+            if outcome:
+                yield self._kept(outcome)
 
     def witnesses(self) -> Iterator[Outcome]:
         for model in [] if self._targets else list(self._models):

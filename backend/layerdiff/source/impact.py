@@ -30,14 +30,9 @@ class Impact(msgspec.Struct):
     """Definitions of the head that are new, or whose own meaning differs."""
     removed: dict[str, Definition] = msgspec.field(default_factory=dict)
     affected: dict[str, Definition] = msgspec.field(default_factory=dict)
-    """The edited definitions, then those that depend on them, nearest first.
-
-    Of those that are `remote`, it is sure to hold just the classes and the wanted names.
-    """
+    """The edited definitions, then those that refer to them, nearest first."""
     sources: set[str] = msgspec.field(default_factory=set)
     """The keys of the edited definitions, and of those whose names now stand for other things."""
-    remote: set[str] = msgspec.field(default_factory=set)
-    """The keys of the affected definitions that only a registry leads to."""
     importers: set[str] = msgspec.field(default_factory=set)
     """The files that import a name which an affected definition has."""
     unreadable: list[Unreadable] = msgspec.field(default_factory=list)
@@ -62,11 +57,7 @@ def differs(base: Dependencies, head: Dependencies, old: Definition, new: Defini
     return base.spellings(old) != head.spellings(new)
 
 
-def find_impact(base: Dependencies, head: Dependencies, wanted: Collection[str] = ()) -> Impact:
-    return _Search(base, head).run(wanted)
-
-
-class _Search:
+class Search:
     def __init__(self, base: Dependencies, head: Dependencies) -> None:
         self.base, self.base_dependencies = base.codebase, base
         self.head = head.codebase
@@ -79,7 +70,7 @@ class _Search:
         self.vocabulary = Vocabulary(self.head)
         self.words: dict[Definition, set[str]] = {}
 
-    def run(self, wanted: Collection[str]) -> Impact:
+    def by_references(self) -> Impact:
         names: set[str] = set()
         for path in sorted(self.changed):
             names |= self._compare_file(path)
@@ -91,10 +82,16 @@ class _Search:
                 if self.head.is_loaded(path) or may_take(self.head.content(path), names)
             ]
             names = self._spread(paths, names, self._is_affected)
-        near = set(self.impact.affected)
-        self._follow_registries(Leads(self.head, self.vocabulary, wanted))
-        self.impact.remote = self.impact.affected.keys() - near
         return self.impact
+
+    def through_registries(self, near: Impact, wanted: Collection[str]) -> dict[str, Definition]:
+        """The affected definitions that `by_references` found, and those that registries lead to.
+
+        Of the latter, it is sure to hold just the classes and the wanted names.
+        """
+        self.impact = Impact(removed=near.removed, affected=dict(near.affected))
+        self._follow_registries(Leads(self.head, self.vocabulary, wanted))
+        return self.impact.affected
 
     def _spread(self, paths: list[str], names: set[str], is_affected: _Test) -> set[str]:
         files = (file for file in map(self.head.load, paths) if isinstance(file, SourceFile))
