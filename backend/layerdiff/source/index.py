@@ -13,6 +13,7 @@ import msgspec
 
 from layerdiff.graph.records import Span
 from layerdiff.snapshots.snapshot import Snapshot
+from layerdiff.source import shared
 from layerdiff.source.codebase import Codebase
 from layerdiff.source.files import Definition, SourceFile
 from layerdiff.source.parsing import parse_source
@@ -25,6 +26,7 @@ Indexing = Callable[[str], None]
 _VERSION = f"skeleton-5-{sys.version_info.minor}"
 """Part of every key. Raise it when `skeleton.py` or `sketches.py` gives other results."""
 _WORTH_CACHING = 4096
+_KEPT_BYTES = 400_000
 _FEWEST_FILES = 20
 """A smaller repository is parsed in about the time that opening the cache takes."""
 
@@ -56,6 +58,9 @@ class Index(Codebase):
         super().__init__(snapshot)
         self._indexing = indexing
         self._exact = exact
+        self._parsed_bytes = 0
+        self._kept: list[SourceFile] = []
+        """A review first indexes what the edited files import, and will need those whole."""
 
     def _identity(self, path: str) -> str:
         return super()._identity(path) + ("" if path in self._exact else " skeleton")
@@ -65,7 +70,7 @@ class Index(Codebase):
             return super()._parse(path)
         content = self.snapshot.read(path)
         if len(content) < _WORTH_CACHING or len(self.paths) < _FEWEST_FILES:
-            return Skeleton(path, _entry(path, content))
+            return Skeleton(path, self._entry(path, content))
         from layerdiff.source import cache  # Small reviews never pay for opening it.
 
         key = f"{_VERSION} {self.paths[path]}"
@@ -74,13 +79,20 @@ class Index(Codebase):
                 return Skeleton(path, msgspec.json.decode(stored, type=_Entry))
         if self._indexing:
             self._indexing(path)
-        entry = _entry(path, content)
+        entry = self._entry(path, content)
         cache.write(key, msgspec.json.encode(entry).decode())
         return Skeleton(path, entry)
 
+    def _entry(self, path: str, content: bytes) -> _Entry:
+        identity = path, self.paths[path]
+        whole = shared.parsed(identity, lambda: SourceFile(path, *parse_source(path, content)))
+        self._parsed_bytes += len(content)
+        if self._exact and self._parsed_bytes <= _KEPT_BYTES:
+            self._kept.append(whole)
+        return _entry_of(whole)
 
-def _entry(path: str, content: bytes) -> _Entry:
-    file = SourceFile(path, *parse_source(path, content))
+
+def _entry_of(file: SourceFile) -> _Entry:
     defined = {
         name: item for name, item in file.definitions.items() if item.classes or item.function
     }

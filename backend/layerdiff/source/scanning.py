@@ -5,8 +5,13 @@ import string
 import sys
 from collections.abc import Collection
 
-_IMPORTED = re.compile(rb"import(?:\s|\\)*+(?:\((?:[^)#]|#[^\r\n]*+)*+|(?:\\\r?\n|\\\r|[^\r\n])*+)")
-"""What follows the word `import`, up to the end of its statement."""
+_IMPORTED = re.compile(
+    rb"""import\b (?:[ \t\f]|\\\r\n|\\[\r\n])*+
+    (?: \( (?:\#[^\r\n]*+ | (?!\bimport\b)[^)])*+ | (?:\\\r\n|\\[\r\n] | (?!\bimport\b)[^\r\n])*+ )
+    """,
+    re.VERBOSE,
+)
+"""What follows the word `import`. It stops at the next, or one in prose could hide a statement."""
 _FROM_OUTSIDE = re.compile(rb"from (\w++)[\w.]*+ import (?=\w)")
 _ATTRIBUTE = re.compile(rb"\.[\s\\]*+(\w+)")
 _LOOKUP = re.compile(rb"(?:getattr|vars)\(\s*([\w.]+)")

@@ -12,7 +12,7 @@ import msgspec
 from layerdiff.source.codebase import Codebase
 from layerdiff.source.scanning import looked_into, words_in
 
-_VERSION = "words-2"
+_VERSION = "words-3"
 _WORTH_CACHING = 500
 """Files. Fewer are read sooner than the cache is opened and written."""
 _GROUPS = 128
