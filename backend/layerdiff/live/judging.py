@@ -15,6 +15,7 @@ from layerdiff.review.comparison import read_side
 from layerdiff.review.patches import edited_patches
 from layerdiff.review.reviewer import Outcome, Reviewer
 from layerdiff.review.sides import Revision
+from layerdiff.review.wiring import is_rewired
 from layerdiff.snapshots.history import Commit
 from layerdiff.snapshots.snapshot import Snapshot
 from layerdiff.source.codebase import Codebase
@@ -29,7 +30,9 @@ class Judgement:
         self._target = Target.parse(subject.model)
         self._reviewer = Reviewer(base, head)
         # Sought apart, as that opens every edited file, and `consulted` would hold them all.
-        self._reviewer.affected.patches = list(edited_patches(Codebase(base), Codebase(head)))
+        apart = Codebase(base), Codebase(head)
+        self._reviewer.affected.patches = list(edited_patches(*apart))
+        self._reviewer.affected.is_rewired = is_rewired(*apart)
         self.outcome: Outcome | None = None
         """None if neither side has the model."""
         self._absence = ""

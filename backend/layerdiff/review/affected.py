@@ -19,6 +19,7 @@ from layerdiff.review.builds import build
 from layerdiff.review.patches import Patch, edited_patches
 from layerdiff.review.settings import replaced_entries
 from layerdiff.review.sides import Revision
+from layerdiff.review.wiring import filler_notes, is_rewired
 from layerdiff.source.codebase import Codebase
 from layerdiff.source.discovery import is_model
 from layerdiff.source.files import Definition, SourceFile
@@ -57,7 +58,12 @@ class Affected:
         """The affected definitions, with the classes and listed calls that registries lead to."""
         listed = (target for side in self.revisions for target in side.settings.targets)
         wanted = re.findall(r"\w+", " ".join(listed))
-        return self._search.through_registries(self.impact, wanted)
+        patched = [owner for patch in self.patches for owner in patch.owners(self.head)]
+        return self._search.through_registries(self.impact, wanted, patched)
+
+    @cached_property
+    def is_rewired(self) -> bool:
+        return is_rewired(self.base, self.head)
 
     @cached_property
     def _search(self) -> Search:
@@ -184,7 +190,7 @@ class Affected:
         """The targets of a review of everything add the remarks that take a search of it all."""
         old, new = self.base.snapshot, self.head.snapshot
         notes = {*old.notes, *new.notes, *(patch.note for patch in self.patches)}
-        notes.update(self.revisions.after.settings.notes)
+        notes.update(self.revisions.after.settings.notes, filler_notes(self.base, self.head))
         if reviewed is not None:
             notes.update((item.note for item in self.impact.unreadable), self._settings_notes())
             notes.update(self._unreached(reviewed))

@@ -11,23 +11,34 @@ from layerdiff.review.both import Both
 from layerdiff.review.findings import statement_change
 from layerdiff.review.sides import Side
 from layerdiff.source.codebase import Codebase
-from layerdiff.source.files import SourceFile
+from layerdiff.source.files import Definition, SourceFile
 from layerdiff.source.impact import changed_paths
 from layerdiff.source.outline import lines_of
-from layerdiff.source.syntax import dotted_parts
+from layerdiff.source.syntax import MUTATORS, dotted_parts
+
+_Parts = tuple[str, ...]
 
 
 class Patch(msgspec.Struct, frozen=True):
-    target: tuple[str, ...]
+    target: _Parts
     texts: Both[str | None]
     spans: Both[Span | None]
+
+    @property
+    def title(self) -> str:
+        return ".".join(self.target).replace(".[", "[")
 
     @property
     def note(self) -> Note:
         span = self.spans.after or self.spans.before
         assert span
-        message = f"the setting of {'.'.join(self.target)} changed; models may differ with it"
+        message = f"the setting of {self.title} changed; models may differ with it"
         return Note(span.file, span.line, message)
+
+    def owners(self, codebase: Codebase) -> list[Definition]:
+        """What it writes to, if that is the repository's."""
+        file = codebase.load(self.note.file) if self.note.file in codebase.paths else None
+        return _owners(codebase, file, self.target) if isinstance(file, SourceFile) else []
 
     def concerns(self, side: Side) -> bool:
         """Whether a model uses the patched class, or names the patched member in that file."""
@@ -41,7 +52,7 @@ class Patch(msgspec.Struct, frozen=True):
         )
 
     def as_change(self) -> Change:
-        return statement_change(".".join(self.target), Field("source", *self.texts), self.spans)
+        return statement_change(self.title, Field("source", *self.texts), self.spans)
 
 
 def edited_patches(base: Codebase, head: Codebase) -> Iterator[Patch]:
@@ -53,22 +64,42 @@ def edited_patches(base: Codebase, head: Codebase) -> Iterator[Patch]:
                 yield Patch(target, Both(before[0], after[0]), Both(before[1], after[1]))
 
 
-def _patches_in(codebase: Codebase, path: str) -> dict[tuple[str, ...], tuple[str, Span]]:
+def _patches_in(codebase: Codebase, path: str) -> dict[_Parts, tuple[str, Span]]:
     file = codebase.load(path) if path in codebase.paths else None
     if not isinstance(file, SourceFile):
         return {}
+    found: dict[_Parts, list[ast.stmt]] = {}
+    for node in file.tree.body:
+        setting, entry = _patched_name(node), _table_entry(node)
+        parts = setting or entry
+        if len(parts) > 1 and parts[0] in file.definitions and file.definitions[parts[0]].is_import:
+            # Scripts fill `sys.path` and `os.environ` all the time, and no model reads those.
+            if setting or _owners(codebase, file, entry):
+                found.setdefault(parts, []).append(node)
     return {
-        parts: (ast.unparse(node), file.span(node))
-        for node in file.tree.body
-        if len(parts := _patched_name(node)) > 1
-        if parts[0] in file.definitions and file.definitions[parts[0]].is_import
+        parts: ("\n".join(map(ast.unparse, nodes)), file.span(nodes[-1]))
+        for parts, nodes in found.items()
     }
 
 
-def _patched_name(statement: ast.stmt) -> tuple[str, ...]:
+def _owners(codebase: Codebase, file: SourceFile, target: _Parts) -> list[Definition]:
+    return [item for item, _ in codebase.resolve(file, target[:-1]) if isinstance(item, Definition)]
+
+
+def _patched_name(statement: ast.stmt) -> _Parts:
     match statement:
         case ast.Assign([target]):
             return dotted_parts(target) or ()
         case ast.Expr(ast.Call(ast.Attribute(attr=name) as setter)) if name.startswith("set_"):
             return dotted_parts(setter) or ()  # As in `torch.set_default_dtype(...)`.
+    return ()
+
+
+def _table_entry(statement: ast.stmt) -> _Parts:
+    match statement:
+        case ast.Assign([ast.Subscript(table, key)]) | ast.Delete([ast.Subscript(table, key)]):
+            return (*(dotted_parts(table) or ()), f"[{ast.unparse(key)}]")
+        case ast.Expr(ast.Call(ast.Attribute(attr=name) as method)):
+            if name in MUTATORS or name.startswith("register"):
+                return dotted_parts(method) or ()
     return ()

@@ -86,7 +86,7 @@ class Reviewer:
     ) -> Outcome | None:
         """A model that the review found itself. None for a call that turns out to build none."""
         is_spent = self.is_spent and not is_due
-        if is_spent and candidate.origin is CallOrigin.FACTORY:
+        if is_spent and candidate.origin is CallOrigin.FACTORY and not self._is_removed(candidate):
             return Outcome(waiting(candidate), _no_picture, Both(set(), set()))
         is_spent, skipped = is_spent and not (candidate.is_edited or call), self.chooser.skipped
         try:
@@ -98,6 +98,10 @@ class Reviewer:
         is_plain = not (call or is_spent) and self.chooser.skipped == skipped
         outcome.stands_alone = is_plain and candidate == self._candidate(candidate.target)
         return outcome
+
+    def _is_removed(self, factory: Candidate) -> bool:
+        """That breaks its checkpoints for certain, which no allowance may hide."""
+        return factory.target.removesuffix("()") in self.affected.impact.removed
 
     def witness(self, model: ModelReview) -> Outcome | None:
         """A factory whose checkpoints an edit breaks, though those of the class's own call load."""

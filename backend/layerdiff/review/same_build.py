@@ -12,6 +12,8 @@ def builds_the_same(side: Side, affected: Affected) -> bool:
     coverage = side.trace.coverage
     if coverage.is_dynamic or coverage.is_truncated or side.reach.unreadable or affected.patches:
         return False
+    if affected.is_rewired:
+        return False
     old, new = ([item.key for item in one.named_by(side.target)] for one in affected.revisions)
     called = {getattr(node, "name", "") for node in coverage.called}
     return old == new and all(

@@ -65,6 +65,8 @@ class Search:
         self.changed = set(changed_paths(self.base.paths, self.head.paths))
         self.impact = Impact()
         self.registered: set[Definition] = set()
+        self.entered: list[Definition] = []
+        """The registries that are yet to be marked."""
         self.packages = {""}
         self.aliases: dict[str, int] = {}
         self.vocabulary = Vocabulary(self.head)
@@ -84,12 +86,16 @@ class Search:
             names = self._spread(paths, names, self._is_affected)
         return self.impact
 
-    def through_registries(self, near: Impact, wanted: Collection[str]) -> dict[str, Definition]:
+    def through_registries(
+        self, near: Impact, wanted: Collection[str], patched: list[Definition]
+    ) -> dict[str, Definition]:
         """The affected definitions that `by_references` found, and those that registries lead to.
 
-        Of the latter, it is sure to hold just the classes and the wanted names.
+        Of the latter, it is sure to hold just the classes and the wanted names. What an edit
+        has `patched` from another file counts as a registry.
         """
-        self.impact = Impact(removed=near.removed, affected=dict(near.affected))
+        self.impact = Impact(near.edited, near.removed, dict(near.affected))
+        self.entered += patched
         self._follow_registries(Leads(self.head, self.vocabulary, wanted))
         return self.impact.affected
 
@@ -139,21 +145,21 @@ class Search:
 
     def _registries(self) -> list[Definition]:
         """Marks the registries that affected definitions enter, and returns the new ones."""
-        sides = ((self.base, self.impact.removed), (self.head, self.impact.affected))
+        # An edit may also have taken a definition out of one.
+        old = (definition_at(self.base, key) for key in self.impact.edited | self.impact.removed)
+        sides = ((self.base, filter(None, old)), (self.head, self.impact.affected.values()))
         fresh = [
-            (side, item)
-            for side, found in sides
-            for item in found.values()
-            if item not in self.registered
+            (side, item) for side, found in sides for item in found if item not in self.registered
         ]
         self.registered.update(item for _, item in fresh)
+        self.entered += (entered for side, item in fresh for entered in registries_of(side, item))
         marked = []
-        for side, item in fresh:
-            for entered in registries_of(side, item):
-                registry = definition_at(self.head, entered.key)
-                if registry and registry.key not in self.impact.affected:
-                    self.impact.affected[registry.key] = registry
-                    marked.append(registry)
+        for entered in self.entered:
+            registry = definition_at(self.head, entered.key)
+            if registry and registry.key not in self.impact.affected:
+                self.impact.affected[registry.key] = registry
+                marked.append(registry)
+        self.entered.clear()
         return marked
 
     def _compare_file(self, path: str) -> set[str]:
@@ -207,7 +213,9 @@ class Search:
         if self._holds_affected(self.dependencies.direct(definition)):
             return True
         old = definition_at(self.base, definition.key)
-        if old is not None and not self._differs(old, definition):
+        if old is not None and not (
+            self._differs(old, definition) or self._regrouped(old, definition)
+        ):
             return False
         self.impact.sources.add(definition.key)
         return True
@@ -222,6 +230,14 @@ class Search:
 
     def _differs(self, old: Definition, new: Definition) -> bool:
         return differs(self.base_dependencies, self.dependencies, old, new)
+
+    def _regrouped(self, old: Definition, new: Definition) -> bool:
+        """Whether a module that it uses as a whole has other members."""
+        sides = self.base_dependencies.direct(old), self.dependencies.direct(new)
+        before, after = (
+            {item.key for item in side if isinstance(item, Definition)} for side in sides
+        )
+        return before != after
 
     def _retargeted(self, old: SourceFile, new: SourceFile, reference: Reference) -> bool:
         return spell(self.base, old, reference, by_key) != spell(self.head, new, reference, by_key)

@@ -1,0 +1,86 @@
+"""Edits to a file's imports, which can change a model though no definition differs."""
+
+import ast
+import re
+from collections.abc import Iterator
+
+from layerdiff.graph.records import Note
+from layerdiff.source.codebase import Codebase, External, Namespace
+from layerdiff.source.files import Definition, SourceFile
+from layerdiff.source.impact import changed_paths
+from layerdiff.source.reach import registries_of
+from layerdiff.source.scanning import module_word
+from layerdiff.source.syntax import ImportNode, walk_scope
+
+
+def is_rewired(base: Codebase, head: Codebase) -> bool:
+    """Whether any file takes something else from the repository than it did."""
+    return any(
+        _imports(base, path).keys() != _imports(head, path).keys()
+        for path in changed_paths(base.paths, head.paths)
+    )
+
+
+def filler_notes(base: Codebase, head: Codebase) -> Iterator[Note]:
+    """Evaluation takes every file that fills a registry as imported, so it cannot see these.
+
+    Only modules that both revisions have count. The entries of the others are edits themselves.
+    """
+    for path in changed_paths(base.paths, head.paths):
+        if path not in base.paths or path not in head.paths:
+            continue
+        lines = [_modules(side, path) for side in (base, head)]
+        old, new = (
+            [item for item in side if item in base.paths and item in head.paths] for side in lines
+        )
+        moved = set(old) ^ set(new) or {a for a, b in zip(old, new, strict=True) if a != b}
+        for module in sorted(moved):
+            if registry := _filled_from(head, module):
+                message = f"the import of {module} changed, and it fills {registry.name}"
+                yield Note(path, lines[1].get(module, 1), f"{message}; models may differ with it")
+                break
+
+
+def _statements(codebase: Codebase, path: str) -> Iterator[tuple[SourceFile, ImportNode]]:
+    if path in codebase.paths and isinstance(file := codebase.load(path), SourceFile):
+        nodes = (node for statement in file.tree.body for node in walk_scope(statement))
+        yield from ((file, node) for node in nodes if isinstance(node, ImportNode))
+
+
+def _imports(codebase: Codebase, path: str) -> dict[tuple[Namespace, str, str | None], int]:
+    """Each one's module, name and alias, with its line."""
+    found = {}
+    for file, node in _statements(codebase, path):
+        for alias in node.names:
+            origin: Namespace | External | None = (
+                codebase.imported_module(file, node)
+                if isinstance(node, ast.ImportFrom)
+                else codebase.module(file, alias.name)
+            )
+            if isinstance(origin, Namespace):
+                name = alias.name if isinstance(node, ast.ImportFrom) else ""
+                found[origin, name, alias.asname] = node.lineno
+    return found
+
+
+def _modules(codebase: Codebase, path: str) -> dict[str, int]:
+    """The files that it imports only so that they run, in order, each with its line."""
+    found: dict[str, int] = {}
+    for (origin, name, _), line in _imports(codebase, path).items():
+        stem = origin.stem if name in ("", "*") else f"{origin.stem}/{name}".lstrip("/")
+        module = codebase.path_of(Namespace(stem))
+        if module and (path.endswith("__init__.py") or _is_unused(codebase, path, module)):
+            found.setdefault(module, line)
+    return found
+
+
+def _is_unused(codebase: Codebase, path: str, module: str) -> bool:
+    content, word = codebase.content(path), re.escape(module_word(module)).encode()
+    return len(re.findall(rb"\b%b\b" % word, content)) == 1
+
+
+def _filled_from(codebase: Codebase, path: str) -> Definition | None:
+    file = codebase.load(path)
+    own = file.definitions.values() if isinstance(file, SourceFile) else ()
+    entered = (item for each in own if not each.is_import for item in registries_of(codebase, each))
+    return next((item for item in entered if item.file is not file), None)
