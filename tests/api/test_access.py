@@ -14,6 +14,7 @@ from graphql import GraphQLField, build_schema, get_named_type, is_leaf_type, is
 from litestar import get
 from litestar.exceptions import WebSocketDisconnect
 
+from layerdiff.accounts import tokens
 from layerdiff.api import rules
 from layerdiff.api.guards import guarded
 from layerdiff.api.schema import schema
@@ -196,7 +197,8 @@ def test_every_field_and_route_has_a_rule_and_an_audience(client):
 def test_fields_let_in_their_audience_and_nobody_else(caller, become, sides, stored):
     denied = [name for name, callers in ALLOWED.items() if caller not in callers]
     client = become()
-    client.query("{ __typename }")  # A token's first use is recorded.
+    client.query("{ __typename }")  # A token's first use is recorded, in the background.
+    tokens._RECORDER.submit(int).result()
     before = stored()
     assert [name for name in denied if not codes_of(client, name, sides) & DENIALS] == []
     assert stored() == before

@@ -14,9 +14,10 @@ PROJECTS = {"query": "{ projects { name } }"}
 
 
 @pytest.fixture
-def logged(caplog) -> Callable[[], list[dict]]:
+def logged(caplog, monkeypatch) -> Callable[[], list[dict]]:
     caplog.set_level(logging.INFO, "layerdiff")
-    caplog.handler.setFormatter(formatter_for(LogSettings(format="json")))
+    # Every test shares this handler.
+    monkeypatch.setattr(caplog.handler, "formatter", formatter_for(LogSettings(format="json")))
     return lambda: [json.loads(line) for line in caplog.text.splitlines()]
 
 
