@@ -66,3 +66,11 @@ def test_the_metrics_token_opens_the_metrics_and_nothing_else(team, portal):
         client.headers["authorization"] = f"Bearer {secret}"
         assert client.get("/metrics").status_code == status
     assert client.error("{ projects { name } }")[0] == "UNAUTHENTICATED"
+
+
+def test_probes_answer_head(client, portal):
+    assert [client.head(path).status_code for path in ("/healthz", "/readyz", "/metrics")] == [
+        200
+    ] * 3
+    portal.stop.begin()
+    assert client.head("/readyz").status_code == 503

@@ -42,21 +42,29 @@ def test_the_manual_has_every_metric():
 
 
 @pytest.mark.parametrize(
-    ("command", "name", "value"),
+    ("command", "name", "value", "wanted"),
     [
-        ("serve", "LAYERDIFF_LOG_FORMAT", "xml"),
-        ("serve", "LAYERDIFF_QUEUE_LENGTH", "-1"),
-        ("serve", "LAYERDIFF_METRICS_TOKEN", "hunter2"),
-        ("worker", "LAYERDIFF_POOL_SIZE", "many"),
-        ("capture-service", "LAYERDIFF_CAPTURE_SECONDS", "0"),
+        ("serve", "LAYERDIFF_LOG_FORMAT", "xml", "json or text"),
+        ("serve", "LAYERDIFF_LOG_LEVEL", "loud", "debug, error, info or warning"),
+        ("serve", "LAYERDIFF_TEAM", "maybe", "true or false"),
+        ("serve", "LAYERDIFF_SECRET_KEY", "hunter2", "at least 32 characters"),
+        ("serve", "LAYERDIFF_PUBLIC_URL", "https://portal.example/a", "no path"),
+        ("worker", "LAYERDIFF_DATABASE_URL", "a:hunter2", "postgresql://"),
+        ("serve", "LAYERDIFF_QUEUE_LENGTH", "-1", "a whole number from 0 up"),
+        ("serve", "LAYERDIFF_METRICS_TOKEN", "hunter2", "at least 16 characters"),
+        ("worker", "LAYERDIFF_POOL_SIZE", "many", "from 1 to 256"),
+        ("capture-service", "LAYERDIFF_CAPTURE_SECONDS", "0", "from 1 to 1000000000"),
     ],
 )
 @pytest.mark.usefixtures("logging_restored")
-def test_a_bad_value_is_refused_by_name(monkeypatch, capsys, command, name, value):
+def test_a_bad_value_is_refused_by_name(
+    monkeypatch, capsys, tmp_path, command, name, value, wanted
+):
+    monkeypatch.setenv("LAYERDIFF_DATA", str(tmp_path))
     monkeypatch.setenv(name, value)
     assert run([command, "--port", "0"]) == 2
     (line,) = capsys.readouterr().err.splitlines()
-    assert f"{name} is not valid" in line
+    assert re.search(f"{name}( or --[a-z-]+)? is not valid: .*{wanted}", line)
     assert "hunter2" not in line
 
 

@@ -83,6 +83,12 @@ def test_a_process_with_another_key_is_warned(settings, pool, caplog):
     assert [warnings(key) for key in "aabb"] == [0, 0, 1, 0]
 
 
+def test_a_key_file_that_is_too_short_is_named(tmp_path):
+    (tmp_path / "secret.key").write_text("short")
+    with pytest.raises(Refusal, match=r"secret\.key is not valid: .* 32 characters"):
+        Keys.kept_in(tmp_path / "secret.key")
+
+
 def test_the_key_is_made_once_and_kept_private(tmp_path):
     sealed = Keys.kept_in(tmp_path / "secret.key").seal("token")
     assert Keys.kept_in(tmp_path / "secret.key").unseal(sealed) == "token"

@@ -61,7 +61,7 @@ async def _log_fault(error: Exception, scope: Scope) -> None:
         _log.error("%s failed", scope.get("path_template"), exc_info=error)
 
 
-def create_app(portal: Portal, canvas: Path = CANVAS) -> Litestar:
+def create_app(portal: Portal, canvas: Path = CANVAS, worker: Health | None = None) -> Litestar:
     assets = create_static_files_router(
         "/assets",
         [canvas / "assets"],
@@ -71,7 +71,8 @@ def create_app(portal: Portal, canvas: Path = CANVAS) -> Litestar:
     )
     metrics = Router("/", route_handlers=[probes.metrics], exception_handlers=REFUSALS)
     operations = probes.health, probes.readiness, metrics
-    state = {"portal": portal, "canvas": canvas, "throttle": Throttle(), "health": Health(portal)}
+    health = Health(portal, worker)
+    state = {"portal": portal, "canvas": canvas, "throttle": Throttle(), "health": health}
     app = Litestar(
         [GraphQL, *operations, sign_on.callback, webhooks.receive, transfers.routes, assets, _page],
         guards=[guard_origin, guard_route],

@@ -1,22 +1,22 @@
 """The routes for an orchestrator and for Prometheus, of a server and of a worker alike."""
 
-from litestar import MediaType, Response, get
+from litestar import MediaType, Response, route
 from litestar.datastructures import State
 
 from layerdiff.operations.metrics import exposition
 
 
-@get("/healthz")
+@route("/healthz", http_method=["GET", "HEAD"])
 async def health(state: State) -> Response[str]:
     return _verdict(state.health.fatal_problem())
 
 
-@get("/readyz")
+@route("/readyz", http_method=["GET", "HEAD"])
 async def readiness(state: State) -> Response[str]:
     return _verdict(await state.health.problem())
 
 
-@get("/metrics")
+@route("/metrics", http_method=["GET", "HEAD"])
 async def metrics(state: State) -> Response[bytes]:
     await state.health.measure()
     body, headers = exposition()

@@ -8,6 +8,7 @@ from layerdiff.api.app import create_app
 from layerdiff.operations.listening import serve
 from layerdiff.operations.stopping import Stop
 from layerdiff.portal.computations import prepare_worker
+from layerdiff.portal.health import Health
 from layerdiff.portal.pool import Pool
 from layerdiff.portal.portal import Portal
 from layerdiff.portal.settings import Settings
@@ -29,6 +30,6 @@ def opened(settings: Settings) -> Iterator[Portal]:
             yield portal
 
 
-def run(listener: socket.socket, portal: Portal) -> None:
-    app = create_app(portal)
+def run(listener: socket.socket, portal: Portal, worker: Health | None = None) -> None:
+    app = create_app(portal, worker=worker)
     serve(app, listener, portal.stop, ws="websockets-sansio", ws_max_size=_MAX_MESSAGE_BYTES)

@@ -1,13 +1,13 @@
-"""The `layerdiff` command."""
+"""The `layerdiff` command.
+
+Ctrl-C is handled only once `main` runs, so all but the standard library is imported after that.
+"""
 
 import gc
 import os
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
-
-from layerdiff.cli.printing import complain
-from layerdiff.errors import Refusal
 
 REFUSED = 2
 # Not Python's 1, which a script would take for `--fail-on`.
@@ -31,20 +31,33 @@ def main() -> NoReturn:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         status = PIPE_CLOSED
     except Exception as error:
-        sys.excepthook(type(error), error, error.__traceback__)
-        complain("this is a bug in Layerdiff, not a fault in your input")
-        status = FAULT
+        status = INTERRUPTED if _was_interrupted(error) else _report(error)
     # Python would free every syntax tree and value on its way out, in a tenth of the whole run.
     gc.freeze()
     sys.exit(status)
 
 
+def _was_interrupted(error: BaseException | None) -> bool:
+    """Ctrl-C while a class is made, or an extension loads, comes wrapped in another error."""
+    while error and not isinstance(error, KeyboardInterrupt):
+        error = error.__cause__
+    return error is not None
+
+
+def _report(fault: Exception) -> int:
+    sys.excepthook(type(fault), fault, fault.__traceback__)
+    # Not `complain`, as the fault may be that its module cannot be imported.
+    print("layerdiff: this is a bug in Layerdiff, not a fault in your input", file=sys.stderr)
+    return FAULT
+
+
 def run(arguments: Sequence[str]) -> int:
     """Run one command line and return its exit status."""
-    # Imported here so that Ctrl-C during start-up is handled like any other.
     from cyclopts import CycloptsError
 
     from layerdiff.cli.commands import app
+    from layerdiff.cli.printing import complain
+    from layerdiff.errors import Refusal
 
     try:
         status: int | None = app(

@@ -1,6 +1,7 @@
 """The commands that run a portal. They import it only when they run."""
 
-from contextlib import nullcontext
+import time
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from layerdiff.portal.portal import Portal
 
 _SIGNAL_SECONDS = 0.2
+_RETRY_SECONDS = 1
 
 
 def serve(
@@ -46,7 +48,6 @@ def serve(
 
     from layerdiff.api import server
     from layerdiff.api.app import CANVAS, CANVAS_MISSING
-    from layerdiff.cli.sign_in import prepare_sign_in
     from layerdiff.jobs.worker import keep_sweeping, working
     from layerdiff.operations.listening import address_of, listen
     from layerdiff.portal.loopback import host_name, is_loopback
@@ -62,12 +63,13 @@ def serve(
         names = inert(", ".join(_add_projects(portal, folders))) or "Layerdiff"
         if not (CANVAS / "index.html").exists():
             _warn(CANVAS_MISSING)
-        print(f"Serving {names} at {address_of(listener)}", flush=True)
-        prepare_sign_in(portal, address_of(listener))
         if no_worker:
             keep_sweeping(portal)
-        with nullcontext() if no_worker else working(settings, portal.stop):
-            server.run(listener, portal)
+        with nullcontext() if no_worker else working(settings, portal.stop) as running:
+            # Only now: whoever has seen the address may count on it to outlast an outage.
+            print(f"Serving {names} at {address_of(listener)}", flush=True)
+            _prepare_sign_in(portal, address_of(listener))
+            server.run(listener, portal, running)
 
 
 def worker(
@@ -165,6 +167,17 @@ def _warn(message: str) -> None:
     import logging
 
     logging.getLogger(__name__).warning("%s", message)
+
+
+def _prepare_sign_in(portal: "Portal", address: str) -> None:
+    """Waits for a store that is away, as a new portal is of no use without its first link."""
+    from layerdiff.cli.sign_in import prepare_sign_in
+    from layerdiff.store.database import StoreUnavailable
+
+    while True:
+        with suppress(StoreUnavailable):
+            return prepare_sign_in(portal, address)
+        time.sleep(_RETRY_SECONDS)
 
 
 def _add_projects(portal: "Portal", folders: list[Path]) -> list[str]:

@@ -63,16 +63,22 @@ class Dispatcher:
             self._run(job_id)
 
         self._workflow = workflow
-        DBOS.launch()
-        self._queue, self._captures = (
-            DBOS.register_queue(
-                name,
-                worker_concurrency=at_once,
-                partition_concurrency=1,
-                polling_interval_sec=_QUEUE_SECONDS,
+        try:
+            DBOS.launch()
+            self._queue, self._captures = (
+                DBOS.register_queue(
+                    name,
+                    worker_concurrency=at_once,
+                    partition_concurrency=1,
+                    polling_interval_sec=_QUEUE_SECONDS,
+                )
+                for name, at_once in (("jobs", JOBS_AT_ONCE), ("captures", CAPTURES_AT_ONCE))
             )
-            for name, at_once in (("jobs", JOBS_AT_ONCE), ("captures", CAPTURES_AT_ONCE))
-        )
+        except Exception:
+            # DBOS takes a failed launch for done, and would skip that of the next dispatcher.
+            DBOS.destroy(destroy_registry=True)
+            self._is_closed = True
+            raise
 
     def reconcile(self) -> None:
         """To be called often: it is also this worker's sign of life."""

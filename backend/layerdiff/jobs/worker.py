@@ -4,7 +4,9 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
+from functools import partial
+from typing import TYPE_CHECKING
 
 from sqlalchemy.exc import OperationalError
 
@@ -18,7 +20,11 @@ from layerdiff.portal.settings import Settings
 from layerdiff.shares.catalogue import discard_ended
 from layerdiff.store.database import StoreUnavailable
 
+if TYPE_CHECKING:
+    from layerdiff.jobs.dispatch import Dispatcher
+
 _ROUND_SECONDS = 0.3
+_RETRY_SECONDS = 1
 _FOLDER_SECONDS = 1
 _STOP_SECONDS = 15
 _JOB_GRACE_SECONDS = 5
@@ -32,8 +38,13 @@ class Worker(Health):
         super().__init__(portal)
         # Not `Thread.join`: once a signal has interrupted that, Python 3.11 takes it for ended.
         self.ended = threading.Event()
-        """Set early only if the worker cannot start."""
+        """Set early only by a failure that waiting would not put right."""
         self.attended_at: float | None = None
+
+    def fatal_problem(self) -> str | None:
+        if self.ended.is_set() and not self.portal.stop.begun.is_set():
+            return "the worker has ended"
+        return super().fatal_problem()
 
     async def problem(self) -> str | None:
         if problem := await super().problem():
@@ -78,13 +89,34 @@ def keep_sweeping(portal: Portal) -> None:
     threading.Thread(target=_repeat, args=chore, daemon=True).start()
 
 
-def _work(worker: Worker) -> None:
+def _start(portal: Portal) -> "Dispatcher | None":
+    """Keeps trying while the store is away. None if the process is stopped first."""
     # DBOS takes half a second to load, which the server's start need not wait for.
     from layerdiff.jobs.dispatch import Dispatcher
 
+    while not portal.stop.begun.is_set():
+        # Asked first, as DBOS logs a traceback for each launch that fails.
+        if portal.store.answers():
+            try:
+                return Dispatcher(portal)
+            except Exception as error:
+                if not _is_outage(error) and portal.store.answers():
+                    raise
+        portal.stop.begun.wait(_RETRY_SECONDS)
+    return None
+
+
+def _is_outage(error: BaseException | None) -> bool:
+    """DBOS wraps some of the driver's errors in its own."""
+    while error and not isinstance(error, OperationalError):
+        error = error.__cause__ or error.__context__
+    return error is not None
+
+
+def _work(worker: Worker) -> None:
     portal, stopping = worker.portal, worker.portal.stop.begun
 
-    def attend() -> None:
+    def attend(dispatcher: "Dispatcher") -> None:
         dispatcher.reconcile()
         worker.attended_at = time.monotonic()
         with portal.store.begin() as session:
@@ -100,12 +132,12 @@ def _work(worker: Worker) -> None:
     folders = FolderWatch(portal.store, poll_seconds)
     for chore in (folders.look, _FOLDER_SECONDS), (tidy, poll_seconds):
         threading.Thread(target=_repeat, args=[*chore, stopping], daemon=True).start()
-    if not stopping.is_set():
-        dispatcher = Dispatcher(portal)
-        _repeat(attend, _ROUND_SECONDS, stopping)
+    if dispatcher := _start(portal):
+        _repeat(partial(attend, dispatcher), _ROUND_SECONDS, stopping)
         # It gives no sign of life meanwhile, and must not be taken for dead.
         most = min(_JOB_GRACE_SECONDS, portal.settings.takeover_seconds // 2)
-        dispatcher.close(min(most, portal.stop.grace_seconds) if portal.stop.is_orderly else 0)
+        with suppress(StoreUnavailable):  # Its jobs are then taken over, like a killed worker's.
+            dispatcher.close(min(most, portal.stop.grace_seconds) if portal.stop.is_orderly else 0)
 
 
 def _repeat(work: Callable[[], None], seconds: float, stopping: threading.Event) -> None:

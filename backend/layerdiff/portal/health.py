@@ -26,15 +26,19 @@ _Census = dict[tuple[JobKind, JobState], _Jobs]
 
 
 class Health:
-    def __init__(self, portal: Portal) -> None:
+    def __init__(self, portal: Portal, worker: "Health | None" = None) -> None:
+        """`worker` is the one that runs in a server's own process."""
         self.portal = portal
+        self._worker = worker
         self._look: Future[_Census | None] | None = None
 
     def fatal_problem(self) -> str | None:
         """What only a restart puts right."""
-        if self.portal.stop.begun.is_set() or self.portal.pool.is_open:
+        if self.portal.stop.begun.is_set():
             return None
-        return "the pool has failed"
+        if not self.portal.pool.is_open:
+            return "the pool has failed"
+        return self._worker.fatal_problem() if self._worker else None
 
     async def problem(self) -> str | None:
         """Why it should be given no work now. Anyone may read this, so it names nothing."""

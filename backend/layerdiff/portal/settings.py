@@ -14,6 +14,7 @@ from layerdiff.portal.loopback import is_private_channel
 from layerdiff.processes import usable_cores
 from layerdiff.service.client import Endpoint
 from layerdiff.service.settings import ServiceSettings, read_service_settings
+from layerdiff.store.keys import MIN_SECRET_LENGTH
 from layerdiff.variables import read_variables
 
 PREFIX = "LAYERDIFF_"
@@ -32,7 +33,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     data: Path
     """Holds the embedded store, the secret key, the mirrors and the sample."""
     database_url: str | None = None
-    secret_key: str | None = None
+    secret_key: Annotated[str, msgspec.Meta(min_length=MIN_SECRET_LENGTH)] | None = None
     team: bool = False
     """Whether people must sign in."""
     public_url: str | None = None
@@ -131,10 +132,11 @@ def _check_single_sign_on(settings: Settings) -> None:
 
 
 def _origin(address: str) -> str:
+    fault = "LAYERDIFF_PUBLIC_URL or --public-url is not valid"
     try:
         origin, path = split_address(address)
     except Refusal as error:
-        raise Refusal(f"the public URL is not valid: {error}") from None
+        raise Refusal(f"{fault}: {error}") from None
     if path:
-        raise Refusal("the public URL must have no path: the portal needs a host of its own")
+        raise Refusal(f"{fault}: it must have no path, as the portal needs a host of its own")
     return origin

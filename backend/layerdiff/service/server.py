@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager
 from typing import Any, TypeAlias
 
 import msgspec
-from litestar import Litestar, MediaType, Request, Response, get, post
+from litestar import Litestar, MediaType, Request, Response, post, route
 from litestar.datastructures import State
 from litestar.exceptions import HTTPException
 from litestar.exceptions.http_exceptions import RequestEntityTooLarge
@@ -67,7 +67,7 @@ async def _body(request: _Request) -> bytes:
         raise BadArgument("the request is larger than the capture service takes") from None
 
 
-@get("/healthz")
+@route("/healthz", http_method=["GET", "HEAD"])
 async def _health(state: State) -> Health:
     # The cause may have been put right since.
     if state.problem:
@@ -76,7 +76,7 @@ async def _health(state: State) -> Health:
     return Health(state.problem)
 
 
-@get("/metrics")
+@route("/metrics", http_method=["GET", "HEAD"])
 async def _metrics() -> Response[bytes]:
     body, headers = exposition()
     return Response(body, headers=headers)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Concatenate, ParamSpec, TypeVar
 
-from sqlalchemy import URL, Engine, create_engine, event, make_url
+from sqlalchemy import URL, Engine, create_engine, event, make_url, select
 from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError, StatementError
 from sqlalchemy.orm import Session, sessionmaker
 
@@ -79,6 +79,14 @@ class Store:
 
         return await asyncio.to_thread(transact)
 
+    def answers(self) -> bool:
+        try:
+            with self.begin() as session:
+                session.execute(select(1))
+        except StoreUnavailable:
+            return False
+        return True
+
     def close(self) -> None:
         self.engine.dispose()
 
@@ -112,7 +120,10 @@ def _parse(address: str) -> URL:
         url = make_url(address)
         return url.set(drivername=_DRIVERS[url.drivername.partition("+")[0]])
     except (ArgumentError, KeyError, ValueError):
-        raise Refusal("the database URL must look like postgresql://USER@HOST:5432/NAME") from None
+        raise Refusal(
+            "LAYERDIFF_DATABASE_URL or --database-url is not valid: it must look like "
+            "postgresql://USER@HOST:5432/NAME or sqlite:///PATH"
+        ) from None
 
 
 def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:

@@ -42,7 +42,10 @@ class Keys:
 
     @classmethod
     def read(cls, file: Path) -> "Keys":
-        return cls(file.read_text("utf-8-sig", errors="replace").strip())
+        try:
+            return cls(file.read_text("utf-8-sig", errors="replace").strip())
+        except Refusal as refusal:
+            raise Refusal(f"{file} is not valid: {refusal}") from None
 
     def derive(self, purpose: str) -> bytes:
         """A key that is good for nothing else. Stored data depends on each purpose's spelling."""
