@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -172,6 +173,7 @@ def guard_texts(conditions: list[Condition]) -> list[str]:
     return list(dict.fromkeys(texts.values()))
 
 
+@lru_cache(maxsize=1024)
 def _port_name(place: str) -> str:
     """An unknown callee's arguments have only positions."""
     return re.sub(r"^\d+", r"args[\g<0>]", re.sub(r"^\*\*'*", "kwargs", place))

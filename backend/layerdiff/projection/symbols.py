@@ -191,6 +191,12 @@ def _literal(text: str) -> Symbol:
     return Symbol(_short_text(text), _short_key(text), not_none=text != "None")
 
 
+@lru_cache(maxsize=4096)
+def _setting(name: str, constant: Symbol) -> Symbol:
+    """A config has dozens, and is described for every layer that it is given to."""
+    return combine("{!s}={!s}", named(name), constant)
+
+
 def _escaped(text: str) -> str:
     return text.replace("{", "{{").replace("}", "}}")
 
@@ -262,6 +268,8 @@ class _Describer:
     def _entry(self, key: Value, value: Value, separator: str) -> Symbol:
         if isinstance(key, Spread):
             return self.describe(key)
+        if separator == "=" and type(key) is str and isinstance(value, SCALARS):
+            return _setting(key, _constant(value))
         name = named(key) if separator == "=" and isinstance(key, str) else self.describe(key)
         return combine("{!s}" + separator + "{!s}", name, self.describe(value))
 

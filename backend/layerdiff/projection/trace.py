@@ -162,9 +162,10 @@ class Card(Block):
         return frozenset((condition.test, condition.holds) for condition in self.within)
 
     def walk(self) -> Iterator[Card]:
-        yield self
-        for child in self.children:
-            yield from child.walk()
+        pending = [self]
+        while pending:
+            yield (card := pending.pop())
+            pending += reversed(card.children)
 
 
 class Coverage(msgspec.Struct):

@@ -4,8 +4,6 @@ import itertools
 import os
 import posixpath
 import stat
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache
 
 from layerdiff.graph.records import Note
@@ -50,7 +48,7 @@ class Listing:
 
     def add_from_disk(self, path: str, file: str) -> None:
         """`finish` reads it, so that a listing past a limit is refused before any reading."""
-        with self._reporting(path):
+        try:
             status = os.lstat(file)
             if stat.S_ISLNK(status.st_mode):
                 self.add_link(path, os.readlink(file))
@@ -58,6 +56,8 @@ class Listing:
                 self._on_disk[path] = file
                 self._check_count()
                 self._disk_bytes += status.st_size
+        except OSError as error:
+            self._report(path, error)
         if self._disk_bytes > limits.MAX_DISK_BYTES:
             most = limits.MAX_DISK_BYTES // limits.MEGABYTE
             raise LimitExceeded(
@@ -123,12 +123,15 @@ class Listing:
         def opener(name: str, flags: int) -> int:
             return os.open(name, flags | os.O_NONBLOCK | os.O_NOFOLLOW)
 
-        with self._reporting(path), open(file, "rb", opener=opener) as stream:
-            if self._is_worth_reading(path, os.fstat(stream.fileno())):
-                content = stream.read()
-                identity = blob_id(content)
-                self._contents[identity] = content
-                self.add(path, identity)
+        try:
+            with open(file, "rb", opener=opener) as stream:
+                if self._is_worth_reading(path, os.fstat(stream.fileno())):
+                    content = stream.read()
+                    identity = blob_id(content)
+                    self._contents[identity] = content
+                    self.add(path, identity)
+        except OSError as error:
+            self._report(path, error)
 
     def _is_worth_reading(self, path: str, status: os.stat_result) -> bool:
         """If it is not, the listing says why."""
@@ -141,13 +144,8 @@ class Listing:
             return False
         return True
 
-    @contextmanager
-    def _reporting(self, path: str) -> Iterator[None]:
-        try:
-            yield
-        except FileNotFoundError:
-            pass  # Deleted since it was listed.
-        except OSError as error:
+    def _report(self, path: str, error: OSError) -> None:
+        if not isinstance(error, FileNotFoundError):  # Deleted since it was listed.
             self._add_unreadable(path, f"cannot be read: {error.strerror}", str(error.errno))
 
     def _add_unreadable(self, path: str, reason: str, version: str) -> None:

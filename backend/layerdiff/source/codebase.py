@@ -248,7 +248,7 @@ class Codebase:
     def _folders(self) -> set[str]:
         folders = {""}
         for path in self.paths:
-            while (path := posixpath.dirname(path)) not in folders:
+            while (path := path.rpartition("/")[0]) not in folders:
                 folders.add(path)
         return folders
 

@@ -7,6 +7,7 @@ import copy
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
 from layerdiff.graph.records import Span
 from layerdiff.source import writes
@@ -102,6 +103,7 @@ class SourceFile:
         self.originals: dict[ast.stmt, ast.stmt] = {}
         """The whole `if` or `try` that each cut-down one came from."""
         self._sketches: dict[str, Sketch] = {}
+        self._spans: WeakKeyDictionary[Located, Span] = WeakKeyDictionary()
         for statement in tree.body:
             for name, part in self._split(statement).items():
                 self._definition(name).statements.append(part)
@@ -112,7 +114,12 @@ class SourceFile:
         return stem.replace("/", ".")
 
     def span(self, node: Located, last: Located | None = None) -> Span:
-        last = last or node
+        """Remembered, as each round of a loop asks for the same ones."""
+        if last:
+            return self._measure(node, last)
+        return self._spans.get(node) or self._spans.setdefault(node, self._measure(node, node))
+
+    def _measure(self, node: Located, last: Located) -> Span:
         end_line = last.end_lineno or last.lineno
         return Span(
             self.path,

@@ -2,9 +2,9 @@
 
 import ast
 import importlib.util
+import inspect
 import subprocess
 import sys
-import traceback
 import warnings
 from functools import lru_cache
 from pathlib import Path
@@ -56,7 +56,9 @@ def parse_source(path: str, content: bytes) -> tuple[ast.Module, list[str]]:
 
 def _parse(path: str, text: str) -> ast.Module:
     # How deep a tree may be follows the recursion limit, so it is set from where we stand.
-    depth = sum(1 for _ in traceback.walk_stack(None))
+    depth, frame = 0, inspect.currentframe()
+    while frame:
+        depth, frame = depth + 1, frame.f_back
     try:
         # Bad escapes in someone else's file are not this program's warnings to give.
         with warnings.catch_warnings(action="ignore"), recursion_limit(depth + _FRAMES):

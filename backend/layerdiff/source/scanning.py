@@ -49,7 +49,8 @@ def may_take(content: bytes, names: Collection[str]) -> bool:
 def looked_into(content: bytes) -> set[bytes]:
     """The imported modules whose members a file may pick by a computed name, by their last word."""
     chains = {*_LOOKUP.findall(content)}
-    chains.update(found[::-1] for found in _TABLE_BACKWARDS.findall(content[::-1]))
+    if b".__dict__" in content:
+        chains.update(found[::-1] for found in _TABLE_BACKWARDS.findall(content[::-1]))
     listed = b" ".join(_IMPORTED.findall(content)) if chains else b""
     imported, meant = words_in(listed), {alias: name for name, alias in _ALIASED.findall(listed)}
     parts = (chain.split(b".") for chain in chains)
