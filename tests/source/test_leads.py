@@ -105,19 +105,3 @@ def test_one_global_by_its_name_is_not_all_of_them():
     uses = "from entry import soft\nplace = globals()['__file__']\nchosen = globals()['soft']\n"
     affected = reached_in({"uses.py": uses})
     assert ("uses.py:chosen" in affected, "uses.py:place" in affected) == (True, False)
-
-
-@pytest.mark.parametrize(
-    ("middle", "is_reached"),
-    [
-        ("def soft(): pass", False),
-        ("from entry import soft", True),
-        ("from entry import *", True),
-        ("import entry\ndef inner(): entry.soft()\ndef soft(): inner()", True),
-        ("from entry import soft as first\ndef soft(): first()", True),
-    ],
-)
-def test_an_import_of_the_same_name_is_followed_unless_it_is_a_namesake(middle, is_reached):
-    reviewer = reviewer_of({"z.py": middle, "a.py": "from z import soft\nclass Net: act = soft"})
-    assert ("a.py:Net" in reviewer.affected.impact.affected) is is_reached
-    assert reviewer.revisions.after.index.is_loaded("z.py") is is_reached

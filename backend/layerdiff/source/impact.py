@@ -16,7 +16,6 @@ import msgspec
 from layerdiff.source.codebase import Codebase, Namespace, Unreadable
 from layerdiff.source.files import Definition, SourceFile
 from layerdiff.source.leads import Leads
-from layerdiff.source.namesakes import namesakes
 from layerdiff.source.outline import Reference, lines_of
 from layerdiff.source.reach import Dependencies, by_key, fingerprint, registries_of, spell
 from layerdiff.source.scanning import may_take, module_word
@@ -196,8 +195,6 @@ class Search:
 
     def _dependents(self, file: SourceFile, names: set[str], is_affected: _Test) -> Iterator[str]:
         """Records what the names affect in one file, and yields the names that this adds."""
-        if file.path not in self.changed:
-            names = names - namesakes(self.base, self.head, file, names, self.impact.affected)
         for name, definition in file.definitions.items():
             if definition.key in self.impact.affected or not self._may_name(definition, names):
                 continue

@@ -34,10 +34,6 @@ def dotted_words_in(content: bytes) -> set[bytes]:
     return set(content.translate(_SPACED_BUT_DOTS).split())
 
 
-def attributes_in(content: bytes) -> set[bytes]:
-    return set(_ATTRIBUTE.findall(content))
-
-
 def may_take(content: bytes, names: Collection[str]) -> bool:
     """Whether a file may get hold of another file's global, and not just have one of that name."""
     if not content.isascii() and not all(map(str.isascii, names)):
@@ -47,7 +43,7 @@ def may_take(content: bytes, names: Collection[str]) -> bool:
         return False
     lists = import_lists(_FROM_OUTSIDE.sub(_unless_outside, content))
     listed = words_in(content if lists is None else b" ".join(lists))
-    return not (words.isdisjoint(listed) and words.isdisjoint(attributes_in(content)))
+    return not (words.isdisjoint(listed) and words.isdisjoint(_ATTRIBUTE.findall(content)))
 
 
 def looked_into(content: bytes) -> set[bytes]:
