@@ -40,7 +40,7 @@ from layerdiff.projection.values import (
 from layerdiff.source.codebase import Codebase
 from layerdiff.source.files import Definition, SourceFile
 
-_Position = tuple[ast.expr | ast.stmt, ast.stmt | None, tuple[tuple[str, ast.AST], ...]]
+Position = tuple[ast.expr | ast.stmt, ast.stmt | None, tuple[tuple[str, ast.AST], ...]]
 _CODELESS = frozenset({*SCALARS, Tensor, Module})
 
 
@@ -311,23 +311,15 @@ class Machine(ABC):
         finally:
             self.frame = saved
 
-    @contextmanager
-    def entering(self, activation: Activation) -> Iterator[None]:
-        saved = self.enter(activation)
-        try:
-            yield
-        finally:
-            self.leave(saved)
-
-    def enter(self, activation: Activation) -> _Position:
-        """With `leave`, what `entering` does, for the calls that a context manager would slow."""
+    def enter(self, activation: Activation) -> Position:
+        """Always pair it with `leave`. A context manager would slow every call."""
         activation.first_guard = len(self.guards)
         if is_summary(activation.scope.file):
             activation.caller = self.site()
         self.stack.append(activation)
         return self.node, self.statement, self.calls
 
-    def leave(self, position: _Position) -> None:
+    def leave(self, position: Position) -> None:
         del self.guards[self.stack.pop().first_guard :]
         self.node, self.statement, self.calls = position
 
@@ -337,11 +329,12 @@ class Machine(ABC):
         saved = self.guards, self.frame, self.module, self.first_guard, self.heap.suspend()
         self.guards, self.frame, self.module, self.first_guard = [], None, None, 0
         attempts, self.attempts = self.attempts, 0
+        position = self.enter(Activation(scope))
         try:
-            with self.entering(Activation(scope)):
-                self.calls = ()
-                yield
+            self.calls = ()
+            yield
         finally:
+            self.leave(position)
             self.guards, self.frame, self.module, self.first_guard = saved[:4]
             self.heap.resume(saved[4])
             self.attempts = attempts

@@ -1,8 +1,7 @@
 """An evaluator that keeps a journal."""
 
 import ast
-from collections.abc import Hashable, Iterator
-from contextlib import contextmanager
+from collections.abc import Hashable
 from typing import TypedDict
 
 from layerdiff.catalog import Operator
@@ -24,6 +23,7 @@ from layerdiff.projection.adapters.summaries import is_summary
 from layerdiff.projection.control import Activation
 from layerdiff.projection.evaluator import Evaluator
 from layerdiff.projection.listener import Listener
+from layerdiff.projection.machine import Position
 from layerdiff.projection.tensors import is_array
 from layerdiff.projection.trace import Card, Reading, Site
 from layerdiff.projection.values import (
@@ -128,15 +128,13 @@ class Recorder(Evaluator, Listener):
             self.journal.refilled[cell] = self.site()
         super().store(cell, key, value)
 
-    @contextmanager
-    def entering(self, activation: Activation) -> Iterator[None]:
+    def enter(self, activation: Activation) -> Position:
         # The call of a summary is an effect only to a review, which cannot see into it.
         events = self.journal.frames.get(self.frame, []) if self.frame else self.journal.building
         match activation.function, events[-1:]:
             case Function() as function, [Effect(label=label)] if label == function.name:
                 del events[len(events) - is_summary(function.scope.file) :]
-        with super().entering(activation):
-            yield
+        return super().enter(activation)
 
     def started(self, module: Module, arguments: Arguments) -> Arguments:
         assert self.frame
