@@ -24,7 +24,7 @@ app = App(
 )
 
 _MOST_PROCESSES = 4
-"""A review builds about ten large factories unasked, and each process comes to hold 200 MB."""
+"""A review builds about ten large factories unasked, and each process takes its own memory."""
 
 Format = Annotated[Literal["text", "json"], Parameter(help="Text for people, or JSON.")]
 Folder = Annotated[str, Parameter(help="A repository, or any folder of source files.")]

@@ -185,6 +185,11 @@ class Coverage(msgspec.Struct):
     is_dynamic: bool = False
     """Whether it looks code up by a computed name, so its dependencies cannot all be listed."""
 
+    @property
+    def called_names(self) -> set[str]:
+        """Unlike `called`, these compare across revisions."""
+        return {getattr(node, "name", "") for node in self.called}
+
 
 class Reading(msgspec.Struct, frozen=True):
     """Choices that the two sides of a review must make alike, or they would show as changes."""

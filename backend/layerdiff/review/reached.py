@@ -81,7 +81,7 @@ class _Run:
         assert self.build.side
         if self.build.side.revision is self.compared.revision or not place.is_in_body:
             return True
-        called = {getattr(node, "name", "") for node in self.build.side.trace.coverage.called}
+        called = self.build.side.trace.coverage.called_names
         return place.function is None or place.function.name in called
 
     def reaches(self, change: Change, span: Span) -> bool | None:

@@ -15,7 +15,7 @@ def builds_the_same(side: Side, affected: Affected) -> bool:
     if affected.is_rewired:
         return False
     old, new = ([item.key for item in one.named_by(side.target)] for one in affected.revisions)
-    called = {getattr(node, "name", "") for node in coverage.called}
+    called = coverage.called_names
     return old == new and all(
         _constructing(affected.revisions.before, key, called)
         == _constructing(affected.revisions.after, key, called)
