@@ -23,34 +23,35 @@ def _make(width):
 
 # In a process of its own, as forking is safe only without threads.
 SCRIPT = """
-import os, pickle, select, sys
+import os, pickle, sys
 from layerdiff.review import ahead, review, reviewer
-sides, reviewer._ALLOWANCE, crashes = pickle.load(sys.stdin.buffer)
-answer, pictures, parent = ahead.Ahead._answer, [], os.getpid()
-heard, told = os.pipe()
+sides, reviewer._ALLOWANCE, fault = pickle.load(sys.stdin.buffer)
+answer, pictures = ahead.Ahead._answer, []
 def noted(self, factory):
-    if os.getpid() == parent:
-        select.select([heard], [], [])  # Or it could take every ticket itself.
-        return answer(self, factory)
     print("forked", file=sys.stderr, flush=True)
-    os.write(told, b".")
-    return os._exit(1) if crashes else answer(self, factory)
+    return os._exit(1) if fault == "crash" else answer(self, factory)
+def refused():
+    print("forked", file=sys.stderr, flush=True)
+    raise BlockingIOError
 ahead.Ahead._answer = noted
+if fault == "no fork":
+    os.fork = refused
 result = review(*sides, processes=2, drawn=lambda model, draw: pictures.append(draw()))
 pickle.dump((result, pictures), sys.stdout.buffer)
 """
 
 
 @pytest.mark.parametrize(
-    ("allowance", "crashes", "compared"), [(5000, False, 6), (20, False, 3), (5000, True, 6)]
+    ("allowance", "fault", "compared"),
+    [(5000, None, 6), (20, None, 3), (5000, "crash", 6), (5000, "no fork", 6)],
 )
-def test_the_review_is_the_same(allowance, crashes, compared, monkeypatch):
+def test_the_review_is_the_same(allowance, fault, compared, monkeypatch):
     sides = [model_file(SOURCE.replace("SCALE", scale)) for scale in "23"]
     monkeypatch.setattr(reviewer, "_ALLOWANCE", allowance)
     pictures = []
     alone = review(*sides, drawn=lambda model, draw: pictures.append(draw()))
     assert [model.status for model in alone.models].count("changed") == compared
-    given = pickle.dumps((sides, allowance, crashes))
+    given = pickle.dumps((sides, allowance, fault))
     run = subprocess.run(
         [sys.executable, "-c", SCRIPT], input=given, capture_output=True, check=True
     )

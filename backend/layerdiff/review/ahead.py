@@ -37,8 +37,9 @@ class _Answer(NamedTuple):
 class Ahead(ExitStack):
     """Stands in for `Reviewer.listed`. Leaving it ends the other processes, finished or not.
 
-    This process has other work at first, and joins in when it would wait. A pool cannot share its
-    queue with its parent, so each factory is a ticket in a pipe, for whichever is free to take.
+    This process has other work at first. When it would wait, it gives its core to one more helper.
+    It takes no factory itself: once the allowance is spent, it could not stop in the middle of one.
+    A pool cannot grow, so each factory is a ticket in a pipe, for whichever helper is free to take.
     """
 
     def __init__(self, reviewer: Reviewer) -> None:
@@ -47,56 +48,62 @@ class Ahead(ExitStack):
         self._factories: Sequence[Candidate] = ()
         self._answers: dict[Candidate, _Answer | None] = {}
         self._helpers: list[Connection] = []
+        self._has_waited = False
 
     def start(self, factories: Sequence[Candidate], helpers: int) -> None:
         if len(factories) < _WORTH_FORKING:
             return
-        import multiprocessing
-
         self._factories = factories[:_MOST_FACTORIES]
         self._tickets, issuing = os.pipe()
         self.callback(os.close, self._tickets)
         with open(issuing, "wb") as tickets:
             tickets.write(bytes(range(len(self._factories))))
-        context = multiprocessing.get_context("fork")
         for _ in range(helpers):
-            here, there = context.Pipe()
-            process = context.Process(target=self._help, args=[there])
-            with there:
-                process.start()
-            self._helpers.append(self.enter_context(here))
-            self.callback(process.join)
-            self.callback(process.kill)
+            self._fork()
 
     def listed(self, candidate: Candidate, call: str | None) -> Outcome | None:
         if self._reviewer.is_spent:
             self.close()
         elif candidate in self._factories and not call:
-            while candidate not in self._answers and (self._receive(0) or self._work_or_wait()):
+            while candidate not in self._answers and (self._receive(0) or self._wait()):
                 pass
             if candidate in self._answers:
                 return self._taken(candidate, self._answers.pop(candidate))
         # This includes what failed out of turn. Now it can be reported.
         return self._reviewer.listed(candidate, call)
 
+    def _fork(self) -> None:
+        import multiprocessing
+
+        context = multiprocessing.get_context("fork")
+        here, there = context.Pipe()
+        process = context.Process(target=self._help, args=[there])
+        with there, suppress(OSError):  # A limit on processes or memory costs only time.
+            process.start()
+            self.callback(process.join)
+            self.callback(process.kill)
+        self._helpers.append(self.enter_context(here))
+
     def _help(self, parent: Connection) -> None:
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to answer.
         end_with_parent()
         with suppress(Exception):
             while not self._reviewer.is_spent and (ticket := os.read(self._tickets, 1)):
-                answer = self._answer(self._factories[ticket[0]])
-                self._reviewer.chooser.spent += answer.cost if answer else 0
-                parent.send((ticket[0], answer))
+                parent.send((ticket[0], self._answer(self._factories[ticket[0]])))
 
-    def _work_or_wait(self) -> bool:
-        """False if there is no ticket to take, and no process to wait for."""
-        promised = sum(answer.cost for answer in self._answers.values() if answer)
-        if self._reviewer.allowance < promised or not (ticket := os.read(self._tickets, 1)):
-            return self._receive(None)
-        factory = self._factories[ticket[0]]
-        with suppress(Exception):
-            self._answers[factory] = self._answer(factory)
-        return True
+    def _answer(self, factory: Candidate) -> _Answer | None:
+        allowance = self._reviewer.allowance
+        if (outcome := self._reviewer.listed(factory, None)) is None:
+            return None
+        cost = allowance - self._reviewer.allowance
+        return _Answer(outcome.model, outcome.holds, outcome.stands_alone, cost)
+
+    def _wait(self) -> bool:
+        """False if there is no process to wait for."""
+        if not self._has_waited:
+            self._has_waited = True
+            self._fork()
+        return self._receive(None)
 
     def _receive(self, seconds: float | None) -> bool:
         from multiprocessing.connection import wait
@@ -109,18 +116,6 @@ class Ahead(ExitStack):
             except (EOFError, OSError):
                 self._helpers.remove(helper)
         return bool(ready)
-
-    def _answer(self, factory: Candidate) -> _Answer | None:
-        """Its cost is charged when its turn comes."""
-        chooser = self._reviewer.chooser
-        spent = chooser.spent
-        try:
-            outcome = self._reviewer.listed(factory, None)
-        finally:
-            cost, chooser.spent = chooser.spent - spent, spent
-        if outcome is None:
-            return None
-        return _Answer(outcome.model, outcome.holds, outcome.stands_alone, cost)
 
     def _taken(self, factory: Candidate, answer: _Answer | None) -> Outcome | None:
         if answer is None:
