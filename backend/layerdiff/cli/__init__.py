@@ -16,7 +16,7 @@ FAULT = 70
 INTERRUPTED = 130
 PIPE_CLOSED = 141
 # Imports make no garbage, and at Python's own rate a sixth of their time goes to looking for it.
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 20_000
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 
 
 def main() -> NoReturn:
@@ -55,10 +55,12 @@ def run(arguments: Sequence[str]) -> int:
     """Run one command line and return its exit status."""
     from cyclopts import CycloptsError
 
-    from layerdiff.cli.commands import app
+    from layerdiff.cli.commands import add_other_commands, app
     from layerdiff.cli.printing import complain
     from layerdiff.errors import Refusal
 
+    if not arguments or arguments[0] not in ("review", "graph", "models"):
+        add_other_commands()
     try:
         status: int | None = app(
             arguments, exit_on_error=False, print_error=False, result_action="return_value"

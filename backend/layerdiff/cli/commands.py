@@ -1,20 +1,16 @@
 """The commands. Each imports what it needs when it runs: start-up is most of a small review."""
 
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Literal
 
 from cyclopts import App, Parameter
 
-from layerdiff.cli.backups import backup, restore
-from layerdiff.cli.capturing import capture, push
-from layerdiff.cli.comparing import compare
-from layerdiff.cli.hosting import capture_service, serve, worker
 from layerdiff.cli.printing import ProgressLine, print_document, print_json
-from layerdiff.cli.recovery import reset_password
 from layerdiff.cli.sides import Sides, from_root, is_url, local_folder
 from layerdiff.errors import Refusal
 from layerdiff.processes import usable_cores
-from layerdiff.snapshots.sources import read_sources
 from layerdiff.source.runtime import prepare_for_one_job
 
 app = App(
@@ -71,6 +67,9 @@ def review(
         raise Refusal(
             f"--open and {'--fail-on' if fail_on else '--format'} cannot be used together"
         )
+    if not open:
+        prepare_for_one_job()
+
     from layerdiff.snapshots.repository import Repository
 
     pull, sides = None, sides or Sides()
@@ -90,8 +89,6 @@ def review(
         # The revisions go by name, so that Refresh follows them.
         open_review(pull or Path(repo), *revisions, targets[0] if targets else None)
         return 0
-
-    prepare_for_one_job()
 
     from layerdiff.cli.verdict import fires
     from layerdiff.export.mermaid import Pictures
@@ -157,6 +154,9 @@ def graph(
         flag = "--keys" if keys else "--inputs"
         raise Refusal(f"{flag} and --format python cannot be used together")
     prepare_for_one_job()
+
+    from layerdiff.snapshots.sources import read_sources
+
     snapshot = read_sources(local_folder(folder), rev, on_demand=inputs is None)
     if format == "python":
         from layerdiff.export.python import export_python
@@ -186,10 +186,10 @@ def graph(
 @app.command(sort_key=2)
 def models(folder: Folder = ".", /, *, rev: Revision = None, format: Format = "text") -> None:
     """List the models that can be drawn."""
-    snapshot = read_sources(local_folder(folder), rev)
-
+    from layerdiff.snapshots.sources import read_sources
     from layerdiff.source.discovery import list_models
 
+    snapshot = read_sources(local_folder(folder), rev)
     with ProgressLine() as line:
         result = list_models(snapshot, indexing=line.indexing)
     if format == "json":
@@ -201,12 +201,16 @@ def models(folder: Folder = ".", /, *, rev: Revision = None, format: Format = "t
         show(model_lines(result))
 
 
-app.command(capture, sort_key=3)
-app.command(compare, sort_key=4)
-app.command(push, sort_key=5)
-app.command(serve, sort_key=6)
-app.command(worker, sort_key=7)
-app.command(capture_service, sort_key=8)
-app.command(reset_password, sort_key=9)
-app.command(backup, sort_key=10)
-app.command(restore, sort_key=11)
+@cache
+def add_other_commands() -> None:
+    """Those above do without them. The library's lazy commands would lose their help."""
+    from layerdiff.cli.backups import backup, restore
+    from layerdiff.cli.capturing import capture, push
+    from layerdiff.cli.comparing import compare
+    from layerdiff.cli.hosting import capture_service, serve, worker
+    from layerdiff.cli.recovery import reset_password
+
+    others: list[Callable[..., object]] = [capture, compare, push]
+    others += [serve, worker, capture_service, reset_password, backup, restore]
+    for place, command in enumerate(others, start=3):
+        app.command(command, sort_key=place)
