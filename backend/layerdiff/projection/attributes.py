@@ -2,6 +2,7 @@
 
 import ast
 import math
+from functools import lru_cache
 
 from layerdiff import catalog
 from layerdiff.projection import (
@@ -68,9 +69,13 @@ _OF_NUMPY = frozenset(
 
 
 def get_attribute(machine: Machine, value: Value, name: str) -> Value:
-    value = machine.narrow(value)
-    if isinstance(value, Choice) and any(isinstance(leaf, Cell) for leaf in leaves(value)):
-        return distribute(machine, value, lambda arm: get_attribute(machine, arm, name))
+    if type(value) is External:
+        if member := _outside_member(value.name, name, machine.is_configured):
+            return member
+    elif type(value) is Choice:
+        value = machine.narrow(value)
+        if isinstance(value, Choice) and any(isinstance(leaf, Cell) for leaf in leaves(value)):
+            return distribute(machine, value, lambda arm: get_attribute(machine, arm, name))
     if is_tensor(value):
         return _of_tensor(machine, value, name)
     found = find_attribute(machine, value, name)
@@ -96,6 +101,16 @@ def get_attribute(machine: Machine, value: Value, name: str) -> Value:
         return amended(unknown, assumed=presume(value.assumed.slots.get(name, MISSING)))
     is_absent = isinstance(value, Instance) and not machine.is_building
     return machine.fail("AttributeError", unknown) if is_absent else unknown
+
+
+@lru_cache(maxsize=4096)
+def _outside_member(owner: str, name: str, is_configured: bool) -> External | None:
+    """One that is just another outside name, as in `nn.Linear`. Half of all attributes are."""
+    dotted = f"{owner}.{name}"
+    if name.startswith("__") or dotted in _CONSTANTS or lacks(External(owner), name):
+        return None
+    member, summary = names.known_as(dotted, is_configured)
+    return None if summary else member
 
 
 def _kind(value: Value) -> str:

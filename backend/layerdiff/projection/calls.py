@@ -57,14 +57,16 @@ def call(machine: Machine, callee: Value, arguments: Arguments) -> Value:
     machine.step()
     node = machine.node
     try:
-        return _dispatch(machine, machine.narrow(callee), arguments)
+        if type(callee) is Choice:
+            callee = machine.narrow(callee)
+        if type(callee) is External:
+            return call_external(machine, callee, arguments)
+        return _dispatch(machine, callee, arguments)
     finally:
         machine.node = node
 
 
 def _dispatch(machine: Machine, callee: Value, arguments: Arguments) -> Value:
-    if type(callee) is External:
-        return call_external(machine, callee, arguments)
     if _bypasses_hooks(machine, callee):
         machine.effect("forward")
     match callee:
@@ -118,12 +120,13 @@ def _dispatch(machine: Machine, callee: Value, arguments: Arguments) -> Value:
 
 def _bypasses_hooks(machine: Machine, callee: Value) -> bool:
     """Whether it is `module.forward`, which draws like a call of the module but is not one."""
-    match callee:
-        case Bound(Function(name="forward"), Module() as module) | Method(
-            Module() as module, "forward"
-        ):
-            return module is not machine.module
-    return False
+    if type(callee) is Bound:
+        name, receiver = callee.function.name, callee.receiver
+    elif type(callee) is Method:
+        name, receiver = callee.name, callee.receiver
+    else:
+        return False
+    return name == "forward" and isinstance(receiver, Module) and receiver is not machine.module
 
 
 def _open_modules(machine: Machine) -> list[Value]:

@@ -59,6 +59,9 @@ def load(machine: Machine, name: str) -> Value:
     if machine.is_configured and name == "__name__":
         return scope.file.module_name
     meanings = machine.codebase.lookup(scope.file, name)
+    if len(meanings) == 1 and type(outside := meanings[0]) is External:
+        if machine.stack[-1].function and not machine.importing:
+            return outside_value(machine, outside)
     # Code that runs at import sees only the assignments above it.
     is_at_import = machine.activation.function is None and len(machine.stack) > 1
     line = machine.statement.lineno if is_at_import and machine.statement else None
@@ -91,15 +94,16 @@ def _is_rebound(definition: Definition | None, machine: Machine) -> bool:
 
 
 def store(machine: Machine, name: str, value: Value) -> None:
-    scope: Scope | None = machine.scope
-    if machine.is_configured and name in machine.scope.global_names:
+    own = machine.scope
+    scope: Scope | None = own
+    if machine.is_configured and name in own.global_names:
         machine.effect(f"global {name}", value)
         if definition := machine.scope.file.definitions.get(name):
             global_value(machine, definition)  # So that what runs at import comes first.
         machine.store(machine.rebound, (machine.scope.file, name), value)
         return
-    if name in machine.scope.outer_names:
-        scope = machine.scope.parent
+    if name in own.outer_names:
+        scope = own.parent
         while scope and not (name in scope.slots or will_hold(machine, scope, name)):
             scope = scope.parent
     if scope:
@@ -156,12 +160,13 @@ def _may_be_injected(file: SourceFile) -> bool:
 
 def outside_value(machine: Machine, outside: External) -> Value:
     """An outside name, or for a configured target the summary that stands for it."""
-    outside, summary = _known_as(outside.name, machine.is_configured)
+    outside, summary = known_as(outside.name, machine.is_configured)
     return own_value(machine, summary) if summary else outside
 
 
 @lru_cache(maxsize=4096)
-def _known_as(name: str, is_configured: bool) -> tuple[External, Definition | None]:
+def known_as(name: str, is_configured: bool) -> tuple[External, Definition | None]:
+    """An outside name in its one spelling, and its summary if one applies."""
     name = catalog.canonical(name)
     return External(name), summary_of(name) if is_configured else None
 

@@ -15,6 +15,7 @@ from layerdiff.projection.trace import Site
 from layerdiff.projection.values import (
     ITEMS,
     MISSING,
+    SCALARS,
     Choice,
     Module,
     Named,
@@ -29,6 +30,7 @@ from layerdiff.projection.values import (
 
 _TAKE_MODULES = ("torch.nn.modules.transformer.", "torch.nn.modules.loss.")
 """Torch's layers whose options may be modules."""
+_SETTINGS = frozenset(SCALARS)
 
 
 class Holding(Enum):
@@ -38,6 +40,9 @@ class Holding(Enum):
     TRANSIENT = auto()
     VACANT = auto()
     """A child that is None."""
+
+
+_PLACES = (Holding.CHILD, Holding.VACANT)
 
 
 class Registered(msgspec.Struct, frozen=True):
@@ -61,13 +66,15 @@ def registered(machine: Machine, module: Module) -> list[Registered]:
         why = module.open and f"{name} may hold more than is known: {module.open}"
         if why:
             doubt_at(machine, module.site, why)
-    entries = dict(_entries(machine, module))
+    entries = dict(_entries(machine, module)) if ITEMS in module.slots else {}
     members: dict[Hashable, Value] = {**module.inherited.slots, **entries, **module.slots}
     members.pop(ITEMS, None)
     machine.step(len(members) // 4)
+    roles = module.roles.slots
     return [
         Registered(name, holding, value)
         for name, value in members.items()
+        if type(value) not in _SETTINGS or name in roles or name in entries
         if (holding := _holding(machine, module, name, value, name in entries))
         if isinstance(name, str)
     ]
@@ -88,6 +95,11 @@ def _holding(
     machine: Machine, module: Module, name: Hashable, value: Value, is_entry: bool
 ) -> Holding | None:
     role = module.roles.slots.get(name)
+    if role is None and type(name) is str:
+        if type(value) is Module:
+            return Holding.CHILD
+        if type(value) is Parameter and not value.is_buffer:
+            return Holding.PARAMETER
     if value is None:
         return Holding.VACANT if is_entry or role is Registration.CHILD else None
     if role is Registration.BYPASSED or value is MISSING:
@@ -163,9 +175,8 @@ def children(machine: Machine, module: Module) -> Iterator[tuple[str, Module]]:
     """Each child as it is when it is asked for, since the reader may replace those to come."""
 
     def table() -> dict[str, Value]:
-        held = (Holding.CHILD, Holding.VACANT)
         return {
-            item.name: item.value for item in registered(machine, module) if item.holding in held
+            item.name: item.value for item in registered(machine, module) if item.holding in _PLACES
         }
 
     version, current = module.version, table()

@@ -72,11 +72,11 @@ def _is_long_story(text: str) -> bool:
 
 
 def describe(value: Value) -> Symbol:
-    if isinstance(value, Symbol):
+    if type(value) is Symbol:
         return value
     if isinstance(value, SCALARS):
         return _constant(value)
-    return _external(value.name) if isinstance(value, External) else _Describer().describe(value)
+    return _external(value.name) if type(value) is External else _Describer().describe(value)
 
 
 def combine(template: str, *values: Value, atomic: bool = False, not_none: bool = False) -> Symbol:
@@ -94,8 +94,16 @@ def combine(template: str, *values: Value, atomic: bool = False, not_none: bool 
 
 
 def attribute_of(value: Value, name: str) -> Symbol:
-    symbol = combine("{}." + _escaped(name), value, atomic=True)
-    return amended(symbol, receiver=(value, name))
+    """As `combine` would give it. Spelled out, as every weight that is read goes through here."""
+    owner = describe(value)
+    text = f"{owner.text}.{name}" if owner.atomic else f"({owner.text}).{name}"
+    return Symbol(
+        _short_text(text),
+        _short_key(f"({owner.key}.{name})"),
+        _all_reads([owner]),
+        receiver=(value, name),
+        form=("{}." + _escaped(name), (value,)),
+    )
 
 
 def call_of(callee: Value, arguments: Arguments, not_none: bool = False) -> Symbol:
@@ -212,8 +220,10 @@ def _short_key(key: str) -> str:
 
 
 def _all_reads(symbols: Iterable[Symbol]) -> tuple[object, ...]:
-    reads = [read for symbol in symbols for read in symbol.reads]
-    return tuple(dict.fromkeys(reads)) if reads else ()
+    reads: list[object] = []
+    for symbol in symbols:
+        reads += symbol.reads
+    return tuple(dict.fromkeys(reads) if len(reads) > 1 else reads)
 
 
 def _join(opening: str, separator: str, closing: str, symbols: list[Symbol]) -> Symbol:
@@ -241,11 +251,11 @@ class _Describer:
         self.done: dict[int, tuple[Value, Symbol]] = {}
 
     def describe(self, value: Value) -> Symbol:
-        if isinstance(value, Symbol):
+        if type(value) is Symbol:
             return value
         if isinstance(value, SCALARS):
             return _constant(value)
-        if isinstance(value, External):
+        if type(value) is External:
             return _external(value.name)
         if isinstance(value, Choice) and value.description:
             return value.description
@@ -275,6 +285,8 @@ class _Describer:
 
     def _compound(self, value: Value) -> Symbol:
         match value:
+            case Module():
+                return self._module(value)
             case tuple():
                 return _join("(", ", ", ",)" if len(value) == 1 else ")", self._all(value))
             case List():
@@ -302,8 +314,6 @@ class _Describer:
             case Parameter():
                 assert value.declaration
                 return Symbol(f"self.{value.declaration.title}", TENSOR, (value,))
-            case Module():
-                return self._module(value)
             case Instance():
                 fields = [self._entry(*entry, "=") for entry in value.slots.items()]
                 fields += self._all([] if value.contents is MISSING else [value.contents])

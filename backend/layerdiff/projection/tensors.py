@@ -33,9 +33,9 @@ _RESHAPES = frozenset(
 
 def weight_of(value: Value) -> Parameter | None:
     """The parameter or buffer that a value is."""
-    if isinstance(value, Symbol):
+    if type(value) is Symbol:
         return value.weight
-    return value if isinstance(value, Parameter) else None
+    return value if type(value) is Parameter else None
 
 
 def is_parameter(value: Value) -> bool:
@@ -46,7 +46,7 @@ def is_parameter(value: Value) -> bool:
 def array_of(value: Value) -> Array | None:
     if weight := weight_of(value):
         return weight.array
-    return value.array if isinstance(value, Symbol) else None
+    return value.array if type(value) is Symbol else None
 
 
 def is_array(value: Value) -> bool:

@@ -111,9 +111,10 @@ class Declaration(Block):
         return is_any_name or self.module.open is not None
 
     def walk(self) -> Iterator[Declaration]:
-        yield self
-        for child in self.children:
-            yield from child.walk()
+        pending = [self]
+        while pending:
+            yield (declaration := pending.pop())
+            pending += reversed(declaration.children)
 
 
 class Operand(msgspec.Struct, frozen=True):

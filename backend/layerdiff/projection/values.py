@@ -34,6 +34,8 @@ class Marker(Enum):
     ITEMS = auto()
     """The slot that holds the items of a list or the entries of a container."""
 
+    __hash__ = object.__hash__  # That of an enumeration is written in Python, and `ITEMS` is a key.
+
 
 MISSING = Marker.MISSING
 ITEMS = Marker.ITEMS
@@ -141,7 +143,10 @@ class Condition:
         )
 
 
-class Choice(msgspec.Struct, eq=False):
+@dataclass(eq=False, slots=True)
+class Choice:
+    """No `Struct`, whose metaclass would slow the `isinstance` that nearly every value meets."""
+
     condition: Condition
     yes: Value
     no: Value

@@ -7,7 +7,7 @@ from layerdiff.projection.machine import Machine
 from layerdiff.projection.values import (
     Scope,
 )
-from layerdiff.source.syntax import bound_names, walk_scope
+from layerdiff.source.syntax import bound_names, statements_in
 
 
 def will_hold(machine: Machine, scope: Scope, name: str) -> bool:
@@ -21,7 +21,7 @@ def will_hold(machine: Machine, scope: Scope, name: str) -> bool:
 @lru_cache(maxsize=4096)
 def _assigned_in(function: ast.FunctionDef | ast.Lambda) -> frozenset[str]:
     body = function.body if isinstance(function.body, list) else []
-    inner = [node for statement in body for node in walk_scope(statement)]
+    inner = statements_in(body)
     outer = {
         name for node in inner if isinstance(node, ast.Global | ast.Nonlocal) for name in node.names
     }

@@ -87,13 +87,19 @@ class _Matcher:
     def pair_declarations(self, before: Declaration, after: Declaration) -> None:
         self.found.declarations.pairs[before] = after
         self.counterparts[before] = self.counterparts[after] = before
+        if not (before.children or after.children):
+            return
         old, new = (grouped(side.children, lambda child: child.name) for side in (before, after))
-        self._pair_entries(old.pop(None, []), new.pop(None, []))
+        if None in old or None in new:
+            self._pair_entries(old.pop(None, []), new.pop(None, []))
         for name in new | old:
             self._pair_alternatives(old.get(name, []), new.get(name, []))
 
     def _pair_alternatives(self, old: list[Declaration], new: list[Declaration]) -> None:
         """The values that exclusive branches give to one name."""
+        if len(old) == len(new) == 1:
+            self.pair_declarations(old[0], new[0])
+            return
         keys: tuple[Key[Declaration], ...] = (
             lambda item: (signature_of(item), _conditions(item)),
             signature_of,
@@ -145,6 +151,8 @@ class _Matcher:
 
     def pair_cards(self, before: Card, after: Card) -> None:
         self.found.cards.pairs[before] = after
+        if not (before.children or after.children):
+            return
         old, new = (
             [
                 card

@@ -4,6 +4,7 @@ import ast
 from collections import Counter
 from collections.abc import Iterator
 from difflib import SequenceMatcher
+from itertools import chain
 
 import msgspec
 
@@ -92,8 +93,8 @@ def _compare_units(
             sides, namings, definitions, (old, new), strict=True
         )
     ]
-    flat = [number_locals(token for line in side for token in line) for side in spellings]
-    if flat[0] == flat[1]:
+    flat = (number_locals(chain.from_iterable(side)) for side in spellings)
+    if spellings[0] == spellings[1] or next(flat) == next(flat):
         same = {after.statement: before.statement for before, after in zip(old, new, strict=True)}
         found.twins |= same
         found.proven |= same

@@ -10,8 +10,8 @@ import ast
 import copy
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import NamedTuple
+from functools import cache, cached_property
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import msgspec
@@ -25,7 +25,7 @@ from layerdiff.source.syntax import (
     dotted_parts,
     is_inert,
     parameters,
-    walk_scope,
+    statements_in,
 )
 
 
@@ -76,6 +76,7 @@ Outline = dict[str, Unit]
 _outlines: WeakKeyDictionary[Definition, Outline] = WeakKeyDictionary()
 _Scope = dict[str, Token]
 _BLOCKS = ("body", "handlers", "orelse", "finalbody", "cases")
+_DOTTED = (ast.Name, ast.Attribute)
 _MEANINGLESS = frozenset(
     {"annotation", "returns", "type_comment", "type_params", "ctx", "kind", "decorator_list"}
 )
@@ -142,9 +143,9 @@ class _Outliner(msgspec.Struct):
         _Tokenizer(unit.lines[-1], self.name).heading(
             statement, scope, self.has_fields and not unit.function
         )
-        for block in _BLOCKS:
+        for block in filter(statement._fields.__contains__, _BLOCKS):
             place = f"{position}/{type(statement).__name__}.{block}"
-            for index, child in enumerate(getattr(statement, block, ())):
+            for index, child in enumerate(getattr(statement, block)):
                 if isinstance(child, ast.stmt):
                     self.block([child], unit, place, inner)
                 else:
@@ -167,12 +168,11 @@ def _has_fields(node: ast.ClassDef) -> bool:
 
 def _function_scope(function: FunctionNode) -> _Scope:
     scope: _Scope = {name: Local(name) for name in bound_names(function.body)}
-    for statement in function.body:
-        for node in walk_scope(statement):
-            if isinstance(node, ImportNode):
-                for alias in node.names:
-                    name = alias.asname or alias.name.partition(".")[0]
-                    scope[name] = Reference((name,), (node, alias))
+    for node in statements_in(function.body):
+        if isinstance(node, ImportNode):
+            for alias in node.names:
+                name = alias.asname or alias.name.partition(".")[0]
+                scope[name] = Reference((name,), (node, alias))
     # Callers can pass parameters by name, so renaming one is an edit.
     return scope | {parameter.arg: parameter.arg for parameter in parameters(function.args)}
 
@@ -193,16 +193,16 @@ class _Tokenizer(msgspec.Struct):
                 self._fields(statement, scope)
 
     def visit(self, node: ast.AST, scope: _Scope) -> None:
-        if isinstance(node, ast.Name | ast.Attribute) and (parts := dotted_parts(node)):
+        if isinstance(node, _DOTTED) and (parts := dotted_parts(node)):
             self._name(node, parts, scope)
             return
+        if type(node) is ast.Constant:
+            self.line.tokens.append(hex(value) if type(value := node.value) is int else repr(value))
+            self.line.leaves.append(node)
+            if isinstance(value, str):
+                self.line.attributes.add(value)
+            return
         match node:
-            case ast.Constant(value=value):
-                self.line.tokens.append(hex(value) if type(value) is int else repr(value))
-                self.line.leaves.append(node)
-                if isinstance(value, str):
-                    self.line.attributes.add(value)
-                return
             case ast.Call(ast.Name("super"), [ast.Name(name), ast.Name("self" | "cls")]):
                 if name == self.own_name:
                     node = copy.copy(node)
@@ -224,11 +224,12 @@ class _Tokenizer(msgspec.Struct):
         self._fields(node, scope)
 
     def _name(self, node: ast.Name | ast.Attribute, parts: tuple[str, ...], scope: _Scope) -> None:
-        token = scope.get(parts[0], Reference(parts[:1]))
-        if isinstance(token, Reference):
-            self.line.tokens.append(token._replace(parts=parts))
+        token = scope.get(parts[0])
+        if token is None or isinstance(token, Reference):
+            self.line.tokens.append(Reference(parts, token.imported if token else None))
         else:
-            self.line.tokens += [token, *(f".{part}" for part in parts[1:])]
+            self.line.tokens.append(token)
+            self.line.tokens += map(".".__add__, parts[1:])
         self.line.attributes.update(parts[1:])
         root: ast.expr = node
         while isinstance(root, ast.Attribute):
@@ -239,9 +240,10 @@ class _Tokenizer(msgspec.Struct):
     def _fields(self, node: ast.AST, scope: _Scope) -> None:
         tokens = self.line.tokens
         tokens.append(f"{type(node).__name__}(")
-        for name, value in ast.iter_fields(node):
+        for name in _meaningful(node._fields):
+            value: Any = getattr(node, name, None)
             # Its own name is how a definition is found, and no part of what it says.
-            if name in _MEANINGLESS or (value == self.own_name and isinstance(node, ast.stmt)):
+            if type(value) is str and value == self.own_name and isinstance(node, ast.stmt):
                 continue
             for item in value if isinstance(value, list) else [value]:
                 if isinstance(item, ast.AST):
@@ -253,6 +255,11 @@ class _Tokenizer(msgspec.Struct):
                     tokens.append(repr(item))
             tokens.append(";")
         tokens.append(")")
+
+
+@cache
+def _meaningful(fields: tuple[str, ...]) -> list[str]:
+    return [name for name in fields if name not in _MEANINGLESS]
 
 
 def _binds(node: ast.AST) -> bool:

@@ -65,10 +65,11 @@ def fingerprint(
 def number_locals(tokens: Iterable[str | Local]) -> tuple[str, ...]:
     """Replaces each local by its order of appearance, which a consistent renaming keeps."""
     numbers: dict[Local, int] = {}
-    return tuple(
-        f"${numbers.setdefault(token, len(numbers))}" if isinstance(token, Local) else token
+    numbered = [
+        token if isinstance(token, str) else f"${numbers.setdefault(token, len(numbers))}"
         for token in tokens
-    )
+    ]
+    return tuple(numbered)
 
 
 def referents(

@@ -12,12 +12,14 @@ from layerdiff.source.files import SourceFile
 from layerdiff.source.syntax import (
     FunctionNode,
     ImportNode,
+    child_fields,
+    children,
     constructor_hints,
     dotted_parts,
     is_inert,
 )
 
-_ANNOTATIONS = ("annotation", "returns")
+_UNANNOTATED = child_fields("annotation", "returns")
 _BARE_FUNCTION = ast.parse("def name(): pass").body[0]
 
 
@@ -111,14 +113,11 @@ def _walk(root: ast.AST) -> Iterator[ImportNode | tuple[str, ...]]:
     """The imports and dotted names below a node, outside annotations."""
     pending = [root]
     for node in pending:
-        if isinstance(node, ast.Name | ast.Attribute) and (parts := dotted_parts(node)):
+        if type(node) is ast.Name:
+            yield (node.id,)
+        elif type(node) is ast.Attribute and (parts := dotted_parts(node)):
             yield parts
-        elif isinstance(node, ImportNode):
+        elif type(node) is ast.Import or type(node) is ast.ImportFrom:
             yield node
-        elif not isinstance(node, ast.Constant):
-            for name in node._fields:
-                value = getattr(node, name, None)
-                if isinstance(value, list):
-                    pending += (item for item in value if isinstance(item, ast.AST))
-                elif isinstance(value, ast.AST) and name not in _ANNOTATIONS:
-                    pending.append(value)
+        elif type(node) is not ast.Constant:
+            pending += children(node, _UNANNOTATED)

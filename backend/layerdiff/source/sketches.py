@@ -10,7 +10,7 @@ from layerdiff.source.syntax import (
     dotted_parts,
     required_parameters,
     root_name,
-    walk_scope,
+    statements_in,
 )
 
 Names = list[tuple[str, ...]]
@@ -53,7 +53,7 @@ class _Body:
         self.returned: list[ast.expr] = []
         self.members: list[tuple[str | None, ast.Call]] = []
         self.assigned = {name: [value] for name, value in defaults(function.args).items()}
-        for node in (inner for statement in function.body for inner in walk_scope(statement)):
+        for node in statements_in(function.body):
             match node:
                 case ast.Return(ast.expr() as value):
                     self.returned.append(value)

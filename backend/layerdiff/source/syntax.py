@@ -17,21 +17,34 @@ MUTATORS = frozenset(
 _NO_CHILDREN = ("ctx", "op", "ops", "id", "attr", "arg", "kind", "type_comment")
 _CLAUSES = (ast.ExceptHandler, ast.match_case)
 _SCOPES = frozenset({ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda})
+_WITH_BLOCKS = frozenset(
+    kind for kind in ast.stmt.__subclasses__() if {"body", "cases"} & {*kind._fields}
+).difference(_SCOPES)
 _COMPREHENSIONS = frozenset(get_args(Comprehension))
-_CHILD_FIELDS = {
-    kind: tuple(name for name in kind._fields if name not in _NO_CHILDREN)
-    for kind in vars(ast).values()
-    if isinstance(kind, type) and issubclass(kind, ast.AST) and kind is not ast.Constant
-}
+_Fields = dict[type[ast.AST], tuple[str, ...]]
 
 
-def children(node: ast.AST) -> list[ast.AST]:
+def child_fields(*skipped: str) -> _Fields:
+    """For each kind of node, the fields that may hold other nodes."""
+    return {
+        kind: tuple(name for name in kind._fields if name not in _NO_CHILDREN + skipped)
+        for kind in vars(ast).values()
+        if isinstance(kind, type) and issubclass(kind, ast.AST) and kind is not ast.Constant
+    }
+
+
+_CHILD_FIELDS = child_fields()
+
+
+def children(node: ast.AST, fields: _Fields = _CHILD_FIELDS) -> list[ast.AST]:
     """`ast.iter_child_nodes` without operators and contexts, in a third of its time."""
     found: list[ast.AST] = []
-    for name in _CHILD_FIELDS.get(type(node), ()):
+    for name in fields.get(type(node), ()):
         value = getattr(node, name, None)
         if type(value) is list:
-            found += [item for item in value if isinstance(item, ast.AST)]
+            for item in value:
+                if isinstance(item, ast.AST):
+                    found.append(item)
         elif isinstance(value, ast.AST):
             found.append(value)
     return found
@@ -56,6 +69,15 @@ def inner_statements(statement: ast.stmt) -> list[ast.stmt]:
     ]
 
 
+def statements_in(body: list[ast.stmt]) -> Iterator[ast.stmt]:
+    """The statements that `walk_scope` would meet, without a look into any expression."""
+    pending = body[::-1]
+    while pending:
+        yield (statement := pending.pop())
+        if type(statement) in _WITH_BLOCKS:
+            pending += reversed(inner_statements(statement))
+
+
 def walk_scope(node: ast.AST) -> Iterator[ast.AST]:
     """The node and those below it in source order, without the inside of nested scopes."""
     pending = [node]
@@ -76,8 +98,11 @@ def bound_names(body: list[ast.stmt]) -> list[str]:
     declared_global: set[str] = set()
     for statement in body:
         for node in walk_scope(statement):
-            if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
-                names.append(node.id)
+            if type(node) is ast.Name:
+                if type(node.ctx) is not ast.Load:
+                    names.append(node.id)
+            elif type(node) in _BIND_NOTHING:
+                continue
             elif isinstance(node, ast.Global):
                 declared_global.update(node.names)
             elif isinstance(node, _NAMED_BINDERS) and node.name:
@@ -86,6 +111,7 @@ def bound_names(body: list[ast.stmt]) -> list[str]:
 
 
 _NAMED_BINDERS = FunctionNode | ast.ClassDef | ast.ExceptHandler | ast.MatchAs | ast.MatchStar
+_BIND_NOTHING = frozenset(ast.expr.__subclasses__())
 
 
 def parameters(arguments: ast.arguments) -> list[ast.arg]:

@@ -24,11 +24,11 @@ CHANGERS = (ast.Attribute, ast.Subscript, ast.Call)
 
 def changed_name(node: ast.AST) -> str | None:
     """The name whose value this node changes in place, if it does."""
+    if type(node) is ast.Attribute or type(node) is ast.Subscript:
+        return None if type(node.ctx) is ast.Load else root_name(node)
+    if type(node) is not ast.Call:
+        return None
     match node:
-        case (
-            ast.Attribute(ctx=ast.Store() | ast.Del()) | ast.Subscript(ctx=ast.Store() | ast.Del())
-        ):
-            return root_name(node)
         case ast.Call(func=ast.Attribute(value=value, attr=method)) if method in MUTATORS:
             return root_name(value)
         case ast.Call(func=ast.Name("setattr"), args=[value, *_]):
