@@ -127,3 +127,36 @@ def test_a_malformed_target_is_refused_in_one_line(target: str) -> None:
     with pytest.raises(Refusal) as refusal:
         review(library(2, users=1), library(3, users=1), [target])
     assert len(str(refusal.value).splitlines()) == 1
+
+
+def test_a_long_statement_shows_the_lines_that_differ():
+    rows = "".join(f"    'row{number}': {number},\n" for number in range(100))
+    source = f"""
+TABLE = {{\n{rows}}}
+class Net(nn.Module):
+    def describe(self):
+        return TABLE
+"""
+    sides = model_file(source), model_file(source.replace(": 70,", ": -1,"))
+    (field,) = review(*sides).models[0].changes[0].fields
+    near = [f"    'row{number}': {number}," for number in range(68, 73)]
+    assert field.before == "\n".join(["TABLE = {", "…", *near, "…"])
+    assert field.after == field.before.replace(": 70,", ": -1,")
+
+
+def test_what_a_call_finds_by_a_computed_name_is_not_called_unused():
+    source = """
+import sys
+WIDTHS = {"small": WIDTH}
+class Net(nn.Module):
+    def __init__(self, width):
+        super().__init__()
+        self.fc = nn.Linear(width, 1)
+def small():
+    return Net(getattr(sys.modules[__name__], "WIDTHS")["small"] + WIDTH)
+"""
+    result = review(
+        *(model_file(source.replace("WIDTH}", f"{n}}}").replace("WIDTH)", f"{n})")) for n in (1, 2))
+    )
+    assert [model.weights.verdict for model in result.models] == ["fails"]
+    assert not result.notes

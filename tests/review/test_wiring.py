@@ -99,3 +99,119 @@ def test_a_removed_factory_is_reported_past_the_allowance(monkeypatch):
     assert [(model.target, model.status) for model in review(base, head).models] == [
         ("model.py:small()", "removed")
     ]
+
+
+def statuses(result):
+    return {model.target: model.status for model in result.models}
+
+
+def zoo(width, layout):
+    """Two entries, of which the first has this width, and a model that takes the second."""
+    first, second = part(width, "Other", "@register"), part(4, "Part", "@register")
+    model = net("import first, second\nfrom table import TABLE", "TABLE[name]")
+    if layout == "one file":
+        return {"second.py": HEADER + REGISTRY + first + second}
+    if layout == "object":
+        table = """
+class Registry:
+    def __init__(self):
+        self.table = {}
+    def register(self, cls):
+        self.table[cls.__name__] = cls
+        return cls
+MODELS = Registry()
+"""
+        start = f"{HEADER}from table import MODELS"
+        first, second = (start + text.replace("@", "@MODELS.") for text in (first, second))
+        return {"table.py": table, "first.py": first, "second.py": second}
+    start = f"{HEADER}from table import register"
+    files = {"table.py": REGISTRY, "first.py": start + first, "second.py": start + second}
+    return files | {"model.py": model}
+
+
+@pytest.mark.parametrize("layout", ["one file", "object", "files"])
+@pytest.mark.parametrize("target", ["second.py:Part", "second.py:Part()"])
+def test_an_edited_entry_is_no_change_of_another(layout, target):
+    result = review(*(snapshot_of(zoo(width, layout)) for width in (4, 8)), [target])
+    assert statuses(result) == {target: "unchanged"}
+
+
+def test_a_new_entry_is_no_change_of_another():
+    start = REGISTRY + part(4, decorator="@register")
+    result = review(model_file(start), model_file(start + part(8, "Other", "@register")))
+    assert statuses(result) == {"model.py:Other": "added", "model.py:Part": "unchanged"}
+
+
+def test_a_model_that_may_take_the_edited_entry_is_not_called_unchanged():
+    result = review(*(snapshot_of(zoo(width, "files")) for width in (4, 8)))
+    assert statuses(result)["model.py:Net"] == "incomplete"
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "self.part = TABLE['Part']()",
+        "self.part = outside.make(TABLE)",
+        "self.part = TABLE[os.environ['PART']]()",
+        "self.kind = Part",
+    ],
+)
+@pytest.mark.parametrize("target", ["model.py:Net", "model.py:Net()"])
+def test_an_unrun_method_of_an_entry_that_may_be_used_is_reported(use, target):
+    source = f"""
+import os, outside{REGISTRY}{part(4, decorator="@register")}
+    def reset(self):
+        self.fc.weight.data.fill_(VALUE)
+class Net(nn.Module):
+    def __init__(self):
+        super().__init__()
+        {use}
+"""
+    (model,) = review(*(model_file(source.replace("VALUE", v)) for v in "01"), [target]).models
+    assert [change.title for change in model.changes] == ["Part.reset"]
+
+
+def test_an_entry_that_is_missing_is_the_only_fault_named():
+    model = review(
+        *(snapshot_of(FILLED | {"narrow.py": entered(4, text)}) for text in ("@register", "")),
+        ["model.py:Net"],
+    ).models[0]
+    assert ["KeyError" in note.message for note in model.weights.notes] == [True]
+
+
+@pytest.mark.parametrize(
+    ("body", "status"),
+    [
+        ("from .narrow import Part\n    return Part", "changed"),
+        ("return getattr(importlib.import_module('parts.narrow'), name)", "incomplete"),
+    ],
+)
+def test_an_edit_behind_a_modules_hook_is_not_missed(body, status):
+    files = {
+        "parts/__init__.py": f"import importlib\ndef __getattr__(name):\n    {body}",
+        "model.py": net("from parts import Part", "Part"),
+    }
+    sides = [snapshot_of(files | {"parts/narrow.py": HEADER + part(width)}) for width in (4, 8)]
+    assert statuses(review(*sides, ["model.py:Net"])) == {"model.py:Net": status}
+    assert ("model.py:Net" in statuses(review(*sides))) == (status == "changed")
+
+
+def test_reordered_star_imports_are_built_on_both_sides():
+    files = {
+        "parts/narrow.py": HEADER + part(4),
+        "parts/wide.py": HEADER + part(8),
+        "model.py": net("import parts", "getattr(parts, name)"),
+    }
+    lines = ["from .wide import *", "from .narrow import *"]
+    result = reviewed(files, "parts/__init__.py", "\n".join(lines), "\n".join(lines[::-1]))
+    assert verdicts(result) == {"model.py:Net": "fails"}
+
+
+def test_a_method_that_a_patch_gives_is_no_bystander():
+    source = f"""{REGISTRY}{part(4, decorator="@register")}
+def reset(self):
+    self.fc.weight.data.fill_(VALUE)
+setattr(Part, "reset", reset)
+"""
+    sides = (model_file(source.replace("VALUE", value)) for value in "01")
+    assert statuses(review(*sides, ["model.py:Part()"])) == {"model.py:Part()": "changed"}

@@ -27,6 +27,7 @@ def fill(
 ) -> None:
     """Runs what uses one of `names` at import: in the definition's file, or in all if shared."""
     machine.ran_at_import.update(definition.bindings)
+    read = set(machine.coverage.definitions)
     files = [definition.file, machine.stack[0].scope.file]
     if is_shared:
         machine.claims.may_be_unregistered = True
@@ -44,6 +45,7 @@ def fill(
                 define(machine, file.definitions[kept])
             else:
                 run_at_import(machine, file, statement, is_conditional)
+    machine.coverage.entries |= machine.coverage.definitions - read
 
 
 def _files_with(machine: Machine, names: Collection[str]) -> list[SourceFile]:

@@ -220,8 +220,9 @@ def _configured(machine: Machine, target: Target, definition: Definition) -> Mod
         raise UnknownTarget(f"{target} gives {describe(built).text}, not a torch module")
     module = layers.new_module(machine, None, target.name, None)
     why = built.origin.why if isinstance(built, Symbol) and built.origin else ""
-    if not machine.coverage.is_truncated:
-        module.open = why or "what the call builds is not known from source"
+    # What cut evaluation short has its own note.
+    is_noted = machine.coverage.is_truncated
+    module.open = "" if is_noted else why or "what the call builds is not known from source"
     machine.coverage.is_truncated = True
     return module
 

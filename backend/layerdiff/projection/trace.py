@@ -174,6 +174,8 @@ class Coverage(msgspec.Struct):
     """The statements, names and constants that were evaluated."""
     definitions: set[str] = msgspec.field(default_factory=set)
     """The keys of the top-level definitions that were read."""
+    entries: set[str] = msgspec.field(default_factory=set)
+    """Those of them that were first read to fill a registry."""
     called: set[ast.AST] = msgspec.field(default_factory=set)
     """The functions that were entered."""
     effects: dict[ast.stmt, list[Symbol]] = msgspec.field(default_factory=dict)

@@ -1,6 +1,6 @@
 """Makes sure that no edit goes unreported. This is what makes `unchanged` safe to believe.
 
-Each edited statement in a model's reach is one of three things:
+Each edited statement in a model's reach, but for those of `bystanders.py`, is one of three things:
 
 - explained: a change of the graph comes from it;
 - vouched for: it was evaluated whole and does nothing but compute values, so whatever it alters
@@ -18,6 +18,7 @@ from layerdiff.graph.records import Span
 from layerdiff.projection.trace import Card
 from layerdiff.projection.values import Symbol
 from layerdiff.review.both import Both
+from layerdiff.review.bystanders import Bystanders
 from layerdiff.review.edits import Edit, Edits, Excerpt
 from layerdiff.review.findings import Finding, statement_change
 from layerdiff.review.pairing import Pairing
@@ -30,7 +31,7 @@ from layerdiff.review.unseen import (
     is_overridden,
     was_evaluated,
 )
-from layerdiff.review.wording import cover, excerpt
+from layerdiff.review.wording import cover, excerpts
 from layerdiff.source.outline import Line, Unit, lines_of
 from layerdiff.source.syntax import FunctionNode, bound_names
 
@@ -42,6 +43,7 @@ class Ledger:
         self.side = side
         self.coverage = side.trace.coverage
         self.edited = {line for part in excerpts for line in part.lines}
+        self.bystanders = Bystanders(side)
         self._hidden: dict[object, set[ast.stmt]] = {}
 
     def hidden_edits(self, card: Card) -> set[ast.stmt]:
@@ -111,6 +113,7 @@ def unresolved_edits(
                 for line in part.lines
                 if line.statement not in shown or line.decorator
                 if line in suspect or not ledger.vouches_for(line, part)
+                if not ledger.bystanders.holds(part.definition, line)
             ]
             for part, ledger, shown, suspect in zip(edit, ledgers, explained, suspects, strict=True)
         ]
@@ -172,10 +175,7 @@ def _change(edit: Edit, open_lines: Both[list[Line]]) -> Change:
     part = edit.after if edit.after.unit else edit.before
     function = part.unit.function if part.unit else None
     is_method = function is not None and function.name != part.definition.name
-    sources = (
-        excerpt(side.definition.file, [span] if span else [])
-        for side, span in zip(edit, spans, strict=True)
-    )
+    sources = excerpts(Both(*(side.definition.file for side in edit)), spans)
     title = (
         f"{part.definition.name}.{function.name}"
         if function and is_method

@@ -186,14 +186,17 @@ class Affected:
         codebase = self.dependencies[index].codebase
         return [item for item in definitions.values() if is_model(codebase, item)]
 
-    def notes(self, reviewed: list[str] | None) -> list[Note]:
-        """The targets of a review of everything add the remarks that take a search of it all."""
+    def notes(self, reviewed: list[str] | None, reached: set[str]) -> list[Note]:
+        """The targets of a review of everything add the remarks that take a search of it all.
+
+        `reached` are the keys of what those with news depend on, also by a computed name.
+        """
         old, new = self.base.snapshot, self.head.snapshot
         notes = {*old.notes, *new.notes, *(patch.note for patch in self.patches)}
         notes.update(self.revisions.after.settings.notes, filler_notes(self.base, self.head))
         if reviewed is not None:
             notes.update((item.note for item in self.impact.unreadable), self._settings_notes())
-            notes.update(self._unreached(reviewed))
+            notes.update(self._unreached(reviewed, reached))
         notes.update(
             Note(path, 1, "configuration changed; a model built from it may differ")
             for path in changed_paths(old.files, new.files)
@@ -209,9 +212,10 @@ class Affected:
             except (UnknownTarget, UnreadableFile) as error:
                 yield new.note(f"has a target that cannot be built: {error}")
 
-    def _unreached(self, reviewed: list[str]) -> Iterator[Note]:
+    def _unreached(self, reviewed: list[str], reached: set[str]) -> Iterator[Note]:
         """Edits beside a model that nothing reviewed uses, such as a factory with arguments."""
-        beside = [item for item in self.impact.edited.values() if self._is_near_model(item)]
+        left = (item for key, item in self.impact.edited.items() if key not in reached)
+        beside = list(filter(self._is_near_model, left))
         named = map(self.revisions.after.named_by, map(Target.parse, reviewed if beside else []))
         reach = self.dependencies.after.reach(chain.from_iterable(named))
         files: dict[str, list[Definition]] = {}

@@ -30,6 +30,7 @@ _MOST_FACTORIES = 256
 class _Answer(NamedTuple):
     model: ModelReview
     holds: Both[set[str]]
+    reached: frozenset[str]
     stands_alone: bool
     cost: int
 
@@ -96,7 +97,7 @@ class Ahead(ExitStack):
         if (outcome := self._reviewer.listed(factory, None)) is None:
             return None
         cost = allowance - self._reviewer.allowance
-        return _Answer(outcome.model, outcome.holds, outcome.stands_alone, cost)
+        return _Answer(outcome.model, outcome.holds, outcome.reached, outcome.stands_alone, cost)
 
     def _wait(self) -> bool:
         """False if there is no process to wait for."""
@@ -128,4 +129,4 @@ class Ahead(ExitStack):
             outcome, chooser.spent = self._reviewer.review(factory), spent
             return outcome.draw()
 
-        return Outcome(answer.model, draw, answer.holds, answer.stands_alone)
+        return Outcome(answer.model, draw, answer.holds, answer.reached, answer.stands_alone)

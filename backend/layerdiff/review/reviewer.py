@@ -37,6 +37,8 @@ class Outcome(msgspec.Struct):
     """Most reviews need no picture, so it is made on request."""
     holds: Both[set[str]]
     """The keys of the classes that complete weights hold an instance of."""
+    reached: frozenset[str] = frozenset()
+    """The keys of the definitions in changed files that it was found to depend on."""
     stands_alone: bool = False
     """Whether asking for the model by name, with no call, is known to give the same."""
 
@@ -162,7 +164,9 @@ class Reviewer:
                 weights=weights,
                 notes=notes,
             )
-            return Outcome(model, picture, _held_classes(built))
+            reached = (key for side in sides for key in side.reach.definitions)
+            edited = frozenset(key for key in reached if key.rpartition(":")[0] in self.changed)
+            return Outcome(model, picture, _held_classes(built), edited)
 
         # What a broken file would have held looks removed, so nothing is compared across it.
         if errors or (len(sides) == 2 and any(note.file in self.changed for note in unreadable)):
@@ -228,10 +232,7 @@ class Reviewer:
             return ModelStatus.RENAMED
         if comparison.changes:
             return ModelStatus.CHANGED
-        is_open = any(
-            side.trace.coverage.is_dynamic or side.reach.unreadable for side in comparison.sides
-        )
-        if is_open:
+        if any(side.may_reach_more for side in comparison.sides):
             impact = self.affected.impact
             reached = comparison.sides.after.reach.definitions
             if impact.removed or impact.edited.keys() - reached.keys():

@@ -12,7 +12,7 @@ from layerdiff.projection.targets import Target
 from layerdiff.projection.trace import Trace
 from layerdiff.review.settings import Settings, read_settings
 from layerdiff.snapshots.snapshot import Snapshot
-from layerdiff.source.codebase import Codebase, Meaning
+from layerdiff.source.codebase import MODULE_HOOK, Codebase, Meaning
 from layerdiff.source.discovery import is_model
 from layerdiff.source.factories import Factories
 from layerdiff.source.files import Definition, SourceFile
@@ -90,3 +90,9 @@ class Side(msgspec.Struct, eq=False):
     reach: Reach
     """Definitions of the index."""
     trace: Trace
+
+    @property
+    def may_reach_more(self) -> bool:
+        """Whether it may depend on code beyond `reach`."""
+        is_lazy = any(item.name == MODULE_HOOK for item in self.reach.definitions.values())
+        return is_lazy or self.trace.coverage.is_dynamic or bool(self.reach.unreadable)

@@ -41,6 +41,7 @@ class Survey:
         self._done = 0
         self._models: list[ModelReview] = []
         self._holders: dict[str, Both[set[str]]] = {}
+        self._reached: set[str] = set()
 
     @property
     def is_finished(self) -> bool:
@@ -86,13 +87,15 @@ class Survey:
         reviewed = [model.target for model in models] + [
             f"{model.weights.file}:{model.weights.call}" for model in models if model.weights
         ]
-        remarks = self._reviewer.affected.notes(None if self._targets else reviewed)
+        remarks = self._reviewer.affected.notes(None if self._targets else reviewed, self._reached)
         notes = [note for note in remarks if note not in said]
         return Review(base=base.label, head=head.label, models=models, files=files, notes=notes)
 
     def _kept(self, outcome: Outcome) -> Outcome:
         self._models.append(outcome.model)
         self._holders[outcome.model.target] = outcome.holds
+        if has_news(outcome.model):
+            self._reached |= outcome.reached
         return outcome
 
 

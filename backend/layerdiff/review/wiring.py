@@ -14,9 +14,9 @@ from layerdiff.source.syntax import ImportNode, walk_scope
 
 
 def is_rewired(base: Codebase, head: Codebase) -> bool:
-    """Whether any file takes something else from the repository than it did."""
+    """Whether any file takes something else from the repository than it did, or in other order."""
     return any(
-        _imports(base, path).keys() != _imports(head, path).keys()
+        list(_imports(base, path)) != list(_imports(head, path))
         for path in changed_paths(base.paths, head.paths)
     )
 

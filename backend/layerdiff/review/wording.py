@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Iterable, Sequence
+from difflib import SequenceMatcher
 
 from layerdiff.graph.changes import Field
 from layerdiff.graph.nodes import Kind
@@ -11,6 +12,7 @@ from layerdiff.review.both import Both
 from layerdiff.source.files import SourceFile
 
 _SHOWN_LINES = 40
+_CONTEXT_LINES = 2
 
 
 def cover(spans: Iterable[Span]) -> Span | None:
@@ -39,19 +41,44 @@ def extent(sites: list[Site]) -> Span | None:
     )
 
 
-def excerpt(file: SourceFile, spans: Iterable[Span]) -> str | None:
+def excerpts(files: Both[SourceFile], spans: Both[Span | None]) -> Both[str | None]:
+    """Both sides of an edit. Of a long statement, such as a table, only the parts that differ."""
+    old, new = (
+        _lines(file, [span] if span else []) for file, span in zip(files, spans, strict=True)
+    )
+    if old and new and old != new and max(len(old), len(new)) > _SHOWN_LINES:
+        hunks = list(SequenceMatcher(None, old, new).get_grouped_opcodes(_CONTEXT_LINES))
+        old = _abridged(old, [(hunk[0][1], hunk[-1][2]) for hunk in hunks])
+        new = _abridged(new, [(hunk[0][3], hunk[-1][4]) for hunk in hunks])
+    return Both(_shown(old), _shown(new))
+
+
+def _lines(file: SourceFile, spans: Iterable[Span]) -> list[str]:
     """The whole lines that spans touch, without their common indentation."""
     numbers = sorted({line for span in spans for line in range(span.line, span.end_line + 1)})
-    lines = [file.lines[number - 1].rstrip() for number in numbers[:_SHOWN_LINES]]
-    more = f"\n… and {len(numbers) - len(lines)} more lines" if len(numbers) > len(lines) else ""
-    return textwrap.dedent("\n".join(lines)) + more or None
+    text = "\n".join(file.lines[number - 1].rstrip() for number in numbers)
+    return textwrap.dedent(text).split("\n") if numbers else []
+
+
+def _abridged(lines: list[str], kept: list[tuple[int, int]]) -> list[str]:
+    """The first line stays too, as it says what the rest belongs to."""
+    shown, done = lines[:1], 1
+    for start, end in kept:
+        shown += [*["…"] * (start > done), *lines[max(start, done) : end]]
+        done = max(end, done)
+    return shown + ["…"] * (done < len(lines))
+
+
+def _shown(lines: list[str]) -> str | None:
+    more = len(lines) - _SHOWN_LINES
+    return "\n".join(lines[:_SHOWN_LINES] + [f"… and {more} more lines"] * (more > 0)) or None
 
 
 def source_field(sites: Both[list[Site]]) -> Field:
     def text(side: list[Site]) -> str | None:
         files = dict.fromkeys(site.file for site in side)
-        parts = (excerpt(file, (site.span for site in side if site.file is file)) for file in files)
-        return "\n".join(filter(None, parts)) or None
+        parts = (_lines(file, (site.span for site in side if site.file is file)) for file in files)
+        return "\n".join(filter(None, map(_shown, parts))) or None
 
     return Field("source", text(sites.before), text(sites.after))
 

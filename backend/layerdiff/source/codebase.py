@@ -20,6 +20,9 @@ from layerdiff.source.files import Definition, SourceFile
 from layerdiff.source.parsing import parse_source
 from layerdiff.source.syntax import ImportNode
 
+MODULE_HOOK = "__getattr__"
+"""The function that answers for the names which its module lacks."""
+
 
 class Namespace(msgspec.Struct, frozen=True):
     """A module or package of the repository, by its path without `.py`."""
@@ -54,6 +57,7 @@ class Codebase:
         self._export_texts: dict[str, bytes | None] = {}
         self.searched: set[str] = set()
         """The files that were looked through without being parsed."""
+        self._hooks: dict[str, Definition] = {}
         self._modules: dict[tuple[str, str], Namespace | None] = {}
 
     def load(self, path: str) -> SourceFile | Unreadable:
@@ -151,8 +155,21 @@ class Codebase:
         origin = self.imported_module(file, statement)
         if isinstance(origin, External):
             return [External(f"{origin.name}.{alias.name}")]
-        missing = External(f"{origin.stem.replace('/', '.')}.{alias.name}")
-        return self.member(origin, alias.name) or [missing]
+        if meanings := self.member(origin, alias.name):
+            return meanings
+        dotted = origin.stem.replace("/", ".")
+        match self.member(origin, MODULE_HOOK):
+            case [Definition() as hook]:
+                self._hooks[dotted] = hook
+        return [External(f"{dotted}.{alias.name}")]
+
+    def hook_behind(self, missing: External) -> Definition | None:
+        """The `__getattr__` of the module that a name was imported from, and not found in."""
+        stem = missing.name
+        while self._hooks and (stem := stem.rpartition(".")[0]):
+            if stem in self._hooks:
+                return self._hooks[stem]
+        return None
 
     def imported_module(self, file: SourceFile, statement: ast.ImportFrom) -> Namespace | External:
         module = statement.module or ""

@@ -10,10 +10,11 @@ import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import partial
 from itertools import chain
+from operator import attrgetter
 
 import msgspec
 
-from layerdiff.source.codebase import Codebase, Namespace, Unreadable
+from layerdiff.source.codebase import MODULE_HOOK, Codebase, Namespace, Unreadable
 from layerdiff.source.files import Definition, SourceFile
 from layerdiff.source.leads import Leads
 from layerdiff.source.outline import Reference, lines_of
@@ -180,7 +181,8 @@ class Search:
             names |= {name, module_word(path)}
         if len(files) == 2 and files[0].exports != files[1].exports:
             names.update(*(file.definitions for file in files))
-        return names | set(self._starred_names(path))
+        starred = set(self._starred_names(path))
+        return names | starred | ({module_word(path)} if starred else set())
 
     def _starred_names(self, path: str) -> Iterator[str]:
         """The names that a file's added, removed or reordered star imports may bind."""
@@ -208,6 +210,8 @@ class Search:
             elif is_affected(definition):
                 self.impact.affected[definition.key] = definition
                 yield from (name, module_word(file.path))
+                if name == MODULE_HOOK:  # Its users never name it, but what it hands out.
+                    yield from names & self.words[definition]
 
     def _is_affected(self, definition: Definition) -> bool:
         if self._holds_affected(self.dependencies.direct(definition)):
@@ -235,9 +239,11 @@ class Search:
         """Whether a module that it uses as a whole has other members."""
         sides = self.base_dependencies.direct(old), self.dependencies.direct(new)
         before, after = (
-            {item.key for item in side if isinstance(item, Definition)} for side in sides
+            # Among namesakes the order counts, as one star import hides another's.
+            sorted((item for item in side if isinstance(item, Definition)), key=attrgetter("name"))
+            for side in sides
         )
-        return before != after
+        return [item.key for item in before] != [item.key for item in after]
 
     def _retargeted(self, old: SourceFile, new: SourceFile, reference: Reference) -> bool:
         return spell(self.base, old, reference, by_key) != spell(self.head, new, reference, by_key)

@@ -108,6 +108,11 @@ def lines_of(definition: Definition) -> Iterator[Line]:
     return (line for unit in outline(definition).values() for line in unit.lines)
 
 
+def is_filler(definition: Definition, line: Line) -> bool:
+    """Whether it is the line that `outline` adds to a global, to name the code that writes it."""
+    return bool(definition.fillers[0]) and line is outline(definition)[""].lines[-1]
+
+
 def tokens_of(expression: ast.expr) -> list[Token]:
     line = Line(ast.Pass(), "")
     _Tokenizer(line, "").visit(expression, {})

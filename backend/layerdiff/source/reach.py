@@ -89,6 +89,8 @@ def _referents(
         elif isinstance(meaning, External):
             if meaning.name == "builtins.globals":
                 yield from _contents(codebase, Namespace(file.path.removesuffix(".py")))
+            elif hook := codebase.hook_behind(meaning):
+                yield hook
         elif not (isinstance(meaning, Definition) and _is_registration(meaning, rest)):
             yield meaning
 
