@@ -36,6 +36,11 @@ export function exactly(revision: string, digest: string): string {
   return `${revision}@${digest}`;
 }
 
+/** Undoes `exactly`. */
+export function withoutDigest(revision: string): string {
+  return revision.replace(/@[0-9a-f]+$/, "");
+}
+
 export function revisionLabel(revision: string): string {
   if (revision.startsWith(MERGE_BASE))
     return `Merge base with ${revision.slice(MERGE_BASE.length).split("..")[0]}`;
@@ -67,6 +72,11 @@ export function pathLabel(path: string): string {
 
 export function baseName(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1);
+}
+
+/** Such as `model.py:12`. */
+export function placeLabel({ file, line }: { file: string; line: number }): string {
+  return `${baseName(file)}:${line}`;
 }
 
 export function plural(count: number, noun: string): string {
@@ -109,19 +119,7 @@ export function dtypeLabel(dtype: string): string {
   return dtype.replace("torch.", "");
 }
 
-export function mayEditAs(role: string | null | undefined): boolean {
-  return role === "EDITOR" || role === "ADMIN";
-}
-
 /** A capture has -1 for a size that is ragged, or that depends on values it did not have. */
 export function shapeLabel(shape: number[]): string {
   return `[${shape.map((size) => (size < 0 ? "?" : size)).join(", ")}]`;
-}
-
-export function matchesWords(text: string, query: string): boolean {
-  const lower = text.toLowerCase();
-  return query
-    .toLowerCase()
-    .split(/\s+/)
-    .every((word) => lower.includes(word));
 }

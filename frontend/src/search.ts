@@ -30,3 +30,11 @@ export function search<Item extends Searchable>(items: Item[], query: string): I
     .sort((one, other) => one.far - other.far)
     .map(({ item }) => item);
 }
+
+export function matchesWords(text: string, query: string): boolean {
+  const lower = text.toLowerCase();
+  return query
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => lower.includes(word));
+}

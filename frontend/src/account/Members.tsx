@@ -13,7 +13,7 @@ import { Confirm, DialogButton } from "../ui/Dialog";
 import { Select } from "../ui/Fields";
 import { Refused } from "../ui/Form";
 import { Pending } from "../ui/Notice";
-import { Section, Setting, SettingBlock } from "../ui/Settings";
+import { NoRows, Section, Setting } from "../ui/Settings";
 import { useAction } from "../ui/useAction";
 import { useEvery } from "../watching";
 import { ACCEPTANCE_SECONDS, InvitationRow, InviteForm } from "./Invitations";
@@ -73,9 +73,7 @@ export function Members({ project }: { project: string }) {
     >
       {!data && <Pending activity="Reading the members" failed={failed} />}
       {data?.members.length === 0 && !invited.data?.projectInvitations.length && (
-        <SettingBlock>
-          <p className="muted">This project has no members yet.</p>
-        </SettingBlock>
+        <NoRows>This project has no members yet.</NoRows>
       )}
       {data?.members.map((member) => (
         <MemberRow key={member.email} {...{ project, member, manages }} onChanged={reread} />

@@ -6,7 +6,7 @@ import { DialogButton } from "../ui/Dialog";
 import { Pending } from "../ui/Notice";
 import { Screen } from "../ui/Screen";
 import { Search } from "../ui/Search";
-import { Section, SettingBlock, SettingsPage } from "../ui/Settings";
+import { NoRows, Section, SettingsPage } from "../ui/Settings";
 import { useEvery } from "../watching";
 import { ACCEPTANCE_SECONDS, InvitationRow, InviteForm } from "./Invitations";
 import { PersonRow } from "./PersonRow";
@@ -73,11 +73,7 @@ function People() {
         }
       >
         {!data && <Pending activity="Reading the accounts" failed={failed} />}
-        {found?.length === 0 && (
-          <SettingBlock>
-            <p className="muted">Nobody matches.</p>
-          </SettingBlock>
-        )}
+        {found?.length === 0 && <NoRows>Nobody matches.</NoRows>}
         {found?.map((person) => (
           <PersonRow key={person.email} person={person} onChanged={reread} />
         ))}

@@ -10,9 +10,9 @@ import {
   setAdminMutation,
 } from "../api/accounts";
 import { useMutate } from "../api/client";
-import { Dialog } from "../ui/Dialog";
+import { ConfirmDialog, Dialog } from "../ui/Dialog";
 import { Select } from "../ui/Fields";
-import { Form, Refused } from "../ui/Form";
+import { Refused } from "../ui/Form";
 import { IconButton } from "../ui/IconButton";
 import { Setting } from "../ui/Settings";
 import { useAction } from "../ui/useAction";
@@ -62,7 +62,6 @@ export function PersonRow({ person, onChanged }: { person: Person; onChanged: ()
       {label}
     </MenuItem>
   );
-  const closeQuestion = () => setQuestion(undefined);
   const closeLink = () => setResetLink(undefined);
 
   return (
@@ -101,16 +100,14 @@ export function PersonRow({ person, onChanged }: { person: Person; onChanged: ()
         </Popover>
       </MenuTrigger>
       {question && (
-        <Dialog role="alertdialog" title={question.title} onClose={closeQuestion}>
-          <Form
-            action={question.action}
-            isDestructive
-            onCancel={closeQuestion}
-            onSubmit={() => question.ask().then(onChanged).then(closeQuestion)}
-          >
-            <p>{question.consequence}</p>
-          </Form>
-        </Dialog>
+        <ConfirmDialog
+          title={question.title}
+          action={question.action}
+          onConfirm={() => question.ask().then(onChanged)}
+          onClose={() => setQuestion(undefined)}
+        >
+          {question.consequence}
+        </ConfirmDialog>
       )}
       {resetLink && (
         <Dialog title={`Reset the password of ${name}`} onClose={closeLink}>

@@ -11,7 +11,7 @@ import { Confirm, DialogButton } from "../ui/Dialog";
 import { Select, Switch, TextField } from "../ui/Fields";
 import { Form } from "../ui/Form";
 import { Pending } from "../ui/Notice";
-import { Section, Setting, SettingBlock } from "../ui/Settings";
+import { NoRows, Section, Setting } from "../ui/Settings";
 import { Ago } from "../ui/When";
 import { ShownOnce } from "./ShownOnce";
 
@@ -37,11 +37,7 @@ export function Tokens() {
       }
     >
       {!data && <Pending activity="Reading your tokens" failed={failed} />}
-      {data?.apiTokens.length === 0 && (
-        <SettingBlock>
-          <p className="muted">You have no tokens.</p>
-        </SettingBlock>
-      )}
+      {data?.apiTokens.length === 0 && <NoRows>You have no tokens.</NoRows>}
       {data?.apiTokens.map((token) => (
         <TokenRow key={token.id} token={token} onRevoked={reread} />
       ))}

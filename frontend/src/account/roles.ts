@@ -21,3 +21,7 @@ export function offerOf(link: Pick<Invitation, "makesAdmin" | "project" | "role"
   }
   return link.makesAdmin ? "an admin of the portal" : "a member of the portal";
 }
+
+export function mayEditAs(role: string | null | undefined): boolean {
+  return role === "EDITOR" || role === "ADMIN";
+}

@@ -71,10 +71,6 @@ export const unfollowModelMutation = graphql(`
   }
 `);
 
-export const fetchNowMutation = graphql(`
-  mutation FetchNow($project: String!) { refreshProject(project: $project) { id } }
-`);
-
 export const saveArrangementMutation = graphql(`
   mutation SaveArrangement(
     $project: String!, $id: String!, $version: Int!

@@ -5,7 +5,7 @@ import { Edition, useAnswer } from "../api/client";
 import { captureLink } from "../links";
 import { flopCount, roughly } from "../names";
 import { Pending } from "../ui/Notice";
-import { useFocusHeir } from "../ui/Settings";
+import { useFocusHeir } from "../ui/useFocusHeir";
 import { CaptureSummary } from "./CaptureSummary";
 import { Keeping } from "./Keeping";
 import { describeStamp, inputsOf, nameOf } from "./wording";

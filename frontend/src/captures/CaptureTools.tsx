@@ -7,7 +7,7 @@ import type { Atlas } from "../diagram/atlas";
 import { describeFailure, FAILED, INTERRUPTED } from "../diagram/execution";
 import { describeTotal, MEASURES, measuresOf, overlayOf } from "../diagram/measures";
 import { WeightsList } from "../model/WeightsList";
-import { baseName, byteSize } from "../names";
+import { byteSize, placeLabel } from "../names";
 import { Disclosure } from "../ui/Disclosure";
 import { FaultBadge } from "../ui/Fault";
 import { Notes } from "../ui/Notes";
@@ -72,7 +72,7 @@ function Ending({ capture, culprit, focus }: Props) {
           title="Show the block that raised"
           onClick={() => focus.select({ tile: culprit.id })}
         >
-          {baseName(error.span.file)}:{error.span.line}
+          {placeLabel(error.span)}
         </button>
         <span className="clipped" title={describeFailure(error)}>
           {describeFailure(error)}

@@ -46,7 +46,7 @@ export function Heaviest({ atlas, measure, selected, onSelect }: Props) {
                     <strong className="clipped">{node.title}</strong>
                     {share.copies > 1 && <span className="muted"> × {share.copies}</span>}
                   </span>
-                  <span className="figure">{share.amount.replace(/ parameters?$/, "")}</span>
+                  <span className="figure">{share.briefAmount}</span>
                   <span className="place muted">
                     <bdi>{place}</bdi>
                   </span>

@@ -18,7 +18,7 @@ import {
   sidesOf,
 } from "../links";
 import { parseRange, revisionLabel, splitTarget, WORKTREE } from "../names";
-import { branchesOf } from "../project/Branches";
+import { branchesOf } from "../project/revisions";
 import { useModels } from "../project/useModels";
 import { useView } from "../useView";
 import type { Command } from "./registry";

@@ -78,6 +78,8 @@ export interface Share {
   label: string;
   /** Such as `426 GFLOPs`. */
   amount: string;
+  /** The same without the word `parameters`. */
+  briefAmount: string;
   copies: number;
   /** Whether other cards count the same weights. */
   isShared: boolean;
@@ -108,6 +110,7 @@ export function shareOf(atlas: Atlas, tile: Tile, mode: Mode, view: Presentation
   const [own, total] = [of(nodeOf(tile, mode)), of(root)];
   if (!total || !own) return null;
   const isWeight = view.overlay === "parameters";
+  const briefly = isWeight ? compact : spell;
   const copies = atlas
     .lineage(tile)
     .filter((each) => !(isWeight && isCalledAgain(atlas, each)))
@@ -120,9 +123,10 @@ export function shareOf(atlas: Atlas, tile: Tile, mode: Mode, view: Presentation
     fraction: amount / total,
     label: percent(amount / total) + remark,
     amount: spell(amount),
+    briefAmount: briefly(amount),
     copies,
     isShared,
-    each: copies > 1 ? (isWeight ? compact(own) : spell(own)) : null,
+    each: copies > 1 ? briefly(own) : null,
     whole,
   };
 }

@@ -1,5 +1,6 @@
 import type { Node, Tile } from "../api/records";
-import { dtypeLabel, matchesWords } from "../names";
+import { dtypeLabel } from "../names";
+import { matchesWords } from "../search";
 import { type Atlas, siteOf } from "./atlas";
 import { STATUS_LABELS } from "./face";
 import { isShown, type Mode, nodeOf } from "./sides";

@@ -12,7 +12,7 @@ import {
 } from "graphql";
 import { ArrowLeft } from "lucide-react";
 import { useState } from "react";
-import { matchesWords } from "../names";
+import { matchesWords } from "../search";
 import { Segments, TextField } from "../ui/Fields";
 import { IconButton } from "../ui/IconButton";
 

@@ -17,7 +17,7 @@ import {
   stack,
 } from "../overview/looks";
 import type { Colours } from "../theme/colours";
-import { EMBLEMS, type Emblem, emblemOf } from "../theme/families";
+import { EMBLEMS, emblemsOf } from "../theme/families";
 import { Card } from "./Card";
 import type { Caption } from "./caption";
 import {
@@ -138,13 +138,10 @@ interface Entry {
 
 /** The families, and then the marks. Only those that the picture has. */
 function legendOf({ figures, lines }: Picture, highlight: Highlight, colours: Colours): Entry[][] {
-  const emblems = new Set(figures.map(({ face }) => emblemOf(face.node)));
-  const families = (Object.keys(EMBLEMS) as Emblem[])
-    .filter((emblem) => emblems.has(emblem))
-    .map((emblem) => ({
-      name: EMBLEMS[emblem].name,
-      symbol: <GlyphTile x={0} y={0} side={SYMBOL} emblem={emblem} />,
-    }));
+  const families = emblemsOf(figures.map(({ face }) => face.node)).map((emblem) => ({
+    name: EMBLEMS[emblem].name,
+    symbol: <GlyphTile x={0} y={0} side={SYMBOL} emblem={emblem} />,
+  }));
   const present = new Set([
     ...figures.flatMap(({ outline, change, face }) => [
       outline,

@@ -3,7 +3,7 @@
 import type { ViewSearch } from "../address";
 import type { Revisions } from "../code/CodePane";
 import type { Picture } from "../diagram/picture";
-import { capitalise, revisionLabel, splitTarget } from "../names";
+import { capitalise, revisionLabel, splitTarget, withoutDigest } from "../names";
 
 export interface Caption {
   title: string;
@@ -20,7 +20,7 @@ export function captionOf(picture: Picture, revisions: Revisions, search: ViewSe
   // A factory's name says more than that of the class that it builds.
   const { name: target } = splitTarget(search.model ?? "");
   const title = target.includes("(") && !search.call ? target : (root?.title ?? target);
-  const label = (revision: string) => revisionLabel(revision.replace(/@[0-9a-f]+$/, ""));
+  const label = (revision: string) => revisionLabel(withoutDigest(revision));
   const [base, head] = [label(revisions.base), label(revisions.head)];
   const source = [revisions.project, root?.span.file].filter(Boolean).join(" · ");
   const [stem = title] = title.split("(");

@@ -10,7 +10,7 @@ import { FAILED, INTERRUPTED } from "../diagram/execution";
 import { describeTotal, MEASURES, type Measure } from "../diagram/measures";
 import type { Figure } from "../diagram/picture";
 import { type Mode, nodeOf } from "../diagram/sides";
-import { EMBLEMS, type Emblem, emblemOf } from "../theme/families";
+import { EMBLEMS, emblemsOf } from "../theme/families";
 import { FaultBadge } from "../ui/Fault";
 import { Glyph } from "../ui/Glyph";
 import { Meter } from "../ui/Meter";
@@ -48,11 +48,10 @@ interface LegendProps {
 
 // The graph renders as the camera moves, and this reads every figure.
 export const Legend = memo(function Legend({ figures = [], atlas, overlay }: LegendProps) {
-  const present = new Set(figures.map(({ face }) => emblemOf(face.node)));
   const faults = atlas.isCaptured
     ? FAULTS.filter(({ status }) => figures.some(({ face }) => face.fault?.status === status))
     : [];
-  const emblems = (Object.keys(EMBLEMS) as Emblem[]).filter((emblem) => present.has(emblem));
+  const emblems = emblemsOf(figures.map(({ face }) => face.node));
   return (
     <Panel position="bottom-left" className="floating">
       {overlay && (

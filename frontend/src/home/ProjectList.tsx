@@ -4,7 +4,7 @@ import { useState } from "react";
 import type { ListedProject } from "../api/projects";
 import { withoutScheme } from "../hosts/forges";
 import { projectLink } from "../links";
-import { matchesWords } from "../names";
+import { matchesWords } from "../search";
 import { Notice } from "../ui/Notice";
 import { Search } from "../ui/Search";
 import { Sentence } from "../ui/Sentence";

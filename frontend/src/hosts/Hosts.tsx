@@ -13,7 +13,7 @@ import { Confirm, DialogButton } from "../ui/Dialog";
 import { Select, TextField } from "../ui/Fields";
 import { Form, Refused } from "../ui/Form";
 import { Pending } from "../ui/Notice";
-import { Section, Setting, SettingBlock } from "../ui/Settings";
+import { NoRows, Section, Setting } from "../ui/Settings";
 import { useAction } from "../ui/useAction";
 import { FORGE_KINDS, likelyKind } from "./forges";
 import "./hosts.css";
@@ -32,9 +32,7 @@ export function Hosts() {
     >
       {!data && <Pending activity="Reading hosts" failed={failed} />}
       {data?.forgeHosts.length === 0 && (
-        <SettingBlock>
-          <p className="muted">No host is allowed, so no project can be added from a git URL.</p>
-        </SettingBlock>
+        <NoRows>No host is allowed, so no project can be added from a git URL.</NoRows>
       )}
       {data?.forgeHosts.map((host) => (
         <HostRow

@@ -3,9 +3,9 @@ import { useState } from "react";
 import { codeOf, useMutate } from "../api/client";
 import { type LiveGraph, saveArrangementMutation } from "../api/live";
 import { useCommands } from "../commands/registry";
-import { Dialog } from "../ui/Dialog";
+import { ConfirmDialog, Dialog } from "../ui/Dialog";
 import { Disclosure } from "../ui/Disclosure";
-import { BusyButton, Form, Refused } from "../ui/Form";
+import { BusyButton, Refused } from "../ui/Form";
 import { useAction } from "../ui/useAction";
 import { type Arrangement, PLAIN } from "./arrangement";
 import { Conflict, Saved } from "./Conflict";
@@ -116,22 +116,14 @@ export function ArrangementTools({ project, live, team, mayEdit }: Props) {
         </Dialog>
       )}
       {dialog === "reset" && (
-        <Dialog title="Reset the team's arrangement?" role="alertdialog" onClose={close}>
-          <Form
-            action="Reset"
-            isDestructive
-            onCancel={close}
-            onSubmit={async () => {
-              await store(saved.version, PLAIN);
-              team.discard();
-              close();
-            }}
-          >
-            <p>
-              <Saved {...saved} /> For everyone, its frames will close and its blocks go back.
-            </p>
-          </Form>
-        </Dialog>
+        <ConfirmDialog
+          title="Reset the team's arrangement?"
+          action="Reset"
+          onConfirm={() => store(saved.version, PLAIN).then(team.discard)}
+          onClose={close}
+        >
+          <Saved {...saved} /> For everyone, its frames will close and its blocks go back.
+        </ConfirmDialog>
       )}
     </>
   );

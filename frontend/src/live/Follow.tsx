@@ -1,13 +1,14 @@
 import { Link, useNavigate } from "@tanstack/react-router";
 import { Activity, Eye } from "lucide-react";
 import { useState } from "react";
+import { mayEditAs } from "../account/roles";
 import { useAnswer, useMutate } from "../api/client";
 import { followModelMutation, liveGraphsQuery } from "../api/live";
 import { type Project, projectQuery } from "../api/queries";
 import { useCommands } from "../commands/registry";
 import { liveLink } from "../links";
-import { isUncommitted, mayEditAs, splitTarget } from "../names";
-import { branchesOf } from "../project/Branches";
+import { isUncommitted, splitTarget } from "../names";
+import { branchesOf } from "../project/revisions";
 import { Dialog } from "../ui/Dialog";
 import { Select } from "../ui/Fields";
 import { Form } from "../ui/Form";

@@ -8,8 +8,7 @@ import { useCommands } from "../commands/registry";
 import { modelLink, projectLink } from "../links";
 import { exactly, roughly, splitTarget } from "../names";
 import { ShareButton } from "../share/ShareButton";
-import { Dialog } from "../ui/Dialog";
-import { Form } from "../ui/Form";
+import { ConfirmDialog } from "../ui/Dialog";
 import { IconButton } from "../ui/IconButton";
 import { PaneToggles } from "../workbench/Actions";
 
@@ -61,26 +60,15 @@ export function LiveActions({ project, live, drawing: { graph }, view, mayEdit }
       <PaneToggles hasSidebar />
       <IconButton icon={X} label="Close live graph" onPress={close} />
       {isUnfollowing && (
-        <Dialog
+        <ConfirmDialog
           title="Unfollow this model?"
-          role="alertdialog"
+          action="Unfollow"
+          onConfirm={() => mutate(unfollowModelMutation, { project, id }).then(close)}
           onClose={() => setUnfollowing(false)}
         >
-          <Form
-            action="Unfollow"
-            isDestructive
-            onCancel={() => setUnfollowing(false)}
-            onSubmit={async () => {
-              await mutate(unfollowModelMutation, { project, id });
-              close();
-            }}
-          >
-            <p>
-              The live graph of <code>{name}</code> on <bdi>{branch}</bdi> will be deleted for
-              everyone, with its history and the team's arrangement.
-            </p>
-          </Form>
-        </Dialog>
+          The live graph of <code>{name}</code> on <bdi>{branch}</bdi> will be deleted for everyone,
+          with its history and the team's arrangement.
+        </ConfirmDialog>
       )}
     </>
   );

@@ -1,6 +1,7 @@
 import { CloudOff, TriangleAlert, Unplug } from "lucide-react";
 import { useMutate } from "../api/client";
-import { fetchNowMutation, type LiveGraph } from "../api/live";
+import type { LiveGraph } from "../api/live";
+import { refreshProjectMutation } from "../api/projects";
 import { useIsReconnecting } from "../api/socket";
 import { revisionLabel } from "../names";
 import { Banner } from "../ui/Banner";
@@ -17,7 +18,7 @@ interface Props {
 /** Why the graph may be behind its branch, if it may. */
 export function Trouble({ project, live, mayEdit }: Props) {
   const mutate = useMutate();
-  const retrying = useAction(() => mutate(fetchNowMutation, { project }));
+  const retrying = useAction(() => mutate(refreshProjectMutation, { project }));
   if (useIsReconnecting()) {
     return (
       <Banner icon={Unplug} title="Reconnecting to the server">

@@ -1,8 +1,8 @@
 import { CircleAlert } from "lucide-react";
 import { NO_TILES } from "../address";
 import { CodeForm } from "../ui/CodeForm";
-import { Disclosure } from "../ui/Disclosure";
-import { closing, NoteList } from "../ui/Notes";
+import { closing, Disclosure } from "../ui/Disclosure";
+import { NoteList } from "../ui/Notes";
 import { Busy } from "../ui/Notice";
 import { useView } from "../useView";
 import type { Focus } from "../workbench/useFocus";

@@ -1,9 +1,8 @@
 import { useState } from "react";
 import type { Weights } from "../api/queries";
 import type { Note } from "../api/records";
-import { matchesWords } from "../names";
-import { Disclosure } from "../ui/Disclosure";
-import { closing } from "../ui/Notes";
+import { matchesWords } from "../search";
+import { closing, Disclosure } from "../ui/Disclosure";
 import { Search } from "../ui/Search";
 import { Grounds } from "../weights/Grounds";
 import { countKeys, KeyRows } from "../weights/KeyRows";

@@ -1,6 +1,7 @@
 import { getRouteApi, Link, useRouter } from "@tanstack/react-router";
 import { Columns2, SearchX, X } from "lucide-react";
-import { useReducer, useRef, useState } from "react";
+import { useReducer, useState } from "react";
+import { mayEditAs } from "../account/roles";
 import { useSession } from "../account/session";
 import { Edition, Reading, useAnswer } from "../api/client";
 import { projectSourceQuery } from "../api/projects";
@@ -10,14 +11,14 @@ import { type Choice, readChoices, sidesOf, toggled, writeChoices } from "../cap
 import { UploadButton, Uploads } from "../captures/Uploads";
 import { useUploads } from "../captures/useUploads";
 import { recordingCommand } from "../captures/wording";
-import { useCommands } from "../commands/registry";
 import { capturesLink, compareCapturesLink, projectLink } from "../links";
-import { mayEditAs, splitTarget } from "../names";
+import { splitTarget } from "../names";
 import { RecordButton } from "../recording/RecordButton";
 import { CopyBox } from "../ui/CopyBox";
 import { Notice } from "../ui/Notice";
 import { Screen } from "../ui/Screen";
 import { Search } from "../ui/Search";
+import { useListSearch } from "../ui/useListSearch";
 import { useView } from "../useView";
 import { useEvery } from "../watching";
 import "../captures/captures.css";
@@ -48,12 +49,9 @@ function Captures({ project }: { project: string }) {
     setChosen(next);
     update({ capture: writeChoices(next) });
   }
-  // The address follows a moment later, which would move the caret if the field waited for it.
-  const [typed, setTyped] = useState<string>();
-  const text = typed ?? search.q ?? "";
-  const head = useRef<HTMLDivElement>(null);
-  const focusSearch = () => head.current?.querySelector("input")?.focus();
-  useCommands("Page", [{ title: "Search captures", keys: ["/"], run: focusSearch }]);
+  const field = useListSearch("Search captures");
+  const query = field.value.trim();
+
   return (
     <Screen title="Captures" project={project}>
       <div className="page captures">
@@ -74,7 +72,7 @@ function Captures({ project }: { project: string }) {
           uploads={uploads}
           onDismiss={({ key }) => dismiss((each) => each.key === key)}
         />
-        <div className="section-head" ref={head}>
+        <div className="section-head">
           <Comparing project={project} chosen={chosen} onClear={() => choose([])} />
           {model && (
             <Link
@@ -87,21 +85,13 @@ function Captures({ project }: { project: string }) {
               <X size={13} aria-hidden />
             </Link>
           )}
-          <Search
-            label="Search captures"
-            value={text}
-            onChange={(next) => {
-              setTyped(next);
-              update({ q: next || undefined });
-            }}
-            onBlur={() => setTyped(undefined)}
-          />
+          <Search {...field} />
         </div>
         <Edition value={edition}>
           <section aria-label="Captures" tabIndex={-1}>
             <ul className="rows">
               <CaptureRows
-                filter={{ project, model, search: text.trim() }}
+                filter={{ project, model, search: query }}
                 chosen={chosen.map(({ id }) => id)}
                 onChoose={(capture) => choose(toggled(chosen, capture))}
                 onDeleted={(id) => {
@@ -110,7 +100,7 @@ function Captures({ project }: { project: string }) {
                   reread();
                 }}
               >
-                {text.trim() ? (
+                {query ? (
                   <Notice icon={SearchX} title="No capture matches" />
                 ) : (
                   <Empty project={project} model={model} mayEdit={mayEdit} />

@@ -1,6 +1,7 @@
 import { getRouteApi, Link } from "@tanstack/react-router";
 import { EyeOff, GitBranch } from "lucide-react";
 import { useMemo } from "react";
+import { mayEditAs } from "../account/roles";
 import { codeOf, Reading, useAnswer, useLatest } from "../api/client";
 import {
   type LiveDrawing,
@@ -20,7 +21,7 @@ import { Trouble } from "../live/Trouble";
 import { useDiagram, useDrawn } from "../live/useDrawn";
 import { useTeamView } from "../live/useTeamView";
 import { ModelFindings } from "../model/ModelTools";
-import { mayEditAs, plural, revisionLabel, splitTarget } from "../names";
+import { plural, revisionLabel, splitTarget } from "../names";
 import { Notice, Pending } from "../ui/Notice";
 import { Screen } from "../ui/Screen";
 import { useFocus } from "../workbench/useFocus";

@@ -1,5 +1,6 @@
 import { getRouteApi } from "@tanstack/react-router";
 import { VisuallyHidden } from "react-aria-components";
+import { mayEditAs } from "../account/roles";
 import { Edition, Reading, useAnswer } from "../api/client";
 import type { Job } from "../api/projects";
 import { commitQuery, type Project, projectQuery } from "../api/queries";
@@ -7,7 +8,7 @@ import { RecentCaptures } from "../captures/RecentCaptures";
 import { hasPulls } from "../hosts/forges";
 import { projectLink } from "../links";
 import { LiveGraphs } from "../live/LiveGraphs";
-import { canMove, isUncommitted, mayEditAs } from "../names";
+import { canMove, isUncommitted } from "../names";
 import { Branches } from "../project/Branches";
 import { CompareForm } from "../project/CompareForm";
 import { FirstFetch } from "../project/FirstFetch";

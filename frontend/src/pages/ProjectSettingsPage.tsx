@@ -1,8 +1,8 @@
 import { getRouteApi } from "@tanstack/react-router";
 import { Members } from "../account/Members";
+import { mayEditAs } from "../account/roles";
 import { Edition, Reading } from "../api/client";
 import { hasPulls } from "../hosts/forges";
-import { mayEditAs } from "../names";
 import { isUnderWay, useSource } from "../project/useSource";
 import { RecordingSettings } from "../recording/RecordingSettings";
 import { Automation } from "../settings/Automation";

@@ -4,7 +4,7 @@ import { useRef } from "react";
 import { NO_TILES } from "../address";
 import { Reading, Refresh, useRefresh } from "../api/client";
 import { originLink, projectLink, pullLink, reviewLink } from "../links";
-import { parseRange, revisionLabel } from "../names";
+import { EMPTY, parseRange, revisionLabel } from "../names";
 import { hasNews, PullMark, PullNotice } from "../pulls/PullChrome";
 import { usePinnedPull } from "../pulls/usePinnedPull";
 import { ModelLink } from "../review/ModelLink";
@@ -55,7 +55,7 @@ function Review({ project, base, head, bookmark }: Props) {
   const { number, pull } = pinned;
   const readAgain = useRefresh();
   // A commit's title describes the range only if the range is that one commit.
-  const isOneCommit = (review?.headCommit?.parents[0] ?? "EMPTY") === review?.base;
+  const isOneCommit = (review?.headCommit?.parents[0] ?? EMPTY) === review?.base;
   const commitTitle = isOneCommit ? review.headCommit?.title : undefined;
   const title = number ? (pull?.title ?? `Pull request #${number}`) : origin?.title || commitTitle;
   const name = title ?? `${revisionLabel(base)} → ${revisionLabel(head)}`;

@@ -7,20 +7,9 @@ import { mergeBase } from "../names";
 import { useFirst } from "../ui/useFirst";
 import { When } from "../ui/When";
 import { useView } from "../useView";
+import { branchesOf } from "./revisions";
 
 const FIRST_BRANCHES = 4;
-
-/** The default branch, then the newest. A remote one that only mirrors a local one is left out. */
-export function branchesOf({ refs, defaultBranch }: Project) {
-  const local = refs.filter(({ kind }) => kind === "BRANCH");
-  const known = new Map(local.map(({ name, commit }) => [name, commit]));
-  const remote = refs.filter(
-    ({ kind, name, commit }) =>
-      kind === "REMOTE" && known.get(name.slice(name.indexOf("/") + 1)) !== commit,
-  );
-  const isDefault = ({ name }: { name: string }) => Number(name === defaultBranch);
-  return [...local, ...remote].sort((one, other) => isDefault(other) - isDefault(one));
-}
 
 export function Branches({ project }: { project: Project }) {
   const branches = branchesOf(project);

@@ -1,15 +1,14 @@
 import { Link } from "@tanstack/react-router";
 import { Box, SearchX } from "lucide-react";
-import { useDeferredValue, useMemo, useRef, useState } from "react";
+import { useDeferredValue, useMemo } from "react";
 import { groupBy } from "../collections";
-import { useCommands } from "../commands/registry";
 import { modelLink } from "../links";
 import { search } from "../search";
 import { Notes } from "../ui/Notes";
 import { Notice, Pending } from "../ui/Notice";
 import { Search } from "../ui/Search";
 import { useFirst } from "../ui/useFirst";
-import { useView } from "../useView";
+import { useListSearch } from "../ui/useListSearch";
 import type { Listed } from "./ranking";
 import { useModels } from "./useModels";
 
@@ -23,31 +22,17 @@ interface Props {
 
 export function Models({ project, revision }: Props) {
   const { models, notes, failed, isLoading } = useModels(project, revision);
-  const view = useView();
-  // The address follows a moment later, which would move the caret if the field waited for it.
-  const [typed, setTyped] = useState<string>();
-  const text = typed ?? view.search.q ?? "";
-  const query = useDeferredValue(text);
+  const field = useListSearch("Search models");
+  const query = useDeferredValue(field.value);
   const matching = useMemo(() => search(models ?? [], query), [models, query]);
   const isSettled = models && !isLoading && !failed;
-  const section = useRef<HTMLElement>(null);
-  const focusSearch = () => section.current?.querySelector("input")?.focus();
-  useCommands("Page", [{ title: "Search models", keys: ["/"], run: focusSearch }]);
   return (
-    <section ref={section} aria-labelledby="models">
+    <section aria-labelledby="models">
       <div className="section-head">
         <h2 id="models">Models</h2>
         {models && <span className="count">{matching.length.toLocaleString("en")}</span>}
         <Notes label="Notes" notes={notes} />
-        <Search
-          label="Search models"
-          value={text}
-          onChange={(next) => {
-            setTyped(next);
-            view.update({ q: next || undefined });
-          }}
-          onBlur={() => setTyped(undefined)}
-        />
+        <Search {...field} />
       </div>
       <div className="rows">
         <Files key={query} project={project} revision={revision} models={matching} />

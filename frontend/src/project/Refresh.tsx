@@ -3,10 +3,10 @@
 import { Link } from "@tanstack/react-router";
 import { CloudOff, RefreshCw } from "lucide-react";
 import { useState } from "react";
+import { mayEditAs } from "../account/roles";
 import { useMutate } from "../api/client";
 import { type Job, refreshProjectMutation, type Source } from "../api/projects";
 import { settingsLink } from "../links";
-import { mayEditAs } from "../names";
 import { Banner } from "../ui/Banner";
 import { BusyButton, Refused } from "../ui/Form";
 import { Sentence } from "../ui/Sentence";

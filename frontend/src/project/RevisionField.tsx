@@ -14,7 +14,7 @@ import {
 } from "react-aria-components";
 import type { Project } from "../api/queries";
 import { groupBy } from "../collections";
-import { matchesWords } from "../names";
+import { matchesWords } from "../search";
 import { suggestedRevisions } from "./revisions";
 
 /** A mirror can have thousands of refs. Typing narrows them down. */

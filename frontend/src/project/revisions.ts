@@ -26,3 +26,15 @@ export function suggestedRevisions({ hasWorkingTree, refs, commits }: Project) {
     })),
   ];
 }
+
+/** The default branch, then the newest. A remote one that only mirrors a local one is left out. */
+export function branchesOf({ refs, defaultBranch }: Project) {
+  const local = refs.filter(({ kind }) => kind === "BRANCH");
+  const known = new Map(local.map(({ name, commit }) => [name, commit]));
+  const remote = refs.filter(
+    ({ kind, name, commit }) =>
+      kind === "REMOTE" && known.get(name.slice(name.indexOf("/") + 1)) !== commit,
+  );
+  const isDefault = ({ name }: { name: string }) => Number(name === defaultBranch);
+  return [...local, ...remote].sort((one, other) => isDefault(other) - isDefault(one));
+}

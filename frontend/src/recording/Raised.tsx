@@ -3,7 +3,7 @@ import { CircleAlert } from "lucide-react";
 import { useCapture } from "../captures/useCapture";
 import { describeFailure } from "../diagram/execution";
 import { captureLink } from "../links";
-import { baseName } from "../names";
+import { placeLabel } from "../names";
 
 /** What a recorded call raised, and the way to what ran until then. */
 export function Raised({ project, id }: { project: string; id: string }) {
@@ -12,9 +12,7 @@ export function Raised({ project, id }: { project: string; id: string }) {
     <div className="problem recording-raised" role="alert">
       <CircleAlert size={13} aria-hidden />
       <div>
-        <p>
-          The call raised an error{error && ` at ${baseName(error.span.file)}:${error.span.line}`}.
-        </p>
+        <p>The call raised an error{error && ` at ${placeLabel(error.span)}`}.</p>
         {error && <code>{describeFailure(error)}</code>}
         <Link {...captureLink(project, id)} className="text-link">
           Open the partial capture

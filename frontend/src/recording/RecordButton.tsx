@@ -1,12 +1,13 @@
 import { Link } from "@tanstack/react-router";
 import { CircleCheck, Disc } from "lucide-react";
 import { useState } from "react";
+import { mayEditAs } from "../account/roles";
 import { useSession } from "../account/session";
 import { useAnswer } from "../api/client";
 import { type Order, recordingQuery } from "../api/recording";
 import { useCommands } from "../commands/registry";
 import { captureLink, settingsLink } from "../links";
-import { isUncommitted, mayEditAs, splitTarget } from "../names";
+import { isUncommitted, splitTarget } from "../names";
 import { Progress } from "../project/Progress";
 import { Dialog } from "../ui/Dialog";
 import { OrderForm } from "./OrderForm";

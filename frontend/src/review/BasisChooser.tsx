@@ -6,8 +6,7 @@ import type { ReactNode } from "react";
 import { CaptureIcon, CaptureSummary } from "../captures/CaptureSummary";
 import { useCommands } from "../commands/registry";
 import { captureLink, compareCapturesLink } from "../links";
-import { Disclosure } from "../ui/Disclosure";
-import { closing } from "../ui/Notes";
+import { closing, Disclosure } from "../ui/Disclosure";
 import { pairOf } from "./matches";
 import { type Basis, NO_CAPTURE } from "./useBasis";
 

@@ -3,7 +3,7 @@ import type { Revisions } from "../code/CodePane";
 import { useCommands } from "../commands/registry";
 import type { Atlas } from "../diagram/atlas";
 import { NOT_LOCATED, statusLabel, UNREACHED } from "../diagram/face";
-import { baseName } from "../names";
+import { placeLabel } from "../names";
 import { StatusIcon } from "../ui/Status";
 import { Excerpt } from "./Excerpt";
 import { FirstField, useRowButtons } from "./listing";
@@ -112,5 +112,5 @@ export function ChangeList({ revisions, model, atlas, written, current, onChoose
 
 function lineOf({ before, after }: Change): string | undefined {
   const span = after ?? before;
-  return span ? `${baseName(span.file)}:${span.line}` : undefined;
+  return span ? placeLabel(span) : undefined;
 }

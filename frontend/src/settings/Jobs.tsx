@@ -8,7 +8,7 @@ import { Progress } from "../project/Progress";
 import { isUnderWay } from "../project/useSource";
 import { Pending } from "../ui/Notice";
 import { Sentence } from "../ui/Sentence";
-import { Section, Setting, SettingBlock } from "../ui/Settings";
+import { NoRows, Section, Setting } from "../ui/Settings";
 import { useFirst } from "../ui/useFirst";
 import { Ago } from "../ui/When";
 
@@ -37,11 +37,7 @@ export function Jobs({ project, jobs, failed }: Props) {
   return (
     <Section title="Recent jobs">
       {!jobs && <Pending activity="Reading jobs" failed={failed} />}
-      {jobs?.length === 0 && (
-        <SettingBlock>
-          <p className="muted">No job has run yet.</p>
-        </SettingBlock>
-      )}
+      {jobs?.length === 0 && <NoRows>No job has run yet.</NoRows>}
       {shown.map((job) => (
         <Row key={job.id} project={project} job={job} />
       ))}

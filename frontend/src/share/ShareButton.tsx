@@ -1,5 +1,6 @@
 import { Share2 } from "lucide-react";
 import { useState } from "react";
+import { mayEditAs } from "../account/roles";
 import { stringifySearch, type ViewSearch } from "../address";
 import { useAnswer, useMutate } from "../api/client";
 import {
@@ -10,7 +11,7 @@ import {
   sharerQuery,
 } from "../api/shares";
 import { useCommands } from "../commands/registry";
-import { mayEditAs, plural } from "../names";
+import { plural } from "../names";
 import { CopyBox } from "../ui/CopyBox";
 import { Dialog } from "../ui/Dialog";
 import { Select, TextField } from "../ui/Fields";

@@ -4,7 +4,7 @@ import { plural, splitTarget } from "../names";
 import { CopyBox } from "../ui/CopyBox";
 import { Confirm, DialogButton } from "../ui/Dialog";
 import { Pending } from "../ui/Notice";
-import { Section, Setting, SettingBlock } from "../ui/Settings";
+import { NoRows, Section, Setting } from "../ui/Settings";
 import { Ago } from "../ui/When";
 import { sharedRevisions } from "./revisions";
 
@@ -16,9 +16,7 @@ export function Shares({ project }: { project: string }) {
     <Section title="Share links" about="Each shows one review or graph to anyone who has it.">
       {!data && <Pending activity="Reading the links" failed={failed} />}
       {data?.shareLinks.length === 0 && (
-        <SettingBlock>
-          <p className="muted">No link is open. Make one with Share, on a review or a model.</p>
-        </SettingBlock>
+        <NoRows>No link is open. Make one with Share, on a review or a model.</NoRows>
       )}
       {data?.shareLinks.map(
         ({ id, url, title, files, author, createdAt, expiresAt, ...subject }) => (

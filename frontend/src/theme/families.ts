@@ -65,3 +65,9 @@ export const EMBLEMS: Record<Emblem, Look> = {
 export function emblemOf({ kind, family }: Node): Emblem {
   return kind === "parameter" || kind === "buffer" || kind === "constant" ? kind : family;
 }
+
+/** Those that any of the nodes has, in the order of a legend. */
+export function emblemsOf(nodes: Node[]): Emblem[] {
+  const present = new Set(nodes.map(emblemOf));
+  return (Object.keys(EMBLEMS) as Emblem[]).filter((emblem) => present.has(emblem));
+}

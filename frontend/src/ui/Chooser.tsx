@@ -1,9 +1,8 @@
 import { type ReactNode, useState } from "react";
 import { ListBox, ListBoxItem } from "react-aria-components";
 import { search } from "../search";
-import { Disclosure } from "./Disclosure";
+import { closing, Disclosure } from "./Disclosure";
 import { Filter } from "./Filter";
-import { closing } from "./Notes";
 import { Search } from "./Search";
 
 const MOST_OPTIONS = 200;

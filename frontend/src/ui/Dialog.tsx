@@ -70,7 +70,8 @@ export function DialogButton(props: ButtonProps) {
   );
 }
 
-interface ConfirmProps extends Pick<ButtonProps, "label" | "name" | "buttonClass" | "title"> {
+interface QuestionProps {
+  title: string;
   /** What the button that confirms says. */
   action: string;
   onConfirm: () => unknown;
@@ -78,23 +79,41 @@ interface ConfirmProps extends Pick<ButtonProps, "label" | "name" | "buttonClass
   children: ReactNode;
 }
 
-/** A button that asks before it destroys something. */
-export function Confirm({ action, onConfirm, children, ...button }: ConfirmProps) {
+/** Asks before it destroys something, and closes once that is done. */
+export function ConfirmDialog(props: QuestionProps & Pick<Props, "onClose">) {
+  const { title, onClose, ...question } = props;
+  return (
+    <Dialog role="alertdialog" title={title} onClose={onClose}>
+      <Question {...question} onClose={onClose} />
+    </Dialog>
+  );
+}
+
+/** The same, behind a button. */
+export function Confirm(
+  props: QuestionProps & Pick<ButtonProps, "label" | "name" | "buttonClass">,
+) {
+  const { action, onConfirm, children, ...button } = props;
   return (
     <DialogButton role="alertdialog" {...button}>
       {(close) => (
-        <Form
-          action={action}
-          isDestructive
-          onCancel={close}
-          onSubmit={async () => {
-            await onConfirm();
-            close();
-          }}
-        >
-          <p>{children}</p>
-        </Form>
+        <Question action={action} onConfirm={onConfirm} onClose={close}>
+          {children}
+        </Question>
       )}
     </DialogButton>
+  );
+}
+
+function Question(props: Omit<QuestionProps, "title"> & Pick<Props, "onClose">) {
+  const { action, onConfirm, onClose, children } = props;
+  async function confirm() {
+    await onConfirm();
+    onClose();
+  }
+  return (
+    <Form action={action} isDestructive onCancel={onClose} onSubmit={confirm}>
+      <p>{children}</p>
+    </Form>
   );
 }

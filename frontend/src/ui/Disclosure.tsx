@@ -52,3 +52,11 @@ export function Disclosure({
     </DialogTrigger>
   );
 }
+
+/** A disclosure must get out of the way of what its link leads to. */
+export function closing<Value>(action: (value: Value) => void, close: () => void) {
+  return (value: Value) => {
+    action(value);
+    close();
+  };
+}

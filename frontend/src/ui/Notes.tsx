@@ -1,5 +1,5 @@
 import type { Note } from "../api/records";
-import { Disclosure } from "./Disclosure";
+import { closing, Disclosure } from "./Disclosure";
 
 interface ListProps {
   notes: Note[];
@@ -23,14 +23,6 @@ export function Notes({ label, notes, onVisit }: ListProps & { label: string }) 
       {(close) => <NoteList notes={notes} onVisit={onVisit && closing(onVisit, close)} />}
     </Disclosure>
   );
-}
-
-/** A disclosure must get out of the way of what its link leads to. */
-export function closing<Value>(action: (value: Value) => void, close: () => void) {
-  return (value: Value) => {
-    action(value);
-    close();
-  };
 }
 
 export function NoteList({ notes, onVisit }: ListProps) {

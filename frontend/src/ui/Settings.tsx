@@ -1,6 +1,7 @@
 /** The layout of a page of settings: sections, each a card of rows. */
 
-import { type FocusEvent, type ReactNode, useId, useLayoutEffect, useRef } from "react";
+import { type ReactNode, useId } from "react";
+import { useFocusHeir } from "./useFocusHeir";
 
 interface Titled {
   title: string;
@@ -22,7 +23,7 @@ export function SettingsPage({ title, about, children }: Titled) {
   );
 }
 
-/** A region named by its title. It holds `Setting`s, `SettingBlock`s or a `Pending`. */
+/** A region named by its title. It holds `Setting`s, `NoRows` or a `Pending`. */
 export function Section({ title, about, action, children }: Titled & { action?: ReactNode }) {
   const id = useId();
   return (
@@ -62,26 +63,11 @@ export function Setting({ title, detail, children }: SettingProps) {
   );
 }
 
-/** A row that is removed while in use leaves the focus to its section, not to the page's top. */
-export function useFocusHeir() {
-  const section = useRef<HTMLElement>(null);
-  useLayoutEffect(
-    () => () => {
-      requestAnimationFrame(() => {
-        if (document.activeElement !== document.body) return;
-        section.current?.focus({ preventScroll: true });
-      });
-    },
-    [],
+/** Stands in for the rows of a section that has none. */
+export function NoRows({ children }: { children: string }) {
+  return (
+    <div className="setting-block">
+      <p className="muted">{children}</p>
+    </div>
   );
-  return {
-    onFocus({ currentTarget }: FocusEvent<HTMLElement>) {
-      section.current = currentTarget.closest("section");
-    },
-  };
-}
-
-/** A row for a form, a `CopyBox` or a sentence. */
-export function SettingBlock({ children }: { children: ReactNode }) {
-  return <div className="setting-block">{children}</div>;
 }

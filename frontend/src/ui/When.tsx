@@ -23,21 +23,19 @@ export function distanceTo(moment: Date, now: number): string {
 export function Ago({ date }: { date: string }) {
   const [, tick] = useReducer((ticks: number) => ticks + 1, 0);
   useEvery(30, tick);
-  const moment = new Date(date);
-  if (Number.isNaN(moment.getTime())) return null;
-  return (
-    <time dateTime={date} title={moment.toLocaleString()}>
-      {distanceTo(moment, Date.now())}
-    </time>
-  );
+  return <Time date={date} spell={(moment) => distanceTo(moment, Date.now())} />;
 }
 
 export function When({ date }: { date: string }) {
+  return <Time date={date} spell={DAY.format} />;
+}
+
+function Time({ date, spell }: { date: string; spell: (moment: Date) => string }) {
   const moment = new Date(date);
   if (Number.isNaN(moment.getTime())) return null;
   return (
     <time dateTime={date} title={moment.toLocaleString()}>
-      {DAY.format(moment)}
+      {spell(moment)}
     </time>
   );
 }

@@ -3,7 +3,7 @@
 import type { ReactNode } from "react";
 import type { Span } from "../api/records";
 import type { Atlas } from "../diagram/atlas";
-import { baseName } from "../names";
+import { baseName, placeLabel } from "../names";
 
 export function Fact(props: { name: string; prose?: boolean; children: ReactNode }) {
   const { name, prose, children } = props;
@@ -37,7 +37,7 @@ export function SourceLink({ atlas, span, onVisit }: SourceProps & { span: Span 
       </span>
     );
   }
-  if (!onVisit) return <span title={span.file}>{`${baseName(span.file)}:${span.line}`}</span>;
+  if (!onVisit) return <span title={span.file}>{placeLabel(span)}</span>;
   return (
     <button type="button" className="source-link" title={span.file} onClick={() => onVisit(span)}>
       {baseName(span.file)}
