@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from layerdiff.arrays.array import Array, derive, make, require
 from layerdiff.arrays.contents import Shape
@@ -30,11 +30,32 @@ def _spatial(x: Array, count: int) -> Shape:
     return x.shape[-count:]
 
 
-def _windows(x: Array, count: int, *options: object) -> list[Shape]:
-    """For each spatial dimension: its length, the kernel, stride, padding and dilation."""
-    rows = list(zip(_spatial(x, count), *(_each(each, count) for each in options), strict=True))
-    require(all(min(row[1], row[2], row[4]) > 0 and row[3] >= 0 for row in rows))
-    return rows
+class _Window(NamedTuple):
+    """How a kernel slides along one spatial dimension."""
+
+    length: int
+    kernel: int
+    stride: int
+    padding: int
+    dilation: int
+
+    @property
+    def extent(self) -> int:
+        return self.dilation * (self.kernel - 1) + 1
+
+    @property
+    def room(self) -> int:
+        """How far the kernel can move within the padded input."""
+        return self.length + 2 * self.padding - self.extent
+
+
+def _windows(x: Array, count: int, *options: object) -> list[_Window]:
+    """`options` are the kernel, stride, padding and dilation."""
+    rows = zip(_spatial(x, count), *(_each(each, count) for each in options), strict=True)
+    windows = [_Window(*row) for row in rows]
+    for window in windows:
+        require(min(window.kernel, window.stride, window.dilation) > 0 and window.padding >= 0)
+    return windows
 
 
 def convolution(
@@ -51,11 +72,11 @@ def convolution(
     require(len(kernel) == count and x.shape[-count - 1] == inputs * integer(groups))
     require(outputs % integer(groups) == 0)
     same = padding == "same"
-    rows = _windows(
+    windows = _windows(
         x, count, kernel, stride, 0 if same or padding == "valid" else padding, dilation
     )
     require(not same or set(integers(stride)) == {1})
-    lengths = [n if same else (n + 2 * p - d * (k - 1) - 1) // s + 1 for n, k, s, p, d in rows]
+    lengths = [each.length if same else each.room // each.stride + 1 for each in windows]
     return _output(x, (*x.shape[: -count - 1], outputs, *lengths), weight, bias)
 
 
@@ -73,9 +94,12 @@ def transposed_convolution(
     inputs, outputs, *kernel = weight.shape
     require(len(kernel) == count and x.shape[-count - 1] == inputs)
     require(inputs % integer(groups) == 0)
-    rows = _windows(x, count, kernel, stride, padding, dilation, output_padding)
-    require(all(0 <= extra < max(s, d) for _, _, s, _, d, extra in rows))
-    lengths = [(n - 1) * s - 2 * p + d * (k - 1) + extra + 1 for n, k, s, p, d, extra in rows]
+    windows = _windows(x, count, kernel, stride, padding, dilation)
+    lengths = []
+    for window, extra in zip(windows, _each(output_padding, count), strict=True):
+        require(0 <= extra < max(window.stride, window.dilation))
+        last_start = (window.length - 1) * window.stride
+        lengths.append(last_start + window.extent - 2 * window.padding + extra)
     return _output(x, (*x.shape[: -count - 1], outputs * integer(groups), *lengths), weight, bias)
 
 
@@ -91,11 +115,12 @@ def max_pool(
 ) -> Array:
     require(not return_indices)
     lengths = []
-    for n, k, s, p, d in _windows(x, count, kernel_size, stride or kernel_size, padding, dilation):
-        require(2 * p <= k)
-        steps = (n + 2 * p - d * (k - 1) - 1 + (s - 1 if ceil_mode else 0)) // s
+    for window in _windows(x, count, kernel_size, stride or kernel_size, padding, dilation):
+        require(2 * window.padding <= window.kernel)
+        steps = (window.room + (window.stride - 1 if ceil_mode else 0)) // window.stride
         # The last window must start before the padding on the far side.
-        lengths.append(steps if ceil_mode and steps * s >= n + p else steps + 1)
+        is_beyond = ceil_mode and steps * window.stride >= window.length + window.padding
+        lengths.append(steps if is_beyond else steps + 1)
     return _output(x, (*x.shape[:-count], *lengths))
 
 
@@ -110,7 +135,7 @@ def average_pool(
     divisor_override: object = None,
 ) -> Array:
     if count == 3:
-        require(all(n >= k for n, k in zip(x.shape[-3:], _each(kernel_size, 3), strict=True)))
+        require(all(window.room >= 0 for window in _windows(x, 3, kernel_size, 1, 0, 1)))
     return max_pool(count, x, kernel_size, stride, padding, 1, ceil_mode)
 
 

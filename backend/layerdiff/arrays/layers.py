@@ -44,7 +44,8 @@ def _convolution(transposed: bool, x: Array, options: _Options, count: int) -> A
 
 
 def _calling(function: Callable[..., Array], names: str) -> Callable[..., Array]:
-    return lambda x, options, *count: function(*count, x, *(options[n] for n in names.split()))
+    wanted = names.split()
+    return lambda x, options, *count: function(*count, x, *(options[name] for name in wanted))
 
 
 def _padding(mode: str, x: Array, options: _Options, count: int) -> Array:

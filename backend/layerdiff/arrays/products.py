@@ -106,17 +106,15 @@ def einsum(is_numpy: bool, equation: str, *operands: Any) -> Array:
             lengths[label] = broadcast(lengths.get(label, ()), (length,))
     spare = sum(isinstance(label, int) for label in lengths)
     if not arrow:
-        right = "..." + "".join(
-            sorted(c for c, n in Counter(left).items() if n == 1 and c.isalpha())
-        )
+        once = (letter for letter, uses in Counter(left).items() if uses == 1)
+        right = "..." + "".join(sorted(filter(str.isalpha, once)))
     kept = _labels(right, len(right.replace("...", "")) + spare)
     require(len(set(kept)) == len(kept))
     shape = tuple(lengths[label][0] for label in kept)
     if len(kept) == len(lengths) and not is_numpy:
         # Where nothing is added up, torch only multiplies, and that promotes.
-        factors = [
-            convert(each, common_type((f.dtype for f in factors), False)) for each in factors
-        ]
+        dtype = common_type((each.dtype for each in factors), False)
+        factors = [convert(each, dtype) for each in factors]
     terms = math.prod(length or 1 for (length,) in lengths.values())
     result = _product(shape, terms, lambda *numbers: np.einsum(equation, *numbers), *factors)
     # Torch widens small integers where it adds them up.

@@ -7,7 +7,7 @@ from typing import Any
 from layerdiff.arrays.array import Array, Layout, derive, make, require
 from layerdiff.arrays.contents import np
 from layerdiff.arrays.conversions import convert
-from layerdiff.arrays.data_types import KINDS, Kind
+from layerdiff.arrays.data_types import COMPLEX_OF, KINDS, Kind
 from layerdiff.arrays.indexing import along
 from layerdiff.arrays.reshaping import reshape
 from layerdiff.arrays.rules import (
@@ -23,6 +23,7 @@ from layerdiff.arrays.rules import (
     chosen_type,
     integer,
     number,
+    replaced,
     rule,
 )
 
@@ -221,8 +222,7 @@ def fourier(x: Array, n: object = None, dim: object = -1, norm: object = None) -
     place = axis(dim, x.rank)
     length = x.shape[place] if n is None else integer(n)
     require(length > 0 and not x.is_numpy and norm in (None, "forward", "backward", "ortho"))
-    dtype = {"float32": "complex64", "float64": "complex128"}.get(x.dtype or "")
-    return make((*x.shape[:place], length, *x.shape[place + 1 :]), dtype, False)
+    return make(replaced(x.shape, place, length), COMPLEX_OF.get(x.dtype), False)
 
 
 @rule(TORCH + NUMPY, "diff")

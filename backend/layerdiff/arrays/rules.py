@@ -125,21 +125,23 @@ def fits(value: object, dtype: str | None) -> bool:
 
 def result_type(operands: Sequence[object], is_numpy: bool) -> str | None:
     """Arrays decide, then torch's arrays without dimensions, then Python's numbers."""
-    tiers: dict[int, list[str | None]] = {}
+    tiers: list[list[str | None]] = [[], [], []]
+    arrays, dimensionless, numbers = tiers
+    has_unknown = False
     for each in operands:
         if isinstance(each, Array):
             require(each.is_numpy == is_numpy)
-            tiers.setdefault(0 if each.shape or is_numpy else 1, []).append(each.dtype)
+            (arrays if each.shape or is_numpy else dimensionless).append(each.dtype)
         elif each is UNKNOWN:
-            # The widest real number, which settles the type only if the arrays are floats too.
-            tiers.setdefault(3, [])
+            has_unknown = True
         else:
-            tiers.setdefault(2, []).append(default_type(SCALAR_KINDS[type(each)], is_numpy))
-    found = [common_type(tiers[tier], is_numpy) for tier in sorted(tiers) if tier < 3] or [None]
+            numbers.append(default_type(SCALAR_KINDS[type(each)], is_numpy))
+    found = [common_type(tier, is_numpy) for tier in tiers if tier] or [None]
     dtype = found.pop()
     for stronger in reversed(found):
         dtype = weakly_promote(stronger, dtype)
-    return None if 3 in tiers and KINDS.get(dtype) is not Kind.FLOAT else dtype
+    # An unknown may be the widest real number, which leaves only a float type as it is.
+    return None if has_unknown and KINDS.get(dtype) is not Kind.FLOAT else dtype
 
 
 def from_data(data: object, is_numpy: bool, dtype: object = None) -> Array:
@@ -156,8 +158,9 @@ def from_data(data: object, is_numpy: bool, dtype: object = None) -> Array:
     unknown = type(UNKNOWN) in classes
     require(data is not UNKNOWN)
     inner, *others = {each.shape for each in arrays} | ({()} if classes or not leaves else set())
+    require(not others)
     # Torch reads a tensor in a list as one number.
-    require(not others and (is_numpy or not outer or not inner or all(a.is_numpy for a in arrays)))
+    require(is_numpy or not outer or not inner or all(each.is_numpy for each in arrays))
     found = [each.dtype for each in arrays] + [
         None if each is type(UNKNOWN) else default_type(SCALAR_KINDS[each], is_numpy)
         for each in classes
@@ -169,7 +172,8 @@ def from_data(data: object, is_numpy: bool, dtype: object = None) -> Array:
 
     def compute(*numbers: Any) -> Any:
         supply = iter(numbers)
-        return np.array([next(supply) if s is None else s for s in slots], name).reshape(shape)
+        filled = [next(supply) if slot is None else slot for slot in slots]
+        return np.array(filled, name).reshape(shape)
 
     return make(shape, name, is_numpy, None if unknown else compute, *arrays)
 
