@@ -71,8 +71,11 @@ def decode_request(content: bytes) -> Request:
     """Builds nothing but the records of a program, and plain values."""
     values: list[Any] = []
     for row in json.loads(content):
-        is_built = isinstance(row, list)
-        values.append(_BUILDERS[row[0]](*(values[n] for n in row[1:])) if is_built else row)
+        if isinstance(row, list):
+            kind, *parts = row
+            values.append(_BUILDERS[kind](*(values[part] for part in parts)))
+        else:
+            values.append(row)
     if not isinstance(values[-1], Request):
         raise ValueError("this is no request for shapes")
     return values[-1]

@@ -4,6 +4,7 @@ import codecs
 import hashlib
 import os
 import re
+from typing import Final
 
 import msgspec
 
@@ -13,7 +14,7 @@ from layerdiff.errors import BadCapture
 from layerdiff.graph.captures import MAX_CAPTURE_BYTES, Capture
 from layerdiff.graph.records import FORMAT, Record
 
-CAPTURE_FORMAT = 1
+CAPTURE_FORMAT: Final = 1
 
 _MARKS = {
     codecs.BOM_UTF32_LE: "UTF-32",  # It starts as UTF-16's does, so it comes first.

@@ -1,6 +1,7 @@
 """Reads the argument list of a forward call. It is parsed, and never evaluated."""
 
 import ast
+import math
 import re
 
 from layerdiff.errors import BadInputs
@@ -26,11 +27,8 @@ def parse_inputs(text: str) -> tuple[list[Value], dict[str, Value]]:
     """The positional and the keyword arguments. A placeholder's origin is the term for it."""
     if len(text) > _LENGTH:
         raise BadInputs(f"the inputs are longer than {_LENGTH:,} characters")
-    try:
-        call = ast.parse(f"forward({spell_out(text)}\n)", mode="eval").body
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        call = None
-    if not (isinstance(call, ast.Call) and isinstance(call.func, ast.Name)):
+    call = as_call(text)
+    if call is None:
         raise BadInputs(f"{text!r} is not an argument list: {_EXAMPLE}")
     keywords: dict[str, Value] = {}
     for item in call.keywords:
@@ -40,6 +38,15 @@ def parse_inputs(text: str) -> tuple[list[Value], dict[str, Value]]:
             raise BadInputs(f"the inputs give {item.arg} twice")
         keywords[item.arg] = _argument(item.value)
     return list(map(_argument, call.args)), keywords
+
+
+def as_call(text: str) -> ast.Call | None:
+    """A call with these arguments, or None if the text is no argument list."""
+    try:
+        call = ast.parse(f"forward({spell_out(text)}\n)", mode="eval").body
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+    return call if isinstance(call, ast.Call) and isinstance(call.func, ast.Name) else None
 
 
 def spell_out(text: str) -> str:
@@ -62,7 +69,7 @@ def _argument(node: ast.expr) -> Value:
     match node:
         case ast.Call():
             return Placeholder(_tensor(node))
-        case ast.List(items) | ast.Tuple(items) if any(isinstance(i, ast.Call) for i in items):
+        case ast.List(items) | ast.Tuple(items) if ast.Call in map(type, items):
             parts, places = tuple(map(_tensor, items)), [None] * len(items)
             if isinstance(node, ast.List):
                 return Placeholder(Term(Form.LIST, parts=parts), places)
@@ -129,12 +136,13 @@ def _dtype(node: ast.expr) -> str:
     raise BadInputs(f"{ast.unparse(node)} is not a dtype: write one such as torch.long")
 
 
+def _is_size(value: Value) -> bool:
+    return type(value) is int and value >= 0
+
+
 def _shape(sizes: Value, node: ast.expr) -> tuple[int, ...]:
-    if not isinstance(sizes, tuple | list) or any(type(s) is not int or s < 0 for s in sizes):
+    if not isinstance(sizes, tuple | list) or not all(map(_is_size, sizes)):
         raise BadInputs(f"the sizes in {ast.unparse(node)} are not whole numbers from 0")
-    elements = 1
-    for size in sizes:
-        elements *= max(size, 1)
-    if len(sizes) > _DIMENSIONS or elements > _ELEMENTS:
+    if len(sizes) > _DIMENSIONS or math.prod(size or 1 for size in sizes) > _ELEMENTS:
         raise BadInputs(f"the input {ast.unparse(node)} is too large")
     return tuple(sizes)

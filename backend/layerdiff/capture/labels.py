@@ -108,7 +108,8 @@ def _operation(type: str, function: str, passed: Pairs, inputs: tuple[str, ...])
         summary = rounded(f"{operand} {sign}" if reflected else f"{sign} {operand}")
     else:
         summary = _summary(given)
-    return Label(title, family, None, arguments, summary, [_port(signature, n) for n in inputs])
+    ports = [_port(signature, name) for name in inputs]
+    return Label(title, family, None, arguments, summary, ports)
 
 
 def _summary(texts: dict[str, str]) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 
 import layerdiff
-from layerdiff.capture.inputs import spell_out
+from layerdiff.capture.inputs import as_call, spell_out
 from layerdiff.capture.process import last_line
 from layerdiff.capture.publishing import publish
 from layerdiff.capture.recording import Outcome
@@ -49,11 +49,7 @@ class Order(msgspec.Struct, frozen=True):
         path = self.target.path
         if path.startswith(("/", "../")) or "\0" in path:
             raise UnknownTarget(f"{path} is outside the project")
-        try:
-            call = ast.parse(f"forward({spell_out(self.inputs)}\n)", mode="eval").body
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            call = None
-        if not (isinstance(call, ast.Call) and isinstance(call.func, ast.Name)):
+        if as_call(self.inputs) is None:
             raise BadInputs(
                 f"{self.inputs!r} is not an argument list, such as torch.randn(1, 3), mask=None"
             )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby
 
+from layerdiff.capture.files import CAPTURE_FORMAT
 from layerdiff.capture.labels import label
 from layerdiff.capture.recording import Place, Recording, Registered, Slot, Step
 from layerdiff.graph.captures import Capture, Run
@@ -29,7 +30,7 @@ def publish(recording: Recording, target: str | None = None) -> Capture:
         for source, port in operand.sources
     ]
     return Capture(
-        capture_format=1,
+        capture_format=CAPTURE_FORMAT,
         target=target or root.definition or root.type,
         complete=root.status == "ran",
         nodes=list(_Nodes(recording).of(root)),

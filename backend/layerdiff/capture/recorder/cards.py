@@ -99,9 +99,7 @@ class Cards:
             step = self.start(frame, kind, type, place)
             step.outputs.append(slot := slot_of("out", tensor))
             if member:
-                step.path = member.path_from(frame.path)
-                step.aliases = [path for path in member.paths if path != step.path]
-                step.place = self._registry.declaration(step.path) or place
+                self._registry.locate(step, member, frame)
             else:
                 self.notes.append((place, _UNEXPLAINED))
             if kind == "parameter" and -1 not in slot.shape:

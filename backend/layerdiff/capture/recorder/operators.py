@@ -61,7 +61,7 @@ def describe(operator: Any) -> Operator:
         parameters=tuple(each.name for each in schema.arguments),
         written=written,
         statistics=tuple(
-            (i, each.name) for i, each in arguments if each.name in _UNDECLARED_WRITES
+            (index, each.name) for index, each in arguments if each.name in _UNDECLARED_WRITES
         ),
         changes_values=torch.Tag.inplace_view not in operator.tags,
         is_step=is_step,
@@ -102,7 +102,8 @@ def tensors_among(values: Sequence[object]) -> list[torch.Tensor]:
 def arguments_at(
     places: tuple[tuple[int, str], ...], args: Sequence[object], kwargs: dict[str, object]
 ) -> list[torch.Tensor]:
-    return tensors_among([args[i] if i < len(args) else kwargs.get(name) for i, name in places])
+    given = [args[index] if index < len(args) else kwargs.get(name) for index, name in places]
+    return tensors_among(given)
 
 
 @lru_cache(4096)

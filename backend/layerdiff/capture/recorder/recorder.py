@@ -93,9 +93,7 @@ class Recorder:
         step = self.cards.start(call.step, kind, type_name(module), place)
         step.call_place = place
         if member := self._registry.members.get(id(module)):
-            step.path = member.path_from(call.step.path)
-            step.aliases = [path for path in member.paths if path != step.path]
-            step.place = self._registry.declaration(step.path) or place
+            self._registry.locate(step, member, call.step)
         self._identify(step, module)
         if kind == "layer":
             return self._run_layer(module, step, run, args, kwargs)

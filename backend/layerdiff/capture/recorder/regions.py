@@ -31,7 +31,7 @@ def overlap(first: Region, second: Region) -> bool:
         if axis == len(axes):
             return distance == 0
         stride, (fewest, most) = axes[axis]
-        low, high = (sum(s * ends[side] for s, ends in axes[axis + 1 :]) for side in (0, 1))
+        low, high = (sum(later * ends[side] for later, ends in axes[axis + 1 :]) for side in (0, 1))
         counts = range(
             max(fewest, -((high - distance) // stride)), min(most, (distance - low) // stride) + 1
         )

@@ -10,7 +10,7 @@ from torch.nn.utils.parametrize import type_before_parametrizations
 
 from layerdiff.capture.recorder.places import Places
 from layerdiff.capture.recorder.structures import shape_of, with_message
-from layerdiff.capture.recording import Holdings, Place, Registered
+from layerdiff.capture.recording import Holdings, Place, Registered, Step
 
 
 @dataclass(slots=True)
@@ -49,7 +49,13 @@ class Registry:
     def _add(self, value: object, kind: str, path: str) -> None:
         self.members.setdefault(id(value), Member(value, kind)).paths.append(path)
 
-    def declaration(self, path: str) -> Place | None:
+    def locate(self, step: Step, member: Member, frame: Step) -> None:
+        """Gives a step its member's paths, and the place that declares it if that is known."""
+        step.path = member.path_from(frame.path)
+        step.aliases = [path for path in member.paths if path != step.path]
+        step.place = self._declaration(step.path) or step.place
+
+    def _declaration(self, path: str) -> Place | None:
         """Its own, or that of the list that holds it."""
         while path:
             path, _, name = path.rpartition(".")
@@ -91,7 +97,7 @@ class Registry:
 
     def _list_place(self, path: str) -> Place | None:
         is_list = isinstance(self.modules.get(path), nn.ModuleList)
-        return self.declaration(path) if is_list else None
+        return self._declaration(path) if is_list else None
 
 
 def walk(
