@@ -62,11 +62,11 @@ class Term:
 
     def rewritten(self, rule: Callable[[Term], Term | None]) -> Term:
         """With each outermost term replaced for which the rule gives something."""
-        return rule(self) or replace(self, parts=tuple(p.rewritten(rule) for p in self.parts))
+        return rule(self) or replace(self, parts=tuple(part.rewritten(rule) for part in self.parts))
 
     @property
     def variables(self) -> list[str]:
-        return [t.name for t in self.walk() if t.form is Form.VARIABLE and t != SELF]
+        return [term.name for term in self.walk() if term.form is Form.VARIABLE and term != SELF]
 
     @property
     def obstacle(self) -> Note | None:
@@ -123,6 +123,12 @@ class Step:
     @property
     def bodies(self) -> tuple[list[Step], list[Step]]:
         return self.body, self.otherwise
+
+    @property
+    def terms(self) -> Iterator[Term]:
+        """All that its value and its target are made of, without its bodies."""
+        yield from self.value.walk()
+        yield from self.target.walk() if self.target else ()
 
     @property
     def assigned(self) -> list[str]:
@@ -250,10 +256,11 @@ def outline(body: list[Step], rule: Callable[[Term], Term | None] | None = None)
     def seen(term: Term | None) -> Term | None:
         return term.rewritten(rule) if term and rule else term
 
-    return tuple(
-        (s.action, s.sign, seen(s.value), seen(s.target), *(outline(b, rule) for b in s.bodies))
-        for s in body
-    )
+    def of_step(step: Step) -> Hashable:
+        bodies = (outline(inner, rule) for inner in step.bodies)
+        return step.action, step.sign, seen(step.value), seen(step.target), *bodies
+
+    return tuple(map(of_step, body))
 
 
 def all_steps(body: list[Step]) -> Iterator[Step]:

@@ -64,8 +64,7 @@ def _terms(program: Program, in_constructors: bool = False) -> Iterator[Term]:
         yield from unit.base.walk() if in_constructors else ()
         for routine in [unit.constructor] if in_constructors else unit.routines:
             for step in all_steps(routine.body):
-                yield from step.value.walk()
-                yield from step.target.walk() if step.target else ()
+                yield from step.terms
             for slot in routine.slots:
                 yield from slot.default.walk() if slot.default else ()
 

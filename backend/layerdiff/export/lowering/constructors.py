@@ -82,7 +82,7 @@ class Builder(Terms):
         self.current = outer
         arguments = {name: item.value.key for name, item in module.arguments.items()}
         routines = self.routines.get(module, [])
-        names = {str(m.key) for m in self.tree.members[module] if _is_registered(m)}
+        names = {str(member.key) for member in self.tree.members[module] if _is_registered(member)}
         names.update(attribute_names(module.layer) if module.layer else ())
         names.update(map(str, module.inherited.slots), module.options)
         name = _title(module)
@@ -101,7 +101,8 @@ class Builder(Terms):
         if module.layer.type.endswith(("List", "Sequential")) and members:
             if is_sequence and isinstance(members[0].key, str):
                 return self._by_name(kind, module, members)
-            count = next((i for i, m in enumerate(members) if m.key != i), len(members))
+            strays = (place for place, member in enumerate(members) if member.key != place)
+            count = next(strays, len(members))
             entries = tuple(map(self._entry, members[:count]))
             listed = entries if is_sequence else (Term(Form.LIST, parts=entries),)
             return call(kind, *listed), members[count:]
@@ -112,7 +113,7 @@ class Builder(Terms):
     def _by_name(
         self, kind: Term, module: Module, members: list[Member]
     ) -> tuple[Term, list[Member]]:
-        are_entries = all(isinstance(m.key, str) and m.entry for m in members)
+        are_entries = all(isinstance(member.key, str) and member.entry for member in members)
         if module.cls or not (members and are_entries):
             return call(kind), members
         pairs = (part for member in members for part in (constant(member.key), self._entry(member)))

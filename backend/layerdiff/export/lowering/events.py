@@ -4,9 +4,11 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 
 from layerdiff.catalog import Operator, Passing
+from layerdiff.export.lowering.identities import outside_name
 from layerdiff.graph.records import Note
 from layerdiff.projection.trace import Card, Site
 from layerdiff.projection.values import MISSING, Arguments, Condition, Module, Symbol, Value
+from layerdiff.source.codebase import External
 
 
 @dataclass(eq=False, kw_only=True)
@@ -89,3 +91,12 @@ class Journal:
 
 def note_at(site: Site, message: str) -> Note:
     return Note(site.span.file, site.span.line, message)
+
+
+def callee_of(event: Effect) -> Value:
+    """What an effect calls, or None if it is no call."""
+    match event.label, event.values:
+        case "call", (Symbol(called=(callee, _)),):
+            name = outside_name(callee)
+            return External(name) if name else callee
+    return None

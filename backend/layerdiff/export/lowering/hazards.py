@@ -4,16 +4,13 @@ The evaluator labels each such effect. A label that is not listed here as harmle
 """
 
 import ast
-import builtins
 from collections.abc import Iterator
 
 from layerdiff import catalog
 from layerdiff.export import allowed
 from layerdiff.export.lowering import identities
-from layerdiff.export.lowering.events import Effect, Journal, note_at
+from layerdiff.export.lowering.events import Effect, Journal, callee_of, note_at
 from layerdiff.export.lowering.members import Tree
-from layerdiff.export.lowering.terms import Terms
-from layerdiff.export.program import Action, Step, constant
 from layerdiff.graph.records import Note
 from layerdiff.projection import adapters, layers
 from layerdiff.projection.adapters.adapter import words
@@ -25,7 +22,6 @@ from layerdiff.projection.trace import Card, Trace
 from layerdiff.projection.values import (
     MISSING,
     Class,
-    Condition,
     Dict,
     Function,
     Instance,
@@ -33,10 +29,8 @@ from layerdiff.projection.values import (
     Module,
     Parameter,
     Partial,
-    Role,
     Symbol,
     Value,
-    is_definite,
 )
 from layerdiff.source.codebase import External
 from layerdiff.source.syntax import dotted_parts
@@ -62,7 +56,6 @@ _ACTIVE_DECORATORS = words("""
     dynamic_rope_update
 """)
 """A drawing sees through these, but they add to what a function does."""
-_ERRORS = frozenset(name for name in vars(builtins) if name.endswith("Error"))
 _EXPLANATIONS = {
     "keeps": "forward changes the model's state here",
     "wrap": "a parametrization or wrapper changes how this module computes",
@@ -82,10 +75,11 @@ def doubts_about(trace: Trace, journal: Journal, tree: Tree) -> Iterator[Note]:
             if isinstance(event, Effect) and not _is_harmless_when_run(event, journal):
                 yield _doubt(event)
     for module in tree.members:
-        for cls in _classes(module):
+        classes = _classes(module)
+        for cls in classes:
             hooks = _TAKEN_OVER if is_configured else _TAKEN_OVER | _ATTRIBUTE_HOOKS
             for name in sorted(hooks.intersection(cls.members)):
-                if name != "__call__" or any("forward" in c.members for c in _classes(module)):
+                if name != "__call__" or any("forward" in base.members for base in classes):
                     line = cls.members[name][-1].lineno
                     yield Note(cls.scope.file.path, line, f"{cls.name} overrides {name}")
         for name in ("forward", "training"):
@@ -105,7 +99,7 @@ def _altered_layer(module: Module, journal: Journal, tree: Tree) -> Iterator[Not
 
 def _is_followed(event: Effect) -> bool:
     is_global = event.label.startswith("global ")
-    return event.label in _FOLLOWED or is_global or isinstance(_callee(event), Module)
+    return event.label in _FOLLOWED or is_global or isinstance(callee_of(event), Module)
 
 
 def _classes(module: Module) -> list[Class]:
@@ -133,23 +127,17 @@ def _doubt(event: Effect) -> Note:
     return note_at(event.site, _EXPLANATIONS.get(event.label, told))
 
 
-def _callee(event: Effect) -> Value:
-    match event.label, event.values:
-        case "call", (Symbol(called=(callee, _)),):
-            name = identities.outside_name(callee)
-            return External(name) if name else callee
-    return None
-
-
 def _is_harmless(event: Effect) -> bool:
     is_message = isinstance(event.site.statement, ast.Raise | ast.Assert) and event.label == "call"
-    return event.label in _ALWAYS_HARMLESS or is_message or adapters.is_bookkeeping(_callee(event))
+    return (
+        event.label in _ALWAYS_HARMLESS or is_message or adapters.is_bookkeeping(callee_of(event))
+    )
 
 
 def _is_harmless_when_run(event: Effect, journal: Journal) -> bool:
     match event.label, event.values:
         case "call", (Symbol() as result,):
-            name = identities.outside_name(_callee(event))
+            name = identities.outside_name(callee_of(event))
             is_pure = identities.is_understood(result) and name not in allowed.CONTEXTS
             if is_pure or identities.callee_name(result) in ("flatten_parameters", "getLogger"):
                 return True
@@ -171,7 +159,7 @@ def _is_harmless_when_built(event: Effect) -> bool:
         case "set item", (owner, _, _):
             return _is_tensor(owner) or event.site.function is None
         case "call", (Symbol() as result,):
-            return _is_harmless_call(result, _callee(event))
+            return _is_harmless_call(result, callee_of(event))
     return event.site.function is None
 
 
@@ -215,40 +203,3 @@ def inherited_obstacle(module: Module) -> str | None:
                 if name != "forward":
                     return f"{cls.name}.{name} may take the place of a part of torch's layer"
     return None
-
-
-def is_checkpoint(condition: Condition) -> bool:
-    match condition:
-        case Condition(role=Role.CONTEXT, test=Symbol(called=(Symbol(key="checkpoint"), _))):
-            return True
-    return False
-
-
-def is_flat(values: tuple[Value, ...]) -> bool:
-    return is_definite(values) and len(set(map(identities.identity, values))) == len(values)
-
-
-def is_check(event: Effect) -> bool:
-    return event.label in ("assert", "raise") or _asserted(event) is not None
-
-
-def _asserted(event: Effect) -> Value:
-    callee = _callee(event)
-    if isinstance(callee, External) and callee.name.endswith("._assert"):
-        assert isinstance(event.values[0], Symbol)
-        return next(iter(identities.operands(event.values[0])), None)
-    return None
-
-
-def check_for(terms: Terms, event: Effect) -> Step | None:
-    """The step for an assertion or a `raise`. One that cannot be reproduced is left out."""
-    if event.label != "raise":
-        truth = event.values[0] if event.label == "assert" else _asserted(event)
-        test = terms.term(truth)
-        return None if truth is True or test.obstacle else Step(Action.ASSERT, test)
-    error = event.values[0]
-    name, message = (identities.outside_name(error) or "").rpartition(".")[2], ""
-    if isinstance(error, Symbol) and error.called:
-        name = identities.callee_name(error)
-        message = next((item for item in error.called[1].positional if isinstance(item, str)), "")
-    return Step(Action.RAISE, constant(message), sign=name if name in _ERRORS else "RuntimeError")

@@ -81,15 +81,15 @@ class Recipes(Terms):
             recipe = Recipe(self.unknown("this tensor shares its memory with one that is saved"))
         else:
             recipe = self._replayed(value, site)
-        terms = [term for step in recipe.steps for term in (step.value, step.target) if term]
-        if obstacle := next(filter(None, (t.obstacle for t in (*terms, recipe.value))), None):
+        terms = [*(term for step in recipe.steps for term in step.terms), *recipe.value.walk()]
+        if obstacle := next((term.value for term in terms if term.form is Form.UNKNOWN), None):
             sketch = self.first_value(value, site)
             parts = () if sketch.obstacle else (sketch,)
             return Recipe(Term(Form.UNKNOWN, parts=parts, value=obstacle))
         return recipe
 
     def _replayed(self, value: Value, site: Site) -> Recipe:
-        recipe = Recipe(program.constant(None))
+        recipe = Recipe(constant(None))
         events = sorted(self._events_behind(value), key=self.order.__getitem__)
         for event in events:
             self.move_to(event.site)
@@ -128,7 +128,7 @@ class Recipes(Terms):
         owner, name = identities.member_read(symbol) or (None, "")
         if array := array_of(owner):
             if name == "device":
-                return program.call(program.dotted("torch.device"), program.constant("cpu"))
+                return call(dotted("torch.device"), constant("cpu"))
             if name == "dtype" and array.dtype and not array.is_numpy:
                 return self.outside(f"torch.{array.dtype}")
         return super().formula(symbol)
@@ -222,7 +222,8 @@ def _viewed(event: Computed) -> list[Value]:
     operands = identities.operands(symbol)
     if symbol.called:
         name = identities.callee_name(symbol)
-        return [] if name in _COPIES or name.endswith("_like") or name[:4] == "new_" else operands
+        is_new = name in _COPIES or name.endswith("_like") or name.startswith("new_")
+        return [] if is_new else operands
     is_part = symbol.form is not None and symbol.form[0].startswith(("{}.", "{}["))
     return operands[:1] if is_part or event.is_update else []
 

@@ -194,7 +194,8 @@ class Recorder(Evaluator, Listener):
         items = [
             (name, self.scope.find(name) if names.count(name) == 1 else MISSING) for name in names
         ]
-        is_plain = len(names) == len(targets) and not any(isinstance(v, Choice) for _, v in items)
+        has_choice = any(isinstance(item, Choice) for _, item in items)
+        is_plain = len(names) == len(targets) and not has_choice
         if self.frame and is_plain and isinstance(whole, Tensor | Symbol):
             self._log(Unpacked(whole=whole, items=items, **self._place()))
         for name, item in items:

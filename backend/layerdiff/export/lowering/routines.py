@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from layerdiff.catalog import Operator
 from layerdiff.export import allowed, program
-from layerdiff.export.lowering import hazards, identities
+from layerdiff.export.lowering import checks, hazards, identities
 from layerdiff.export.lowering.events import Computed, Drawn, Effect, Entered, Event, Unpacked
 from layerdiff.export.lowering.identities import identity, is_dynamic
 from layerdiff.export.lowering.operations import given_arguments, layer_term, operation_term
@@ -21,8 +21,10 @@ from layerdiff.projection.values import (
     List,
     Module,
     Role,
+    Symbol,
     Tensor,
     Value,
+    is_definite,
     items_of,
 )
 
@@ -90,7 +92,7 @@ class Writer(Scope):
             if isinstance(event, Drawn | Entered) and event.card not in self.attempt.cards:
                 if isinstance(event, Drawn) or event.card.children:
                     continue
-            if isinstance(event, Effect) and not hazards.is_check(event):
+            if isinstance(event, Effect) and not checks.is_check(event):
                 continue
             self.move_to(event.site)
             with self.within(self._block_for(event)):
@@ -112,13 +114,13 @@ class Writer(Scope):
             case Unpacked():
                 self._unpack(event.items, Step(Action.ASSIGN, self.term(event.whole), is_pure=True))
             case Effect():
-                if step := hazards.check_for(self, event):
+                if step := checks.check_for(self, event):
                     self._add(step)
 
     def _block_for(self, event: Event) -> Block:
         block = self.block
         for condition in event.conditions:
-            if condition not in self.attempt.waived and not hazards.is_checkpoint(condition):
+            if condition not in self.attempt.waived and not _is_checkpoint(condition):
                 with self.within(block):
                     is_context = condition.role is Role.CONTEXT
                     block = self._context(condition) if is_context else self._arm(condition)
@@ -264,7 +266,7 @@ class Writer(Scope):
         inner._return(result if is_dynamic(result) else None, [])
         invocation = Term(Form.INVOKE, parts=(receiver, *arguments), value=inner.routine)
         step = Step(Action.ASSIGN, invocation, card=frame.id)
-        if isinstance(result, tuple) and len(result) > 1 and hazards.is_flat(result):
+        if isinstance(result, tuple) and len(result) > 1 and _is_flat(result):
             names = [self.journal.names.get((frame.frame, identity(item))) for item in result]
             if all(names) and not invocation.obstacle:
                 return self._unpack(list(zip(names, result, strict=True)), step)
@@ -281,3 +283,14 @@ class Writer(Scope):
             listed = (program.keyword(key, self.term(item)) for key, item in fields)
             return Term(Form.RECORD, "Result", tuple(listed))
         return self.term(value)
+
+
+def _is_checkpoint(condition: Condition) -> bool:
+    match condition:
+        case Condition(role=Role.CONTEXT, test=Symbol(called=(Symbol(key="checkpoint"), _))):
+            return True
+    return False
+
+
+def _is_flat(values: tuple[Value, ...]) -> bool:
+    return is_definite(values) and len(set(map(identity, values))) == len(values)

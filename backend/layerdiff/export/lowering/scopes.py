@@ -123,7 +123,8 @@ class Scope(Terms):
         if isinstance(value, Symbol) and self._is_repeatable(value):
             return None
         facts = self.block.facts.items()
-        return next((t for t, under in self.narrowed.get(key, ()) if under.items() <= facts), None)
+        narrowed = self.narrowed.get(key, ())
+        return next((term for term, under in narrowed if under.items() <= facts), None)
 
     def dynamic(self, value: Symbol | Tensor | Parameter | Module | Choice) -> Term:
         match value:

@@ -84,7 +84,8 @@ class Terms(ABC):
                 return Term(Form.SLICE, parts=self.items((value.start, value.stop, value.step)))
             case Instance() if _is_plain_record(value):
                 fields = tuple(
-                    program.keyword(str(k), self.term(v)) for k, v in value.slots.items()
+                    program.keyword(str(name), self.term(item))
+                    for name, item in value.slots.items()
                 )
                 return Term(Form.RECORD, value.type.rpartition(".")[2], fields, not value.is_record)
             case External(name):

@@ -43,8 +43,7 @@ class Class:
             for slot in routine.slots:
                 yield from slot.default.walk() if slot.default else ()
             for step in program.all_steps(routine.body):
-                yield from step.value.walk()
-                yield from step.target.walk() if step.target else ()
+                yield from step.terms
 
 
 def classes_for(root: Unit, reserved: set[str]) -> list[Class]:
@@ -55,7 +54,7 @@ def classes_for(root: Unit, reserved: set[str]) -> list[Class]:
     levels: dict[int, list[Unit]] = {}
     heights: dict[Unit, int] = {}
     for unit in units:
-        built = (t.value for t in _draft(unit, []).terms if t.form is Form.BUILD)
+        built = (term.value for term in _draft(unit, []).terms if term.form is Form.BUILD)
         heights[unit] = 1 + max((heights[child] for child in built), default=0)
         levels.setdefault(heights[unit], []).append(unit)
     taken = reserved.difference(unit.name for unit in units)
@@ -100,7 +99,7 @@ def _may_vary(term: Term) -> bool:
         return layer.family is Family.ACTIVATION
     if term.form is Form.LIST:
         return bool(term.parts) and all(
-            p.form is Form.CONSTANT and _may_vary(p) for p in term.parts
+            part.form is Form.CONSTANT and _may_vary(part) for part in term.parts
         )
     items = term.value if isinstance(term.value, tuple) else (term.value,)
     return term.form is Form.CONSTANT and all(isinstance(item, int | float) for item in items)
@@ -164,7 +163,9 @@ def _merged(group: dict[Unit, Class], reserved: set[str]) -> tuple[Class, dict[s
             labels[column] = labels.get(column) or place.label
             is_usual = place.default in column and place.term.form is Form.CONSTANT
             defaults[column] = defaults.get(column) or (place.default if is_usual else None)
-    taken = reserved | {t.name for t in merged.terms if t.form in (Form.VARIABLE, Form.ATTRIBUTE)}
+    taken = reserved | {
+        term.name for term in merged.terms if term.form in (Form.VARIABLE, Form.ATTRIBUTE)
+    }
     taken |= {name for unit in group for name in unit.members}
     taken |= {method.name for method in merged.methods}
     written = {column: _written_name(column, list(group)) for column in labels}
@@ -207,7 +208,9 @@ def _merged(group: dict[Unit, Class], reserved: set[str]) -> tuple[Class, dict[s
 def _written_name(column: Column, units: list[Unit]) -> str | None:
     """The parameter of the original constructor that got just these values."""
     texts = list(map(_key, column))
-    matches = (n for n in units[0].arguments if [u.arguments.get(n) for u in units] == texts)
+    matches = (
+        name for name in units[0].arguments if [unit.arguments.get(name) for unit in units] == texts
+    )
     return next(matches, None)
 
 

@@ -50,7 +50,7 @@ def _loop_at(body: list[Step], start: int, period: int, taken: set[str]) -> tupl
         return None
     variables: dict[Term, Term] = {}
     for container in moving:
-        name = unused_name(_singular(container), taken | {v.name for v in variables.values()})
+        name = unused_name(_singular(container), taken | {each.name for each in variables.values()})
         variables[container] = Term(Form.VARIABLE, name)
 
     def rule(number: int) -> Callable[[Term], Term | None]:

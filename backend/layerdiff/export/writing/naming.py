@@ -47,7 +47,9 @@ def name_variables(routine: Routine, reserved: set[str]) -> None:
     steps = list(all_steps(routine.body))
     read = {name for step in steps for name in step.read}
     terms = (term for step in steps for term in step.value.walk())
-    reserved = reserved | {t.name[9:] for t in terms if t.name.startswith("builtins.")}
+    reserved = reserved | {
+        term.name.removeprefix("builtins.") for term in terms if term.name.startswith("builtins.")
+    }
     chosen: dict[str, str] = {}
     for variable in dict.fromkeys([*slots, *(name for step in steps for name in step.assigned)]):
         taken = reserved | {chosen[other] for other in clashes[variable] if other in chosen}

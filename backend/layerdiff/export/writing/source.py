@@ -40,12 +40,15 @@ _TORCH_IMPORTS = {
 }
 
 
+Statement = cst.SimpleStatementLine | cst.BaseCompoundStatement
+
+
 def module_source(classes: list[Class], description: list[str]) -> str:
     terms = [term for item in classes for term in item.terms]
     records = {term.name: term for term in terms if term.form is Form.RECORD}
     used = {spelling(term.name).partition(".")[0] for term in terms if term.form is Form.GLOBAL}
     used |= {"dataclass" if term.value else "NamedTuple" for term in records.values()}
-    body: list[cst.SimpleStatementLine | cst.BaseCompoundStatement] = [_docstring(description)]
+    body: list[Statement] = [_docstring(description)]
     for imports in (_STANDARD_IMPORTS, _TORCH_IMPORTS):
         lines = [cst.parse_statement(line) for name, line in imports.items() if name in used]
         body += [_spaced(line, 0 if position else 1) for position, line in enumerate(lines)]
@@ -61,16 +64,14 @@ def _docstring(lines: list[str]) -> cst.SimpleStatementLine:
     return cst.SimpleStatementLine([cst.Expr(cst.SimpleString(f'"""{text}\n"""'))])
 
 
-Statement = cst.SimpleStatementLine | cst.BaseCompoundStatement
-
-
 def _spaced(statement: Statement, blank_lines: int) -> Statement:
     return statement.with_changes(leading_lines=[cst.EmptyLine(indent=False)] * blank_lines)
 
 
 def _record(term: Term) -> cst.ClassDef:
     fields = [
-        cst.AnnAssign(cst.Name(p.name), cst.Annotation(cst.Name("object"))) for p in term.parts
+        cst.AnnAssign(cst.Name(part.name), cst.Annotation(cst.Name("object")))
+        for part in term.parts
     ]
     body = cst.IndentedBlock([cst.SimpleStatementLine([field]) for field in fields])
     if term.value:
@@ -107,16 +108,19 @@ def _method(routine: Routine, body: list[Step]) -> Statement:
     method = cst.FunctionDef(cst.Name(routine.name), parameters, _block(body, 2))
     if width_of(parameters) + len(f"    def {routine.name}():") <= WIDTH:
         return method
-    every = [parameter for group in listed.values() for parameter in group]
-    last = [*listed[Passing.POSITIONAL], *listed[Passing.VARIADIC], *listed[Passing.KEYWORD]][-1]
+    every = [*listed[Passing.POSITIONAL], *listed[Passing.VARIADIC], *listed[Passing.KEYWORD]]
     for parameter in every:
-        comma = cst.Comma(whitespace_after=line_break(parameter is not last))
+        comma = cst.Comma(whitespace_after=line_break(parameter is not every[-1]))
         parameters = _with_comma(parameters, parameter.name.value, comma)
     return method.with_changes(params=parameters, whitespace_before_params=line_break(1))
 
 
 def _with_comma(parameters: cst.Parameters, name: str, comma: cst.Comma) -> cst.Parameters:
-    found = (p for p in parameters.children if isinstance(p, cst.Param) and p.name.value == name)
+    found = (
+        child
+        for child in parameters.children
+        if isinstance(child, cst.Param) and child.name.value == name
+    )
     return parameters.with_deep_changes(next(found), comma=comma)
 
 
@@ -173,9 +177,8 @@ def _simple(step: Step, level: int) -> cst.BaseSmallStatement:
             return cst.Assert(after(len("assert ")))
         case Action.RAISE:
             error = program.dotted(f"builtins.{step.sign}")
-            return cst.Raise(
-                after(6, program.call(error, step.value) if step.value.value else error)
-            )
+            raised = program.call(error, step.value) if step.value.value else error
+            return cst.Raise(after(len("raise "), raised))
     if target is None:
         return cst.Expr(after(0))
     if target.form is Form.ATTRIBUTE and not is_plain_name(target.name):
