@@ -41,3 +41,8 @@ def test_an_edit_is_seen():
 def test_a_damaged_entry_is_made_again(damaged, monkeypatch):
     monkeypatch.setattr(cache, "read", lambda key: damaged)
     assert holders(FILES, ["width", *MANY]) == ["a.py"]
+
+
+def test_the_module_of_a_star_import_is_no_word_unless_it_is_used():
+    star = "from .modeling import *\n"
+    assert holders({"a.py": star, "b.py": star + "modeling.Net"}, ["modeling"]) == ["b.py"]

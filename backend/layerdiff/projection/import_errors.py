@@ -28,7 +28,7 @@ def import_errors(codebase: Codebase, file: SourceFile) -> list[Note]:
 
 def _errors(codebase: Codebase, file: SourceFile) -> Iterator[Note]:
     for statement in file.tree.body:
-        if isinstance(statement, ast.ImportFrom):
+        if isinstance(statement, ast.ImportFrom) and statement.names[0].name != "*":
             yield from _missing_names(codebase, file, statement)
     yield from _undefined_annotations(file)
 
@@ -41,7 +41,7 @@ def _missing_names(
     if isinstance(origin, Namespace) and (path := codebase.path_of(origin)):
         content = codebase.content(path)
         for name in (alias.name for alias in statement.names):
-            if name.isascii() and name != "*" and name.encode() not in content:
+            if name.isascii() and name.encode() not in content:
                 is_open = name.startswith("__") or any(word in content for word in _MAKES_NAMES)
                 if not is_open and not codebase.member(origin, name):
                     yield Note(file.path, statement.lineno, f"{path} has no {name} to import")

@@ -121,6 +121,8 @@ def look_up(machine: Machine, mapping: Cell, wanted: Value, default: Value = MIS
 
 def _if_absent(mapping: Cell, key: Hashable, default: Value) -> Value:
     """What a key that is not in the mapping as written may still find."""
+    if type(key) is str and {str}.issuperset(map(type, mapping.slots)):
+        return default
     candidates = {
         other: value
         for other, value in mapping.slots.items()

@@ -7,6 +7,7 @@ from layerdiff.projection.machine import Machine
 from layerdiff.projection.symbols import describe
 from layerdiff.projection.trace import Card, Declaration, Operand
 from layerdiff.projection.values import (
+    SCALARS,
     Choice,
     Condition,
     Dict,
@@ -26,6 +27,8 @@ def connect(machine: Machine, card: Card, values: dict[str, Value]) -> None:
     """Gives a card a port for each place where its arguments hold a tensor."""
     ports: dict[str, int] = {}
     for name, value in values.items():
+        if isinstance(value, SCALARS):
+            continue
         for place, source, route in _Search(machine).visit(value, name, ""):
             port = ports.setdefault(place, len(ports))
             if isinstance(source, Tensor):

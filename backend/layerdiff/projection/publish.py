@@ -68,7 +68,8 @@ def _inside(cards: list[Card], parent: str | None, holder: Declaration | None) -
             continue
         for card in run:
             yield _Place(card, card.declaration, card.id, parent)
-            yield from _inside(card.children, card.id, card.declaration)
+            if card.children:
+                yield from _inside(card.children, card.id, card.declaration)
 
 
 def _containers_below(holder: Declaration | None, card: Card) -> list[Declaration]:

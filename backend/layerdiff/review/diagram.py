@@ -81,7 +81,8 @@ def _tiles(
                     NodePair(before.id if before else None, after.id if after else None)
                 )
                 yield Tile(id=identifier, parent=parent, before=before, after=after, status=status)
-                yield from inside(identifier)
+                if identifier in children or (identifier, None) in followers:
+                    yield from inside(identifier)
 
     return inside(None)
 

@@ -32,7 +32,7 @@ def walk_tree(
         listing.count_entries(len(tree))
         for entry in tree:
             path = prefix + os.fsdecode(entry.raw_name or b"")
-            if entry.filemode == FileMode.TREE:
+            if isinstance(entry, pygit2.Tree):
                 if path.startswith(folder) or folder.startswith(f"{path}/"):
                     pending.append((f"{path}/", entry.id))
             elif path.startswith(folder):

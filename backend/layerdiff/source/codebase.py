@@ -158,9 +158,9 @@ class Codebase:
         if meanings := self.member(origin, alias.name):
             return meanings
         dotted = origin.stem.replace("/", ".")
-        match self.member(origin, MODULE_HOOK):
-            case [Definition() as hook]:
-                self._hooks[dotted] = hook
+        module = self.load(path) if (path := self.path_of(origin)) else None
+        if isinstance(module, SourceFile) and MODULE_HOOK in module.definitions:
+            self._hooks[dotted] = module.definitions[MODULE_HOOK]
         return [External(f"{dotted}.{alias.name}")]
 
     def hook_behind(self, missing: External) -> Definition | None:

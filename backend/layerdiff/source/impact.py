@@ -41,7 +41,7 @@ class Impact(msgspec.Struct):
 
 
 def changed_paths(old: Mapping[str, str], new: Mapping[str, str]) -> list[str]:
-    return sorted(path for path in old.keys() | new.keys() if old.get(path) != new.get(path))
+    return sorted({path for path, _ in old.items() ^ new.items()})
 
 
 def definition_at(codebase: Codebase, key: str) -> Definition | None:

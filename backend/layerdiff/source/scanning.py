@@ -13,6 +13,7 @@ _IMPORTED = re.compile(
 )
 """What follows the word `import`. It stops at the next, or one in prose could hide a statement."""
 _FROM_OUTSIDE = re.compile(rb"from (\w++)[\w.]*+ import (?=\w)")
+_STARRED = re.compile(rb"^from [\w.]++ import \*", re.MULTILINE)
 _ATTRIBUTE = re.compile(rb"\.[\s\\]*+(\w+)")
 _LOOKUP = re.compile(rb"(?:getattr|vars)\(\s*([\w.]+)")
 _TABLE_BACKWARDS = re.compile(rb"__tcid__\.([\w.]+)")
@@ -27,6 +28,11 @@ _SPACED_BUT_DOTS = _SPACED[: ord(".")] + b"." + _SPACED[ord(".") + 1 :]
 def words_in(content: bytes) -> set[bytes]:
     """The runs of ASCII letters, digits and underscores. A pattern takes five times as long."""
     return set(content.translate(_SPACED).split())
+
+
+def usable_words(content: bytes) -> set[bytes]:
+    """Without the modules of star imports. A library may star a `modeling` in each package."""
+    return words_in(_STARRED.sub(b"", content) if b"import *" in content else content)
 
 
 def dotted_words_in(content: bytes) -> set[bytes]:

@@ -10,9 +10,9 @@ from functools import cached_property
 import msgspec
 
 from layerdiff.source.codebase import Codebase
-from layerdiff.source.scanning import looked_into, words_in
+from layerdiff.source.scanning import looked_into, usable_words
 
-_VERSION = "words-3"
+_VERSION = "words-4"
 _WORTH_CACHING = 500
 """Files. Fewer are read sooner than the cache is opened and written."""
 _GROUPS = 128
@@ -80,6 +80,6 @@ class Vocabulary:
 
     def _read(self, path: str) -> bytes:
         content = self._codebase.content(path)
-        words = words_in(content) | (set() if content.isascii() else {_OTHER_SCRIPT})
+        words = usable_words(content) | (set() if content.isascii() else {_OTHER_SCRIPT})
         words.update(_INSIDE.encode() + module for module in looked_into(content))
         return array("I", map(zlib.crc32, words)).tobytes()
