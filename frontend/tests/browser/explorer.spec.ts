@@ -23,3 +23,18 @@ test("the explorer completes, runs and describes queries", async ({ page }) => {
   await expect(schema).toContainText("What differs between the models of two revisions.");
   expect(await violationsOn(page)).toEqual([]);
 });
+
+test("a link looks the same whichever page was open before", async ({ page }) => {
+  const link = page
+    .getByRole("region", { name: "Schema" })
+    .getByRole("listitem")
+    .getByRole("button")
+    .first();
+  await page.goto("/explorer");
+  const colour = await link.evaluate((element) => getComputedStyle(element).color);
+
+  await page.goto("/p/sample/captures");
+  await button(page, "Portal").click();
+  await page.getByRole("menuitem", { name: "GraphQL explorer" }).click();
+  await expect(link).toHaveCSS("color", colour);
+});
