@@ -28,13 +28,9 @@ export function describeFailure({ type, message }: Failure): string {
   return message ? `${type}: ${message}` : type;
 }
 
-/**
- * Whether a comparison's new value is a call's failure, which must not look like an addition. The
- * value tells these from arguments of the same names, whose text would be in quotes.
- */
-export function isNewFault({ name, after }: Field): boolean {
-  if (name === "status") return after === "failed" || after === "interrupted";
-  return name === "error" && /^[\w.]+: /.test(after ?? "");
+export interface ShownField extends Field {
+  /** Set if its new value is a call's failure, which must not look like an addition. */
+  isNewFault?: boolean;
 }
 
 /** Whether the model caught a tile's error: a call around it still returned. */

@@ -1,6 +1,6 @@
 /** What a card says. */
 
-import type { Change, Field, Node, Status, Tile } from "../api/records";
+import type { Change, Node, Status, Tile } from "../api/records";
 import { plural, roughly, shapeLabel } from "../names";
 import type { Atlas, Tally } from "./atlas";
 import { captionOf, rangeOf, summaryOf } from "./captions";
@@ -10,6 +10,7 @@ import {
   describeFailure,
   type Fault,
   faultOf,
+  type ShownField,
   type TensorRow,
 } from "./execution";
 import { type Share, shareOf } from "./measures";
@@ -58,7 +59,7 @@ export interface Face {
   isUnreached: boolean;
   status: Status | null;
   label: string | null;
-  fields: (Field & { stacked: boolean })[];
+  fields: (ShownField & { stacked: boolean })[];
   /** How many more fields the inspector has. */
   moreFields: number;
   /** The changes that a closed frame hides. */

@@ -1,7 +1,6 @@
 /** The old and new values at the foot of a card. */
 
 import { use } from "react";
-import { isNewFault } from "../diagram/execution";
 import type { Figure } from "../diagram/picture";
 import type { Mode } from "../diagram/sides";
 import { FIELDS_PADDING, INSET, LINE_HEIGHT, PORT_ROW } from "../diagram/size";
@@ -44,7 +43,7 @@ function fieldLines({ face }: Figure, mode: Mode, colours: Colours): Phrase[][] 
       return field.stacked ? [[name], [shown], []] : [[name, plain(" "), shown]];
     }
     const before = value(field.before, status.removed, true);
-    const after = value(field.after, isNewFault(field) ? status.error : status.added);
+    const after = value(field.after, field.isNewFault ? status.error : status.added);
     return field.stacked
       ? [[name], [before], [plain("→ "), after]]
       : [[name, plain(" "), before, plain(" → "), after]];

@@ -8,7 +8,7 @@ import { describeRecording, describeStamp, nameOf, stampOf } from "../captures/w
 import { filesOf } from "../diagram/selection";
 import { captureLink, capturesLink, compareCapturesLink } from "../links";
 import { Counts, KeyHints, MODES, Modes, Steps } from "../review/Steps";
-import { comparisonAtlas } from "../runs/atlas";
+import { comparisonAtlas, markFaults } from "../runs/atlas";
 import { Conditions } from "../runs/Conditions";
 import { Differences, describeDifference } from "../runs/Differences";
 import { Totals } from "../runs/Totals";
@@ -53,9 +53,9 @@ function Opening(asked: { project: string; before: string; after: string }) {
 function Comparison({ project, compared }: { project: string; compared: Compared }) {
   const { before, after } = compared;
   const comparison = compared.compareCaptures.document;
-  const { differences } = comparison;
+  const differences = useMemo(() => comparison.differences.map(markFaults), [comparison]);
   const { search, update } = useView();
-  const atlas = useMemo(() => comparisonAtlas(compared), [compared]);
+  const atlas = useMemo(() => comparisonAtlas(compared, differences), [compared, differences]);
   const paths = useMemo(() => filesOf(atlas), [atlas]);
   const hasCode = paths.length > 0 || Boolean(search.file);
   const code = hasCode ? search.code : "hidden";

@@ -1,8 +1,7 @@
-import type { Field } from "../api/records";
-import { isNewFault } from "../diagram/execution";
+import type { ShownField } from "../diagram/execution";
 import { UNSET } from "../names";
 
-export function OldNew({ field }: { field: Field }) {
+export function OldNew({ field }: { field: ShownField }) {
   return (
     <>
       {field.before === null ? <Unset /> : <del>{field.before}</del>}
@@ -10,7 +9,7 @@ export function OldNew({ field }: { field: Field }) {
       {field.after === null ? (
         <Unset />
       ) : (
-        <ins data-fault={isNewFault(field) || undefined}>{field.after}</ins>
+        <ins data-fault={field.isNewFault || undefined}>{field.after}</ins>
       )}
     </>
   );

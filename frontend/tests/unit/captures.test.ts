@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { readSearch } from "../../src/address";
-import type { Execution, Link, Node, Port, Tile } from "../../src/api/records";
+import type { Difference, Execution, Link, Node, Port, Tile } from "../../src/api/records";
 import { readChoices, sidesOf, toggled, writeChoices } from "../../src/captures/choice";
 import { nameOf, recordingCommand } from "../../src/captures/wording";
 import { Atlas } from "../../src/diagram/atlas";
-import { isCaught, isNewFault } from "../../src/diagram/execution";
+import { isCaught, type ShownField } from "../../src/diagram/execution";
 import { faceOf } from "../../src/diagram/face";
 import { describeStep, measuresOf, rank } from "../../src/diagram/measures";
 import { pictureOf } from "../../src/diagram/picture";
@@ -13,6 +13,7 @@ import { findTiles } from "../../src/diagram/search";
 import { filesOf, placesOf } from "../../src/diagram/selection";
 import { layOut } from "../../src/layout/layout";
 import { byteSize, flopCount, shapeLabel } from "../../src/names";
+import { markFaults } from "../../src/runs/atlas";
 import { change, link, showing, span, tile } from "./diagrams";
 
 function port(name: string, shape = [2, 8], dtype = "torch.float32"): Port {
@@ -236,7 +237,20 @@ test("a step between totals has its sign, its unit and its share of the old", ()
 });
 
 test("a new failure is told from an argument of the same name", () => {
-  const isFault = (name: string, after: string) => isNewFault({ name, before: null, after });
-  expect([isFault("status", "failed"), isFault("error", "KeyError: 'a'")]).toEqual([true, true]);
-  expect([isFault("status", "ran"), isFault("error", "'a: b'")]).toEqual([false, false]);
+  function faults(aspects: Difference["aspects"], ...values: [string, string | null][]) {
+    const fields = values.map(([name, after]) => ({ name, before: null, after }));
+    const difference = { aspects, fields, title: "", message: "", calls: [] };
+    const marked: ShownField[] = markFaults({ ...difference, status: "modified" }).fields;
+    return marked.filter(({ isNewFault }) => isNewFault).map(({ after }) => after);
+  }
+  expect(faults(["status"], ["status", "failed"], ["error", "KeyError"])).toEqual([
+    "failed",
+    "KeyError",
+  ]);
+  expect(faults(["call"], ["error", "KeyError"])).toEqual(["KeyError"]);
+  expect(faults(["status"], ["status", "ran"], ["error", null])).toEqual([]);
+  expect(faults(["arguments"], ["status", "failed"], ["error", "a: b"])).toEqual([]);
+  expect(faults(["arguments", "status"], ["error", "1"], ["error", "KeyError"])).toEqual([
+    "KeyError",
+  ]);
 });
