@@ -213,7 +213,7 @@ def check(found, module, *, shape_may_be_unknown=False):
         # A copy of a decoder layer hides its activation module behind a function.
         value = module._modules[name] if is_module(claim) else getattr(module, name)
         if isinstance(claim, Weight):
-            assert claim.persistent == (name not in module._non_persistent_buffers_set)
+            assert name not in module._non_persistent_buffers_set
             check_weight(claim, value, shape_may_be_unknown=shape_may_be_unknown)
         elif is_module(claim):
             if not shape_may_be_unknown:

@@ -68,8 +68,7 @@ def _furnish(machine: Machine, module: Module, options: dict[str, object]) -> No
     for name, member in found.items():
         module.inherited.slots[name] = _make(machine, module, member)
         if isinstance(member, members.Weight) and member.is_buffer:
-            role = Registration.BUFFER if member.persistent else Registration.TRANSIENT
-            module.roles.slots[name] = role
+            module.roles.slots[name] = Registration.BUFFER
 
 
 def _make(machine: Machine, owner: Module, member: object) -> Value:

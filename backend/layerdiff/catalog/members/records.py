@@ -13,7 +13,6 @@ class Weight(msgspec.Struct, frozen=True):
     shape: tuple[int, ...] | None
     """None if it is lazy, or depends on an option that is not known."""
     is_buffer: bool = False
-    persistent: bool = True
     dtype: str = "float32"
     """`UNKNOWN_DTYPE` if an option decides it."""
     like: object = None

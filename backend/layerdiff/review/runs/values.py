@@ -53,7 +53,6 @@ def status_fields(before: Node, after: Node) -> list[Field]:
 
 def error_fields(before: Node | None, after: Node | None) -> list[Field]:
     errors = (execution_of(node).error if node else None for node in (before, after))
-    # The colon stays after a bare `assert` too: by it the Canvas tells an error from an argument.
     old, new = (f"{error.type}: {error.message}" if error else None for error in errors)
     return [Field("error", old, new)] if old != new else []
 
