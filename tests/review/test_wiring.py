@@ -215,3 +215,34 @@ setattr(Part, "reset", reset)
 """
     sides = (model_file(source.replace("VALUE", value)) for value in "01")
     assert statuses(review(*sides, ["model.py:Part()"])) == {"model.py:Part()": "changed"}
+
+
+HOOK = "def __getattr__(name):\n    from .{} import Part\n    return Part\n"
+
+
+@pytest.mark.parametrize(
+    ("path", "start", "imported"),
+    [
+        ("parts/__init__.py", "", "Part"),
+        ("parts/__init__.py", "__all__ = ['Part']\n", "*"),
+        ("parts/lazy.py", "", "Part"),
+    ],
+)
+def test_an_edited_hook_reaches_those_who_import_through_it(path, start, imported):
+    files = {
+        "parts/__init__.py": "from .lazy import __getattr__",
+        "parts/narrow.py": HEADER + part(4),
+        "parts/wide.py": HEADER + part(8),
+        "model.py": net(f"from parts import {imported}", "Part"),
+    }
+    result = reviewed(files, path, *(start + HOOK.format(name) for name in ("narrow", "wide")))
+    assert statuses(result) == {"model.py:Net": "changed"}
+
+
+@pytest.mark.parametrize("added", ["del Part", "globals()['Part'] = 1", "__all__.remove('Part')"])
+def test_a_name_that_is_taken_away_or_made_gets_a_note(added):
+    source = f"{HEADER}__all__ = ['Part']{part(4)}"
+    notes = reviewed({}, "parts.py", source, source + added).notes
+    assert [note.line for note in notes if "which names" in note.message] == [
+        source.count("\n") + 1
+    ]

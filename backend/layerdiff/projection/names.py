@@ -260,7 +260,7 @@ def enter_file(machine: Machine, file: SourceFile) -> None:
         for other in patching.imported_whole(machine.codebase, file):
             if other not in machine.imported:
                 enter_file(machine, other)
-        patching.run_patches(machine, file)
+        patching.run_patches(machine, file, own_value)
 
 
 @contextmanager
@@ -290,7 +290,7 @@ def _await_fillers(machine: Machine, definition: Definition, value: Value) -> No
     if writers or (tables and (is_shared or isinstance(value, Instance))):
         names = {definition.name, *writers}
         machine.after_import.append(
-            partial(registries.fill, machine, definition, names, own_value, is_shared)
+            partial(registries.fill, machine, definition, names, own_value, is_shared, tables)
         )
 
 

@@ -2,21 +2,25 @@
 
 import ast
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from layerdiff.graph.records import Note
 from layerdiff.projection.machine import Machine
-from layerdiff.projection.registries import run_at_import, top_level
+from layerdiff.projection.registries import run_at_import
+from layerdiff.projection.values import Value
 from layerdiff.source.codebase import Codebase, External, Namespace
 from layerdiff.source.files import Definition, SourceFile
-from layerdiff.source.syntax import dotted_parts, walk, walk_scope
+from layerdiff.source.syntax import dotted_parts, top_level, walk, walk_scope
 from layerdiff.source.writes import changed_name
 
 _LISTED = 8
 """A package that imports more modules in one statement only lists them."""
 
 
-def run_patches(machine: Machine, file: SourceFile) -> None:
+def run_patches(
+    machine: Machine, file: SourceFile, define: Callable[[Machine, Definition], Value]
+) -> None:
     """Does what importing a file does to others. It is too late for what was read already."""
     for statement, is_conditional in top_level(file.tree.body):
         if statement in machine.ran_at_import:
@@ -31,8 +35,23 @@ def run_patches(machine: Machine, file: SourceFile) -> None:
         if late := [item for item in changed if isinstance(item, Definition) and item.key in read]:
             message = f"{late[0].name} is changed here, perhaps after it was used"
             machine.claims.doubt(Note(file.path, statement.lineno, message))
-        if changed or _hands_over(machine, file, statement):
+        filled = [item for item in changed if isinstance(item, Definition) and item.fillers[0]]
+        if filled and not late:
+            # Filling a registry runs it in its turn, after the decorators above it.
+            for registry in filled:
+                define(machine, registry)
+            machine.after_import.append(
+                partial(_run_once, machine, file, statement, is_conditional)
+            )
+        elif changed or _hands_over(machine, file, statement):
             run_at_import(machine, file, statement, is_conditional)
+
+
+def _run_once(
+    machine: Machine, file: SourceFile, statement: ast.stmt, is_conditional: bool
+) -> None:
+    if statement not in machine.ran_at_import:
+        run_at_import(machine, file, statement, is_conditional)
 
 
 def _hands_over(machine: Machine, file: SourceFile, statement: ast.stmt) -> bool:

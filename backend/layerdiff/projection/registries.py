@@ -5,15 +5,17 @@ something asked for `Block`. A configured target must see the table as it is aft
 """
 
 import ast
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 
+from layerdiff.graph.records import Note
+from layerdiff.projection.choices import same
 from layerdiff.projection.control import Raised
 from layerdiff.projection.machine import Machine
-from layerdiff.projection.values import Scope, Value
+from layerdiff.projection.values import MISSING, Cell, Scope, Value
 from layerdiff.source import writes
 from layerdiff.source.files import Definition, SourceFile
 from layerdiff.source.scanning import may_take
-from layerdiff.source.syntax import ImportNode, runs_only_as_script, walk
+from layerdiff.source.syntax import statements_in, top_level, walk
 
 _FILES = 300
 
@@ -24,6 +26,7 @@ def fill(
     names: Collection[str],
     define: Callable[[Machine, Definition], Value],
     is_shared: bool,
+    tables: Sequence[Cell] = (),
 ) -> None:
     """Runs what uses one of `names` at import: in the definition's file, or in all if shared."""
     machine.ran_at_import.update(definition.bindings)
@@ -32,20 +35,47 @@ def fill(
     if is_shared:
         machine.claims.may_be_unregistered = True
         files += _files_with(machine, names)
+    machine.coverage.registries.update(names)
+    fillers: dict[tuple[Cell, Hashable], SourceFile] = {}
     for file in dict.fromkeys(files):
+        earlier = [dict(table.slots) for table in tables]
         own = {*names, *_aliases(file, names)}
+        if is_shared:
+            own |= set(_helpers(file, own))
         for statement, is_conditional in top_level(file.tree.body):
             if statement in machine.ran_at_import or not _uses(statement, own):
                 continue
             if file is not definition.file:
                 machine.claims.assume(f"Every file that fills {definition.name} is imported.")
+            machine.coverage.fillings.append(statement)
             if isinstance(statement, ast.FunctionDef | ast.ClassDef):
                 define(machine, file.definitions[statement.name])
             elif kept := _kept_result(statement):
                 define(machine, file.definitions[kept])
             else:
                 run_at_import(machine, file, statement, is_conditional)
+        for slot in _written_slots(tables, earlier) if file is not definition.file else ():
+            if (other := fillers.setdefault(slot, file)) is not file:
+                why = f"{other.path} also enters {slot[1]!r}, and the later import decides"
+                machine.claims.doubt(Note(file.path, 1, f"{why} what {definition.name} holds"))
     machine.coverage.entries |= machine.coverage.definitions - read
+
+
+def _written_slots(
+    tables: Sequence[Cell], earlier: list[dict[Hashable, Value]]
+) -> Iterator[tuple[Cell, Hashable]]:
+    for table, before in zip(tables, earlier, strict=True):
+        for key, value in table.slots.items():
+            if isinstance(key, str | int) and not same(value, before.get(key, MISSING)):
+                yield table, key
+
+
+def _helpers(file: SourceFile, names: Collection[str]) -> Iterator[str]:
+    """The functions of a file that use the names as top-level code would, such as a `setup`."""
+    for name, definition in file.definitions.items():
+        body = statements_in(definition.function.body) if definition.function else ()
+        if any(_uses(statement, names) for statement in body):
+            yield name
 
 
 def _files_with(machine: Machine, names: Collection[str]) -> list[SourceFile]:
@@ -65,21 +95,6 @@ def _aliases(file: SourceFile, names: Collection[str]) -> Iterator[str]:
             case [ast.Assign(value=ast.Name() | ast.Attribute() as other)]:
                 if _mentions(other, names):
                     yield definition.name
-
-
-def top_level(
-    body: list[ast.stmt], is_conditional: bool = False
-) -> Iterator[tuple[ast.stmt, bool]]:
-    """The statements that may run at import, each with whether a condition decides that."""
-    for statement in body:
-        if isinstance(statement, ast.Try):
-            handled = [inner for handler in statement.handlers for inner in handler.body]
-            yield from top_level([*statement.body, *handled, *statement.orelse], True)
-        elif isinstance(statement, ast.If):
-            if not runs_only_as_script(statement.test):
-                yield from top_level([*statement.body, *statement.orelse], True)
-        elif not isinstance(statement, ImportNode):
-            yield statement, is_conditional
 
 
 def _kept_result(statement: ast.stmt) -> str | None:

@@ -176,6 +176,10 @@ class Coverage(msgspec.Struct):
     """The keys of the top-level definitions that were read."""
     entries: set[str] = msgspec.field(default_factory=set)
     """Those of them that were first read to fill a registry."""
+    registries: set[str] = msgspec.field(default_factory=set)
+    """The names of the globals that were filled, and of the functions that write them."""
+    fillings: list[ast.stmt] = msgspec.field(default_factory=list)
+    """The top-level statements that filled them, in order."""
     called: set[ast.AST] = msgspec.field(default_factory=set)
     """The functions that were entered."""
     effects: dict[ast.stmt, list[Symbol]] = msgspec.field(default_factory=dict)
@@ -192,6 +196,16 @@ class Coverage(msgspec.Struct):
     def called_names(self) -> set[str]:
         """Unlike `called`, these compare across revisions."""
         return {getattr(node, "name", "") for node in self.called}
+
+    def is_filled_like(self, other: Coverage) -> bool:
+        """Whether the same calls and the same decorated names filled their registries."""
+        if self.fillings == other.fillings:
+            return True
+        own, others = (
+            [getattr(item, "name", None) or ast.dump(item) for item in side.fillings]
+            for side in (self, other)
+        )
+        return own == others
 
 
 class Reading(msgspec.Struct, frozen=True):

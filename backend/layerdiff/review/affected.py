@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Collection, Hashable, Iterable, Iterator
 from functools import cached_property
 from itertools import chain
 
@@ -17,14 +17,16 @@ from layerdiff.review.alignment import unique_pairs
 from layerdiff.review.both import Both
 from layerdiff.review.builds import build
 from layerdiff.review.patches import Patch, edited_patches
+from layerdiff.review.refills import Refill, refills
 from layerdiff.review.settings import replaced_entries
 from layerdiff.review.sides import Revision
-from layerdiff.review.wiring import filler_notes, is_rewired
+from layerdiff.review.wiring import export_notes, is_rewired, moved_imports
 from layerdiff.source.codebase import Codebase
 from layerdiff.source.discovery import is_model
 from layerdiff.source.files import Definition, SourceFile
 from layerdiff.source.impact import Impact, Search, changed_paths, definition_at, differs
 from layerdiff.source.reach import fingerprint
+from layerdiff.source.scanning import words_in
 
 _CONFIGURATION = (".yaml", ".yml", ".json")
 _LISTED_NAMES = 5
@@ -59,11 +61,27 @@ class Affected:
         listed = (target for side in self.revisions for target in side.settings.targets)
         wanted = re.findall(r"\w+", " ".join(listed))
         patched = [owner for patch in self.patches for owner in patch.owners(self.head)]
+        patched += (refill.registry for refill in self.refills)
         return self._search.through_registries(self.impact, wanted, patched)
 
     @cached_property
     def is_rewired(self) -> bool:
         return is_rewired(self.base, self.head)
+
+    @cached_property
+    def refills(self) -> list[Refill]:
+        return [*refills(self.base, self.head), *moved_imports(self.base, self.head)]
+
+    def mentions(self, names: Collection[str]) -> bool:
+        """Whether a changed file holds one of the names, at either revision."""
+        return any(not name.isascii() or name.encode() in self._words for name in names)
+
+    @cached_property
+    def _words(self) -> set[bytes]:
+        paths = changed_paths(self.base.paths, self.head.paths)
+        sides = (self.base, self.head)
+        contents = (side.content(path) for side in sides for path in paths if path in side.paths)
+        return set().union(*map(words_in, contents))
 
     @cached_property
     def _search(self) -> Search:
@@ -193,7 +211,10 @@ class Affected:
         """
         old, new = self.base.snapshot, self.head.snapshot
         notes = {*old.notes, *new.notes, *(patch.note for patch in self.patches)}
-        notes.update(self.revisions.after.settings.notes, filler_notes(self.base, self.head))
+        notes.update(self.revisions.after.settings.notes, export_notes(self.base, self.head))
+        noted = {(patch.note.file, patch.note.line) for patch in self.patches}
+        refilled = filter(None, (refill.note for refill in self.refills))
+        notes.update(note for note in refilled if (note.file, note.line) not in noted)
         if reviewed is not None:
             notes.update((item.note for item in self.impact.unreadable), self._settings_notes())
             notes.update(self._unreached(reviewed, reached))
@@ -226,7 +247,7 @@ class Affected:
             names = ", ".join(item.name for item in definitions[:_LISTED_NAMES])
             more = len(definitions) - _LISTED_NAMES
             names += f" and {more} more" if more > 0 else ""
-            message = f"{names} changed, but no model or call that builds one refers to it"
+            message = f"{names} changed, but no model or call that builds one was seen to use it"
             yield Note(path, definitions[0].bindings[0].lineno, message)
 
     def _is_near_model(self, definition: Definition) -> bool:

@@ -18,9 +18,9 @@ class Bystanders:
 
     def holds(self, definition: Definition, line: Line) -> bool:
         """Whether an edited line reaches the model only by being in a registry, or filling one."""
-        if not self._is_certain:
-            return False
-        return is_filler(definition, line) or definition.key not in self._needed
+        if is_filler(definition, line):
+            return True
+        return self._is_certain and definition.key not in self._needed
 
     @cached_property
     def _is_certain(self) -> bool:

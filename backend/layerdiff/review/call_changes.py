@@ -40,7 +40,8 @@ def add_call_changes(
         for definition in _setup(side.target, model, side)
         if affected.differs(definition.key)
     ]
-    if not (edited or (not written.changes and _must_show(weights))):
+    is_refilled = not before.trace.coverage.is_filled_like(after.trace.coverage)
+    if not (edited or is_refilled or (not written.changes and _must_show(weights))):
         return
     revisions = (side.revision for side in written.sides)
     # Without `forward`, what only it reads shows as an attribute or as unresolved, and is not lost.

@@ -65,7 +65,7 @@ def compare(sides: Both[Side]) -> Comparison:
         *declaration_findings(pairing, edits.twins),
         *card_findings(pairing, lambda card, index: ledgers[index].hidden_edits(card)),
     ]
-    if not edits.edits:
+    if not edits.edits and traces.before.coverage.is_filled_like(traces.after.coverage):
         findings = []  # The same source means the same, however far each evaluation got.
     nodes = cache(lambda: _Nodes(pairing))
     groups = list(grouped(findings, lambda finding: finding.key).values())

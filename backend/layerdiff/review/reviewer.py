@@ -235,7 +235,8 @@ class Reviewer:
         if any(side.may_reach_more for side in comparison.sides):
             impact = self.affected.impact
             reached = comparison.sides.after.reach.definitions
-            if impact.removed or impact.edited.keys() - reached.keys():
+            is_refilled = any(item.registry.key in reached for item in self.affected.refills)
+            if is_refilled or impact.removed or impact.edited.keys() - reached.keys():
                 return ModelStatus.INCOMPLETE
         return ModelStatus.UNCHANGED
 

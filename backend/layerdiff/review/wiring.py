@@ -5,12 +5,13 @@ import re
 from collections.abc import Iterator
 
 from layerdiff.graph.records import Note
+from layerdiff.review.refills import Refill
 from layerdiff.source.codebase import Codebase, External, Namespace
 from layerdiff.source.files import Definition, SourceFile
 from layerdiff.source.impact import changed_paths
 from layerdiff.source.reach import registries_of
 from layerdiff.source.scanning import module_word
-from layerdiff.source.syntax import ImportNode, walk_scope
+from layerdiff.source.syntax import ImportNode, top_level, walk_scope
 
 
 def is_rewired(base: Codebase, head: Codebase) -> bool:
@@ -21,7 +22,7 @@ def is_rewired(base: Codebase, head: Codebase) -> bool:
     )
 
 
-def filler_notes(base: Codebase, head: Codebase) -> Iterator[Note]:
+def moved_imports(base: Codebase, head: Codebase) -> Iterator[Refill]:
     """Evaluation takes every file that fills a registry as imported, so it cannot see these.
 
     Only modules that both revisions have count. The entries of the others are edits themselves.
@@ -37,8 +38,34 @@ def filler_notes(base: Codebase, head: Codebase) -> Iterator[Note]:
         for module in sorted(moved):
             if registry := _filled_from(head, module):
                 message = f"the import of {module} changed, and it fills {registry.name}"
-                yield Note(path, lines[1].get(module, 1), f"{message}; models may differ with it")
+                note = Note(path, lines[1].get(module, 1), f"{message}; models may differ with it")
+                yield Refill(registry, note)
                 break
+
+
+def export_notes(base: Codebase, head: Codebase) -> Iterator[Note]:
+    """Top-level code that takes a name away, or makes one, in a way that lookups do not follow."""
+    for path in changed_paths(base.paths, head.paths):
+        old, new = (_name_changers(side, path) for side in (base, head))
+        if path in base.paths and path in head.paths and (texts := old.keys() ^ new.keys()):
+            text = min(texts, key=lambda item: (item not in new, item))
+            message = "this changes which names the file has; models that import it may differ"
+            yield Note(path, (old | new)[text], message, old=text not in new)
+
+
+def _name_changers(codebase: Codebase, path: str) -> dict[str, int]:
+    found = {}
+    file = codebase.load(path) if path in codebase.paths else None
+    for statement, _ in top_level(file.tree.body) if isinstance(file, SourceFile) else ():
+        match statement:
+            case (
+                ast.Delete([ast.Name(), *_])
+                | ast.Assign([ast.Subscript(ast.Call(ast.Name("globals")))])
+                | ast.Expr(ast.Call(ast.Attribute(ast.Call(ast.Name("globals")))))
+                | ast.Expr(ast.Call(ast.Attribute(ast.Name("__all__"), "remove" | "pop" | "clear")))
+            ):
+                found[ast.dump(statement)] = statement.lineno
+    return found
 
 
 def _statements(codebase: Codebase, path: str) -> Iterator[tuple[SourceFile, ImportNode]]:

@@ -155,13 +155,16 @@ class Codebase:
         origin = self.imported_module(file, statement)
         if isinstance(origin, External):
             return [External(f"{origin.name}.{alias.name}")]
-        if meanings := self.member(origin, alias.name):
-            return meanings
+        return self.member(origin, alias.name) or [self._missing(origin, alias.name)]
+
+    def _missing(self, origin: Namespace, name: str) -> External:
         dotted = origin.stem.replace("/", ".")
         module = self.load(path) if (path := self.path_of(origin)) else None
         if isinstance(module, SourceFile) and MODULE_HOOK in module.definitions:
-            self._hooks[dotted] = module.definitions[MODULE_HOOK]
-        return [External(f"{dotted}.{alias.name}")]
+            match self._top_level(module, MODULE_HOOK):
+                case [Definition() as hook, *_]:
+                    self._hooks[dotted] = hook
+        return External(f"{dotted}.{name}")
 
     def hook_behind(self, missing: External) -> Definition | None:
         """The `__getattr__` of the module that a name was imported from, and not found in."""
@@ -215,7 +218,9 @@ class Codebase:
         if isinstance(file, Unreadable):
             return [] if name in vars(builtins) else [file]
         hidden = name.startswith("_") if file.exports is None else name not in file.exports
-        return [] if hidden else self._top_level(file, name)
+        meanings = [] if hidden else self._top_level(file, name)
+        is_lazy = not hidden and file.exports and MODULE_HOOK in file.definitions
+        return meanings or ([self._missing(origin, name)] if is_lazy else [])
 
     def _may_export(self, path: str, name: str) -> bool:
         """A look at the bytes, as a package may star-import thousands of files."""

@@ -174,7 +174,9 @@ class SourceFile:
         match self.definitions.get("__all__"):
             case Definition(bindings=[ast.Assign(value=ast.List(items) | ast.Tuple(items))]):
                 names = [item.value for item in items if isinstance(item, ast.Constant)]
-                if len(names) == len(items):
+                is_named_once = sum("__all__" in line for line in self.lines) == 1
+                is_filled = not is_named_once and self.definitions["__all__"].run_time_writers
+                if len(names) == len(items) and not is_filled:
                     return frozenset(map(str, names))
         return None
 

@@ -15,7 +15,9 @@ from operator import attrgetter
 import msgspec
 
 from layerdiff.source.codebase import MODULE_HOOK, Codebase, Namespace, Unreadable
+from layerdiff.source.entering import Handings
 from layerdiff.source.files import Definition, SourceFile
+from layerdiff.source.hooks import hooked_names
 from layerdiff.source.leads import Leads
 from layerdiff.source.outline import Reference, lines_of
 from layerdiff.source.reach import Dependencies, by_key, fingerprint, registries_of, spell
@@ -69,6 +71,8 @@ class Search:
         self.entered: list[Definition] = []
         """The registries that are yet to be marked."""
         self.packages = {""}
+        self.hooked: set[str] = set()
+        self.handings = Handings(self.head)
         self.aliases: dict[str, int] = {}
         self.vocabulary = Vocabulary(self.head)
         self.words: dict[Definition, set[str]] = {}
@@ -77,7 +81,7 @@ class Search:
         names: set[str] = set()
         for path in sorted(self.changed):
             names |= self._compare_file(path)
-        while names := names or self._package_users():
+        while names := names or self._package_users() or self._hooked_names():
             paths = [
                 path
                 for path in self.vocabulary.holders(names)
@@ -96,6 +100,7 @@ class Search:
         has `patched` from another file counts as a registry.
         """
         self.impact = Impact(near.edited, near.removed, dict(near.affected))
+        self.impact.importers |= near.importers
         self.entered += patched
         self._follow_registries(Leads(self.head, self.vocabulary, wanted))
         return self.impact.affected
@@ -115,6 +120,12 @@ class Search:
         packages -= self.packages
         self.packages |= packages
         return self._spread(self.vocabulary.lookers(packages), packages, self._is_affected)
+
+    def _hooked_names(self) -> set[str]:
+        found = (*self.impact.affected.values(), *self.impact.removed.values())
+        homes = {item.file.path for item in found if item.name == MODULE_HOOK} - self.hooked
+        self.hooked |= homes
+        return homes and hooked_names(self.head, self.vocabulary, homes, self.impact.importers)
 
     def _follow_registries(self, leads: Leads) -> None:
         followed: set[str] = set()
@@ -154,6 +165,8 @@ class Search:
         ]
         self.registered.update(item for _, item in fresh)
         self.entered += (entered for side, item in fresh for entered in registries_of(side, item))
+        paths = self.impact.importers | {item.file.path for _, item in fresh}
+        self.entered += self.handings.registries(paths, self.impact.affected)
         marked = []
         for entered in self.entered:
             registry = definition_at(self.head, entered.key)
@@ -210,8 +223,6 @@ class Search:
             elif is_affected(definition):
                 self.impact.affected[definition.key] = definition
                 yield from (name, module_word(file.path))
-                if name == MODULE_HOOK:  # Its users never name it, but what it hands out.
-                    yield from names & self.words[definition]
 
     def _is_affected(self, definition: Definition) -> bool:
         if self._holds_affected(self.dependencies.direct(definition)):

@@ -109,10 +109,10 @@ def registries_of(codebase: Codebase, definition: Definition) -> Iterator[Defini
                     if isinstance(owner, Definition) and _is_registration(owner, rest):
                         yield owner
                     elif isinstance(owner, Definition):
-                        yield from _filled_by(owner)
+                        yield from filled_by(owner)
 
 
-def _filled_by(function: Definition) -> Iterator[Definition]:
+def filled_by(function: Definition) -> Iterator[Definition]:
     """The globals that a function writes. Their outlines mention it, as `fillers`."""
     for other in function.file.definitions.values():
         is_value = any(isinstance(item, ast.Assign | ast.AnnAssign) for item in other.bindings)

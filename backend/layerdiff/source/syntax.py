@@ -195,3 +195,18 @@ def runs_only_as_script(test: ast.expr) -> bool:
         case ast.Compare(ast.Name("__name__"), [ast.Eq()], [ast.Constant("__main__")]):
             return True
     return False
+
+
+def top_level(
+    body: list[ast.stmt], is_conditional: bool = False
+) -> Iterator[tuple[ast.stmt, bool]]:
+    """The statements that may run at import, each with whether a condition decides that."""
+    for statement in body:
+        if isinstance(statement, ast.Try):
+            handled = [inner for handler in statement.handlers for inner in handler.body]
+            yield from top_level([*statement.body, *handled, *statement.orelse], True)
+        elif isinstance(statement, ast.If):
+            if not runs_only_as_script(statement.test):
+                yield from top_level([*statement.body, *statement.orelse], True)
+        elif not isinstance(statement, ImportNode):
+            yield statement, is_conditional

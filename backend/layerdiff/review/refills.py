@@ -1,0 +1,86 @@
+"""Edits to what a file enters in a registry, or to the order in which it does."""
+
+import ast
+from collections.abc import Iterator
+from itertools import zip_longest
+from typing import NamedTuple
+
+from layerdiff.graph.records import Note
+from layerdiff.source.codebase import Codebase
+from layerdiff.source.entering import entered_by
+from layerdiff.source.files import Definition, SourceFile
+from layerdiff.source.impact import changed_paths
+from layerdiff.source.reach import registries_of
+from layerdiff.source.syntax import top_level
+
+_DEFINERS = (ast.FunctionDef, ast.ClassDef)
+
+
+class Refill(NamedTuple):
+    registry: Definition
+    note: Note | None
+    """None if only decorated definitions came or went. Those are edits in their own right."""
+
+
+class _Entry(NamedTuple):
+    text: str
+    """A statement, or the name of a decorated definition."""
+    statement: ast.stmt
+
+
+def refills(base: Codebase, head: Codebase) -> Iterator[Refill]:
+    for path in changed_paths(base.paths, head.paths):
+        files = [side.load(path) if path in side.paths else None for side in (base, head)]
+        old, new = (list(_candidates(file)) for file in files)
+        if _texts(old) == _texts(new):
+            continue
+        before, after = _by_registry(base, files[0], old), _by_registry(head, files[1], new)
+        for key, (registry, _) in (before | after).items():
+            old, new = (side[key][1] if key in side else [] for side in (before, after))
+            if _texts(old) != _texts(new):
+                yield Refill(registry, _note(path, registry, old, new))
+
+
+def _texts(entries: list[_Entry]) -> list[str]:
+    return [entry.text for entry in entries]
+
+
+def _candidates(file: object) -> Iterator[_Entry]:
+    for statement, _ in top_level(file.tree.body) if isinstance(file, SourceFile) else ():
+        if isinstance(statement, _DEFINERS):
+            if statement.decorator_list:
+                yield _Entry(statement.name, statement)
+        elif not (isinstance(statement, ast.Assign) and isinstance(statement.targets[0], ast.Name)):
+            yield _Entry(ast.dump(statement), statement)
+
+
+def _by_registry(
+    codebase: Codebase, file: object, entries: list[_Entry]
+) -> dict[str, tuple[Definition, list[_Entry]]]:
+    found: dict[str, tuple[Definition, list[_Entry]]] = {}
+    for entry in entries:
+        assert isinstance(file, SourceFile)
+        if isinstance(entry.statement, _DEFINERS):
+            registries = list(registries_of(codebase, file.definitions[entry.text]))
+        else:
+            registries = entered_by(codebase, file, entry.statement)
+        for registry in dict.fromkeys(registries):
+            found.setdefault(registry.key, (registry, []))[1].append(entry)
+    return found
+
+
+def _note(path: str, registry: Definition, old: list[_Entry], new: list[_Entry]) -> Note | None:
+    shared = set(_texts(old)) & set(_texts(new))
+    old, new = (
+        [item for item in side if item.text in shared or not isinstance(item.statement, _DEFINERS)]
+        for side in (old, new)
+    )
+    if _texts(old) == _texts(new):
+        return None
+    before, after = next(pair for pair in zip_longest(old, new) if _differ(*pair))
+    message = f"what this file enters in {registry.name} changed; models may differ with it"
+    return Note(path, (after or before).statement.lineno, message, old=after is None)
+
+
+def _differ(before: _Entry | None, after: _Entry | None) -> bool:
+    return before is None or after is None or before.text != after.text
