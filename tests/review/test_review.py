@@ -159,4 +159,4 @@ def small():
         *(model_file(source.replace("WIDTH}", f"{n}}}").replace("WIDTH)", f"{n})")) for n in (1, 2))
     )
     assert [model.weights.verdict for model in result.models] == ["fails"]
-    assert not result.notes
+    assert ["find it by a computed name" in note.message for note in result.notes] == [True]

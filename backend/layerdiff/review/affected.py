@@ -207,7 +207,7 @@ class Affected:
     def notes(self, reviewed: list[str] | None, reached: set[str]) -> list[Note]:
         """The targets of a review of everything add the remarks that take a search of it all.
 
-        `reached` are the keys of what those with news depend on, also by a computed name.
+        `reached` are the keys of what they were found to depend on, also by a computed name.
         """
         old, new = self.base.snapshot, self.head.snapshot
         notes = {*old.notes, *new.notes, *(patch.note for patch in self.patches)}
@@ -235,8 +235,7 @@ class Affected:
 
     def _unreached(self, reviewed: list[str], reached: set[str]) -> Iterator[Note]:
         """Edits beside a model that nothing reviewed uses, such as a factory with arguments."""
-        left = (item for key, item in self.impact.edited.items() if key not in reached)
-        beside = list(filter(self._is_near_model, left))
+        beside = [item for item in self.impact.edited.values() if self._is_near_model(item)]
         named = map(self.revisions.after.named_by, map(Target.parse, reviewed if beside else []))
         reach = self.dependencies.after.reach(chain.from_iterable(named))
         files: dict[str, list[Definition]] = {}
@@ -247,7 +246,11 @@ class Affected:
             names = ", ".join(item.name for item in definitions[:_LISTED_NAMES])
             more = len(definitions) - _LISTED_NAMES
             names += f" and {more} more" if more > 0 else ""
-            message = f"{names} changed, but no model or call that builds one was seen to use it"
+            message = (
+                f"{names} changed; calls find it by a computed name, so unlisted ones may differ"
+                if any(item.key in reached for item in definitions)
+                else f"{names} changed, but no model or call that builds one was seen to use it"
+            )
             yield Note(path, definitions[0].bindings[0].lineno, message)
 
     def _is_near_model(self, definition: Definition) -> bool:

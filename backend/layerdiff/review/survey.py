@@ -94,8 +94,7 @@ class Survey:
     def _kept(self, outcome: Outcome) -> Outcome:
         self._models.append(outcome.model)
         self._holders[outcome.model.target] = outcome.holds
-        if has_news(outcome.model):
-            self._reached |= outcome.reached
+        self._reached |= outcome.reached
         return outcome
 
 
