@@ -108,3 +108,15 @@ def test_a_key_that_two_files_enter_leaves_the_weights_open():
 def test_a_change_of_what_is_entered_gets_a_note(before, after, is_noted):
     notes = review(snapshot_of(files(before)), snapshot_of(files(after))).notes
     assert ["enters in TABLE" in note.message for note in notes] == [True] * is_noted
+
+
+@pytest.mark.parametrize("use", ["print({})", "TABLE[{}] = A", "globals()['a'] = {}"])
+def test_a_number_too_long_to_print_is_no_fault(use):
+    rest = A + use.format("0x" + "f" * 5000)
+    result = review(snapshot_of(files(rest)), snapshot_of(files(B + rest)))
+    assert (result.models[0].target, result.models[0].status) == ("blocks.py:B", "added")
+
+
+def test_a_file_that_does_not_parse_has_lost_no_entries():
+    sides = (snapshot_of(files(A + "register('b')(A)\n" + end)) for end in ("", "def"))
+    assert not any("enters in" in note.message for note in review(*sides).notes)

@@ -19,8 +19,9 @@ from layerdiff.graph.records import Note, Span
 from layerdiff.graph.weights import Weights
 from layerdiff.projection.values import Class, Condition, Function, Module, Role, Symbol, Value
 from layerdiff.source.files import SourceFile
+from layerdiff.source.syntax import unparsed
 
-_unparsed = lru_cache(maxsize=1024)(ast.unparse)
+_unparsed = lru_cache(maxsize=1024)(unparsed)
 
 
 @dataclass(unsafe_hash=True)
@@ -202,7 +203,7 @@ class Coverage(msgspec.Struct):
         if self.fillings == other.fillings:
             return True
         own, others = (
-            [getattr(item, "name", None) or ast.dump(item) for item in side.fillings]
+            [getattr(item, "name", None) or unparsed(item) for item in side.fillings]
             for side in (self, other)
         )
         return own == others

@@ -14,7 +14,7 @@ from layerdiff.source.codebase import Codebase
 from layerdiff.source.files import Definition, SourceFile
 from layerdiff.source.impact import changed_paths
 from layerdiff.source.outline import lines_of
-from layerdiff.source.syntax import MUTATORS, dotted_parts
+from layerdiff.source.syntax import MUTATORS, dotted_parts, unparsed
 
 _Parts = tuple[str, ...]
 
@@ -77,7 +77,7 @@ def _patches_in(codebase: Codebase, path: str) -> dict[_Parts, tuple[str, Span]]
             if setting or _owners(codebase, file, entry):
                 found.setdefault(parts, []).append(node)
     return {
-        parts: ("\n".join(map(ast.unparse, nodes)), file.span(nodes[-1]))
+        parts: ("\n".join(map(unparsed, nodes)), file.span(nodes[-1]))
         for parts, nodes in found.items()
     }
 
@@ -98,7 +98,7 @@ def _patched_name(statement: ast.stmt) -> _Parts:
 def _table_entry(statement: ast.stmt) -> _Parts:
     match statement:
         case ast.Assign([ast.Subscript(table, key)]) | ast.Delete([ast.Subscript(table, key)]):
-            return (*(dotted_parts(table) or ()), f"[{ast.unparse(key)}]")
+            return (*(dotted_parts(table) or ()), f"[{unparsed(key)}]")
         case ast.Expr(ast.Call(ast.Attribute(attr=name) as method)):
             if name in MUTATORS or name.startswith("register"):
                 return dotted_parts(method) or ()

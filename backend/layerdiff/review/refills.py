@@ -6,12 +6,12 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from layerdiff.graph.records import Note
-from layerdiff.source.codebase import Codebase
+from layerdiff.source.codebase import Codebase, Unreadable
 from layerdiff.source.entering import entered_by
 from layerdiff.source.files import Definition, SourceFile
 from layerdiff.source.impact import changed_paths
 from layerdiff.source.reach import registries_of
-from layerdiff.source.syntax import top_level
+from layerdiff.source.syntax import top_level, unparsed
 
 _DEFINERS = (ast.FunctionDef, ast.ClassDef)
 
@@ -31,6 +31,8 @@ class _Entry(NamedTuple):
 def refills(base: Codebase, head: Codebase) -> Iterator[Refill]:
     for path in changed_paths(base.paths, head.paths):
         files = [side.load(path) if path in side.paths else None for side in (base, head)]
+        if any(isinstance(file, Unreadable) for file in files):
+            continue  # All its entries would look removed. It has a note of its own.
         old, new = (list(_candidates(file)) for file in files)
         if _texts(old) == _texts(new):
             continue
@@ -51,7 +53,7 @@ def _candidates(file: object) -> Iterator[_Entry]:
             if statement.decorator_list:
                 yield _Entry(statement.name, statement)
         elif not (isinstance(statement, ast.Assign) and isinstance(statement.targets[0], ast.Name)):
-            yield _Entry(ast.dump(statement), statement)
+            yield _Entry(unparsed(statement), statement)
 
 
 def _by_registry(

@@ -11,7 +11,7 @@ from layerdiff.source.files import Definition, SourceFile
 from layerdiff.source.impact import changed_paths
 from layerdiff.source.reach import registries_of
 from layerdiff.source.scanning import module_word
-from layerdiff.source.syntax import ImportNode, top_level, walk_scope
+from layerdiff.source.syntax import ImportNode, top_level, unparsed, walk_scope
 
 
 def is_rewired(base: Codebase, head: Codebase) -> bool:
@@ -64,7 +64,7 @@ def _name_changers(codebase: Codebase, path: str) -> dict[str, int]:
                 | ast.Expr(ast.Call(ast.Attribute(ast.Call(ast.Name("globals")))))
                 | ast.Expr(ast.Call(ast.Attribute(ast.Name("__all__"), "remove" | "pop" | "clear")))
             ):
-                found[ast.dump(statement)] = statement.lineno
+                found[unparsed(statement)] = statement.lineno
     return found
 
 

@@ -1,6 +1,7 @@
 """Small questions about syntax trees."""
 
 import ast
+import copy
 from collections.abc import Iterator
 from typing import get_args
 
@@ -57,6 +58,19 @@ def walk(root: ast.AST) -> list[ast.AST]:
         if type(node) is not ast.Name and type(node) is not ast.Constant:
             found += children(node)
     return found
+
+
+class _Printable(ast.NodeTransformer):
+    def visit_Constant(self, node: ast.Constant) -> ast.expr:
+        return ast.Name(hex(node.value)) if type(node.value) is int and node.value >> 64 else node
+
+
+def unparsed(node: ast.AST) -> str:
+    """As `ast.unparse`, which raises for a number with more digits than Python will print."""
+    try:
+        return ast.unparse(node)
+    except ValueError:
+        return ast.unparse(_Printable().visit(copy.deepcopy(node)))
 
 
 def inner_statements(statement: ast.stmt) -> list[ast.stmt]:
