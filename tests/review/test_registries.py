@@ -120,3 +120,16 @@ def test_a_number_too_long_to_print_is_no_fault(use):
 def test_a_file_that_does_not_parse_has_lost_no_entries():
     sides = (snapshot_of(files(A + "register('b')(A)\n" + end)) for end in ("", "def"))
     assert not any("enters in" in note.message for note in review(*sides).notes)
+
+
+def test_a_subclass_that_leaves_its_bases_table_is_built_on_both_sides():
+    base = """
+class Base(nn.Module):
+    known = {}
+    def __init_subclass__(cls):
+        Base.known[cls.__name__] = cls
+"""
+    entries = [part(name, 5).replace("nn.Module", "Base") for name in "AB"]
+    made = "nn.Sequential(*[made() for made in blocks.Base.known.values()])"
+    sides = [files(base + "".join(kept), made) for kept in (entries, entries[:1])]
+    assert net_in(*sides, ["model.py:Net"]).weights.verdict == "fails"

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Collection, Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property
 from itertools import chain
 
@@ -17,7 +17,7 @@ from layerdiff.review.alignment import unique_pairs
 from layerdiff.review.both import Both
 from layerdiff.review.builds import build
 from layerdiff.review.patches import Patch, edited_patches
-from layerdiff.review.refills import Refill, refills
+from layerdiff.review.refills import Refill, refills, used_at_import
 from layerdiff.review.settings import replaced_entries
 from layerdiff.review.sides import Revision
 from layerdiff.review.wiring import export_notes, is_rewired, moved_imports
@@ -26,7 +26,6 @@ from layerdiff.source.discovery import is_model
 from layerdiff.source.files import Definition, SourceFile
 from layerdiff.source.impact import Impact, Search, changed_paths, definition_at, differs
 from layerdiff.source.reach import fingerprint
-from layerdiff.source.scanning import words_in
 
 _CONFIGURATION = (".yaml", ".yml", ".json")
 _LISTED_NAMES = 5
@@ -72,16 +71,13 @@ class Affected:
     def refills(self) -> list[Refill]:
         return [*refills(self.base, self.head), *moved_imports(self.base, self.head)]
 
-    def mentions(self, names: Collection[str]) -> bool:
-        """Whether a changed file holds one of the names, at either revision."""
-        return any(not name.isascii() or name.encode() in self._words for name in names)
+    def may_refill(self, names: set[str]) -> bool:
+        """Whether a changed file may fill what goes by these names otherwise than it did."""
+        return bool(names) and (bool(self.refills) or not names.isdisjoint(self._used_at_import))
 
     @cached_property
-    def _words(self) -> set[bytes]:
-        paths = changed_paths(self.base.paths, self.head.paths)
-        sides = (self.base, self.head)
-        contents = (side.content(path) for side in sides for path in paths if path in side.paths)
-        return set().union(*map(words_in, contents))
+    def _used_at_import(self) -> set[str]:
+        return set(used_at_import(self.base, self.head))
 
     @cached_property
     def _search(self) -> Search:

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from layerdiff.graph.changes import ModelReview
 from layerdiff.graph.diagram import Diagram
 from layerdiff.processes import end_with_parent
+from layerdiff.projection.targets import Target
 from layerdiff.review.affected import Candidate
 from layerdiff.review.both import Both
 from layerdiff.review.reviewer import Outcome, Reviewer
@@ -66,7 +67,7 @@ class Ahead(ExitStack):
         if self._reviewer.is_spent:
             self.close()
         elif candidate in self._factories and not call:
-            while candidate not in self._answers and (self._receive(0) or self._wait()):
+            while candidate not in self._answers and (self._receive(0) or self._wait(candidate)):
                 pass
             if candidate in self._answers:
                 return self._taken(candidate, self._answers.pop(candidate))
@@ -99,10 +100,13 @@ class Ahead(ExitStack):
         cost = allowance - self._reviewer.allowance
         return _Answer(outcome.model, outcome.holds, outcome.reached, outcome.stands_alone, cost)
 
-    def _wait(self) -> bool:
+    def _wait(self, factory: Candidate) -> bool:
         """False if there is no process to wait for."""
         if not self._has_waited:
             self._has_waited = True
+            # The helper needs this, and so do the closing notes. Now it is worked out once.
+            head = self._reviewer.revisions.after
+            head.dependencies.reach(head.named_by(Target.parse(factory.target)))
             self._fork()
         return self._receive(None)
 

@@ -11,7 +11,7 @@ from layerdiff.source.entering import entered_by
 from layerdiff.source.files import Definition, SourceFile
 from layerdiff.source.impact import changed_paths
 from layerdiff.source.reach import registries_of
-from layerdiff.source.syntax import top_level, unparsed
+from layerdiff.source.syntax import top_level, unparsed, walk
 
 _DEFINERS = (ast.FunctionDef, ast.ClassDef)
 
@@ -41,6 +41,19 @@ def refills(base: Codebase, head: Codebase) -> Iterator[Refill]:
             old, new = (side[key][1] if key in side else [] for side in (before, after))
             if _texts(old) != _texts(new):
                 yield Refill(registry, _note(path, registry, old, new))
+
+
+def used_at_import(base: Codebase, head: Codebase) -> Iterator[str]:
+    """The names in the changed files' top-level statements, decorators and bases, on any side."""
+    for path in changed_paths(base.paths, head.paths):
+        for file in (side.load(path) for side in (base, head) if path in side.paths):
+            for statement, _ in top_level(file.tree.body) if isinstance(file, SourceFile) else ():
+                parts: list[ast.AST] = [statement]
+                if isinstance(statement, _DEFINERS):
+                    parts = [*statement.decorator_list, *getattr(statement, "bases", ())]
+                for node in (node for part in parts for node in walk(part)):
+                    if isinstance(node, ast.Name | ast.Attribute):
+                        yield node.id if isinstance(node, ast.Name) else node.attr
 
 
 def _texts(entries: list[_Entry]) -> list[str]:

@@ -13,7 +13,7 @@ def builds_the_same(side: Side, affected: Affected) -> bool:
     if coverage.is_dynamic or coverage.is_truncated or side.reach.unreadable or affected.patches:
         return False
     # What filled a registry at the old revision alone was not read for the new one.
-    if affected.is_rewired or affected.mentions(coverage.registries):
+    if affected.is_rewired or affected.may_refill(coverage.registries):
         return False
     old, new = ([item.key for item in one.named_by(side.target)] for one in affected.revisions)
     called = coverage.called_names

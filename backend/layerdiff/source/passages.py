@@ -30,6 +30,8 @@ _CALL = re.compile(rb"(\w+)\(")
 _IMPORT = re.compile(rb"(?:from|import)\s")
 _SCRIPT = re.compile(rb"if __name__ *== *:")
 _ALIAS = re.compile(rb"\bas[\s\\]+(\w+)")
+_READ = re.compile(rb"(?:= ?|\belse )\w+\[\w+\](?=,\n|\)| if )")
+"""An item that is only read, as in `config=CONFIGS[name],`. No target can stand there."""
 _WRITE = rb"\b%b\s*(?:\[|\.\s*+(?!\w+\s*\()|\.\s*(?:" + "|".join(MUTATORS).encode() + rb")\b)"
 
 
@@ -59,7 +61,7 @@ def passages_of(content: bytes) -> list[Passage]:
         own = words_in(text)
         binds = None if b"global" in own else _bound_by(text, functions)
         if binds is not None:
-            binds |= {name for name in own & variables if re.search(_WRITE % name, text)}
+            binds |= {name for name in own & variables if _may_write(name, text)}
         # `MODELS.register(...)` enters a registry, wherever it stands.
         if b"register" in text and re.search(rb"\.\s*register", text):
             binds = None
@@ -71,6 +73,10 @@ def passages_of(content: bytes) -> list[Passage]:
         foreign = words if taken is None else words & taken
         passages.append(Passage(words, foreign, binds, registrars, is_open=b"globals" in words))
     return passages
+
+
+def _may_write(name: bytes, text: bytes) -> bool:
+    return bool(re.search(_WRITE % name, _READ.sub(b" ", text)))
 
 
 def _taken(code: bytes) -> set[bytes] | None:
