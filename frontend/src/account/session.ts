@@ -3,6 +3,7 @@
 import { useSyncExternalStore } from "react";
 import { Client, fetchExchange, mapExchange } from "urql";
 import { type Session, sessionQuery } from "../api/accounts";
+import { askAfresh, freshnessExchange } from "../api/freshness";
 import { createListeners } from "../listeners";
 
 /** While the server does not answer. Each page then says so itself. */
@@ -15,7 +16,11 @@ const UNKNOWN: Session = {
   account: null,
 };
 
-const client = new Client({ url: "/graphql", exchanges: [fetchExchange], preferGetMethod: false });
+const client = new Client({
+  url: "/graphql",
+  exchanges: [freshnessExchange, fetchExchange],
+  preferGetMethod: false,
+});
 const { subscribe, notify } = createListeners();
 let current: Session | undefined;
 let questions = 0;
@@ -24,7 +29,7 @@ let isLeaving = false;
 /** Asks the server again. Only the latest question's answer counts. */
 export async function readSession(): Promise<void> {
   const question = ++questions;
-  const { data } = await client.query(sessionQuery, {});
+  const { data } = await askAfresh(client, sessionQuery, {});
   if (question !== questions || isLeaving) return;
   const [before, after] = [current?.account, data?.session.account];
   // Someone else has signed in from another tab, and this page holds the first one's answers.

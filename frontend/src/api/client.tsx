@@ -14,10 +14,9 @@ import {
 } from "urql";
 import { sessionExchange } from "../account/session";
 import { useOnChange } from "../watching";
+import { askAfresh, FRESH, freshnessExchange, reask } from "./freshness";
 import { GUEST_TOKEN } from "./guest";
 import { socketExchange } from "./socket";
-
-const FRESH = { requestPolicy: "network-only" } as const;
 
 /** Whenever its value changes, the answers inside it are read again, in place. */
 export const Edition = createContext<unknown>(undefined);
@@ -46,7 +45,13 @@ function Answers({ children }: { children: ReactNode }) {
     () =>
       new Client({
         url: "/graphql",
-        exchanges: [cacheExchange, sessionExchange, fetchExchange, socketExchange],
+        exchanges: [
+          cacheExchange,
+          freshnessExchange,
+          sessionExchange,
+          fetchExchange,
+          socketExchange,
+        ],
         preferGetMethod: false,
         fetchOptions: GUEST_TOKEN ? { headers: { Authorization: `Share ${GUEST_TOKEN}` } } : {},
       }),
@@ -75,7 +80,7 @@ export function useAnswer<Data, Variables extends AnyVariables>(
   const request = createRequest(query, variables);
   /** Asks again, and shows the old answer until the new one comes. */
   const reread = () => {
-    if (!pause) client.reexecuteOperation(client.createRequestOperation("query", request, FRESH));
+    if (!pause) void reask(client, request);
   };
   useOnChange(use(Edition), reread);
   const [last, setLast] = useState<{ key: number; data: Data }>();
@@ -113,7 +118,7 @@ export function useAsk() {
   return async <Data, Variables extends AnyVariables>(
     query: DocumentInput<Data, Variables>,
     variables: Variables,
-  ): Promise<Data> => dataOf(await client.query(query, variables, FRESH));
+  ): Promise<Data> => dataOf(await askAfresh(client, query, variables));
 }
 
 function dataOf<Data>({ data, error }: { data?: Data; error?: CombinedError }): Data {

@@ -1,5 +1,6 @@
 import { useEffect, useState } from "react";
 import { useClient } from "urql";
+import { askAfresh } from "../api/freshness";
 import { digestsQuery } from "../api/queries";
 import type { Revisions } from "../code/CodePane";
 import { canMove } from "../names";
@@ -29,11 +30,7 @@ export function useStale(
       clearTimeout(timer);
       if (document.hidden) return;
       const start = performance.now();
-      const { data, error } = await client.query(
-        digestsQuery,
-        { project, base, head },
-        { requestPolicy: "network-only" },
-      );
+      const { data, error } = await askAfresh(client, digestsQuery, { project, base, head });
       if (signal.aborted) return;
       // A revision that can no longer be read has changed too. A silent server says nothing.
       if (!error?.networkError) {

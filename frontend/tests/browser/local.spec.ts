@@ -64,6 +64,29 @@ test("coming back to the window finds a new file without waiting", async ({ page
   await expect(stale(page)).toBeVisible();
 });
 
+test("a check that began before the edit does not answer for the return", async ({
+  page,
+  portal,
+}) => {
+  await page.clock.install({ time: 0 });
+  await page.goto(WORKING);
+  await expect(page.getByRole("heading", { name: "No model changes" })).toBeVisible();
+  await page.clock.pauseAt(3_600_000);
+  const comeBack = () => page.evaluate(() => window.dispatchEvent(new Event("focus")));
+  await page.route(
+    "**/graphql",
+    async (route) => {
+      const response = await route.fetch();
+      await writeFile(join(portal.sample, "new.py"), "");
+      await comeBack();
+      await route.fulfill({ response });
+    },
+    { times: 1 },
+  );
+  await comeBack();
+  await expect(stale(page)).toBeVisible();
+});
+
 test("files that the server no longer keeps ask for Refresh", async ({ page, portal }) => {
   await setPool(portal.sample, 3);
   await page.route("**/graphql", (route) =>
