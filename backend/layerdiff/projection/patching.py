@@ -93,15 +93,14 @@ def imported_whole(codebase: Codebase, file: SourceFile) -> Iterator[SourceFile]
                 for alias in aliases:
                     for meaning in codebase.imported(file, statement, alias):
                         path = codebase.path_of(meaning) if isinstance(meaning, Namespace) else None
-                        if path and isinstance(other := codebase.load(path), SourceFile):
+                        if other := codebase.file(path):
                             yield other
 
 
 def enclosing_packages(codebase: Codebase, file: SourceFile) -> Iterator[SourceFile]:
     folder = file.path
     while folder := posixpath.dirname(folder):
-        path = f"{folder}/__init__.py"
-        if path in codebase.paths and isinstance(package := codebase.load(path), SourceFile):
+        if package := codebase.file(f"{folder}/__init__.py"):
             yield package
 
 

@@ -38,7 +38,8 @@ def fill(
     machine.coverage.registries.update(names)
     fillers: dict[tuple[Cell, Hashable], SourceFile] = {}
     for file in dict.fromkeys(files):
-        earlier = [dict(table.slots) for table in tables]
+        watched = tables if file is not definition.file else ()
+        earlier = [dict(table.slots) for table in watched]
         own = {*names, *_aliases(file, names)}
         if is_shared:
             own |= set(_helpers(file, own))
@@ -54,7 +55,7 @@ def fill(
                 define(machine, file.definitions[kept])
             else:
                 run_at_import(machine, file, statement, is_conditional)
-        for slot in _written_slots(tables, earlier) if file is not definition.file else ():
+        for slot in _written_slots(watched, earlier):
             if (other := fillers.setdefault(slot, file)) is not file:
                 why = f"{other.path} also enters {slot[1]!r}, and the later import decides"
                 machine.claims.doubt(Note(file.path, 1, f"{why} what {definition.name} holds"))
@@ -84,7 +85,7 @@ def _files_with(machine: Machine, names: Collection[str]) -> list[SourceFile]:
     if len(paths) > _FILES:
         machine.doubt(f"{min(names)} may be filled by more than {_FILES} files")
         return []
-    return [file for file in map(codebase.load, paths) if isinstance(file, SourceFile)]
+    return list(codebase.files(paths))
 
 
 def _aliases(file: SourceFile, names: Collection[str]) -> Iterator[str]:

@@ -23,7 +23,7 @@ from layerdiff.review.sides import Revision
 from layerdiff.review.wiring import export_notes, is_rewired, moved_imports
 from layerdiff.source.codebase import Codebase
 from layerdiff.source.discovery import is_model
-from layerdiff.source.files import Definition, SourceFile
+from layerdiff.source.files import Definition
 from layerdiff.source.impact import Impact, Search, changed_paths, definition_at, differs
 from layerdiff.source.reach import fingerprint
 
@@ -70,6 +70,10 @@ class Affected:
     @cached_property
     def refills(self) -> list[Refill]:
         return [*refills(self.base, self.head), *moved_imports(self.base, self.head)]
+
+    @cached_property
+    def export_notes(self) -> list[Note]:
+        return list(export_notes(self.base, self.head))
 
     def may_refill(self, names: set[str]) -> bool:
         """Whether a changed file may fill what goes by these names otherwise than it did."""
@@ -137,17 +141,8 @@ class Affected:
         others = [
             item.key for item in self._models(1, self.reached) if item.key not in self.impact.edited
         ]
-        patched = (
-            self.head.load(patch.note.file)
-            for patch in self.patches
-            if patch.note.file in self.head.paths
-        )
-        beside = {
-            item.key: item
-            for file in patched
-            if isinstance(file, SourceFile)
-            for item in file.definitions.values()
-        }
+        patched = self.head.files(patch.note.file for patch in self.patches)
+        beside = {item.key: item for file in patched for item in file.definitions.values()}
         calls = self.calls
         built = (*calls.configured_models, *calls.made_models(), *self._models(1, beside))
         others += [item.key for item in built]
@@ -207,7 +202,7 @@ class Affected:
         """
         old, new = self.base.snapshot, self.head.snapshot
         notes = {*old.notes, *new.notes, *(patch.note for patch in self.patches)}
-        notes.update(self.revisions.after.settings.notes, export_notes(self.base, self.head))
+        notes.update(self.revisions.after.settings.notes, self.export_notes)
         noted = {(patch.note.file, patch.note.line) for patch in self.patches}
         refilled = filter(None, (refill.note for refill in self.refills))
         notes.update(note for note in refilled if (note.file, note.line) not in noted)

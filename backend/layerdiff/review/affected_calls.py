@@ -10,7 +10,7 @@ from layerdiff.review.both import Both
 from layerdiff.review.calls import Call, guessed_calls
 from layerdiff.review.sides import Revision
 from layerdiff.source.discovery import is_model
-from layerdiff.source.files import Definition, SourceFile
+from layerdiff.source.files import Definition
 from layerdiff.source.impact import Impact, definition_at
 
 
@@ -62,8 +62,8 @@ class AffectedCalls:
         paths = {item.file.path for item in configs} | (self.impact.importers if configs else set())
         names = {item.name for item in configs}
         found = {}
-        for file in map(index.load, sorted(paths)):
-            if not isinstance(file, SourceFile) or names.isdisjoint(file.definitions):
+        for file in index.files(sorted(paths)):
+            if names.isdisjoint(file.definitions):
                 continue
             for model in filter(self._is_model, file.definitions.values()):
                 calls = (call for call in self._guesses(model) if call.origin is CallOrigin.CONFIG)

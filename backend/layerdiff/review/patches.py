@@ -37,8 +37,8 @@ class Patch(msgspec.Struct, frozen=True):
 
     def owners(self, codebase: Codebase) -> list[Definition]:
         """What it writes to, if that is the repository's."""
-        file = codebase.load(self.note.file) if self.note.file in codebase.paths else None
-        return _owners(codebase, file, self.target) if isinstance(file, SourceFile) else []
+        file = codebase.file(self.note.file)
+        return _owners(codebase, file, self.target) if file else []
 
     def concerns(self, side: Side) -> bool:
         """Whether a model uses the patched class, or names the patched member in that file."""
@@ -65,8 +65,7 @@ def edited_patches(base: Codebase, head: Codebase) -> Iterator[Patch]:
 
 
 def _patches_in(codebase: Codebase, path: str) -> dict[_Parts, tuple[str, Span]]:
-    file = codebase.load(path) if path in codebase.paths else None
-    if not isinstance(file, SourceFile):
+    if (file := codebase.file(path)) is None:
         return {}
     found: dict[_Parts, list[ast.stmt]] = {}
     for node in file.tree.body:

@@ -85,9 +85,7 @@ class _Run:
         return place.function is None or place.function.name in called
 
     def reaches(self, change: Change, span: Span) -> bool | None:
-        source = self.compared.revision.source
-        file = source.load(span.file) if span.file in source.paths else None
-        if not isinstance(file, SourceFile):
+        if (file := self.compared.revision.source.file(span.file)) is None:
             return None
         place = _Place(file, span)
         if self._may_construct(place) and place.is_run_by(self._constructed):

@@ -6,7 +6,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from layerdiff.graph.records import Note
-from layerdiff.source.codebase import Codebase, Unreadable
+from layerdiff.source.codebase import Codebase
 from layerdiff.source.entering import entered_by
 from layerdiff.source.files import Definition, SourceFile
 from layerdiff.source.impact import changed_paths
@@ -26,17 +26,17 @@ class _Entry(NamedTuple):
     text: str
     """A statement, or the name of a decorated definition."""
     statement: ast.stmt
+    file: SourceFile
 
 
 def refills(base: Codebase, head: Codebase) -> Iterator[Refill]:
     for path in changed_paths(base.paths, head.paths):
-        files = [side.load(path) if path in side.paths else None for side in (base, head)]
-        if any(isinstance(file, Unreadable) for file in files):
+        if any(path in side.paths and not side.file(path) for side in (base, head)):
             continue  # All its entries would look removed. It has a note of its own.
-        old, new = (list(_candidates(file)) for file in files)
+        old, new = (list(_candidates(side, path)) for side in (base, head))
         if _texts(old) == _texts(new):
             continue
-        before, after = _by_registry(base, files[0], old), _by_registry(head, files[1], new)
+        before, after = _by_registry(base, old), _by_registry(head, new)
         for key, (registry, _) in (before | after).items():
             old, new = (side[key][1] if key in side else [] for side in (before, after))
             if _texts(old) != _texts(new):
@@ -45,9 +45,10 @@ def refills(base: Codebase, head: Codebase) -> Iterator[Refill]:
 
 def used_at_import(base: Codebase, head: Codebase) -> Iterator[str]:
     """The names in the changed files' top-level statements, decorators and bases, on any side."""
-    for path in changed_paths(base.paths, head.paths):
-        for file in (side.load(path) for side in (base, head) if path in side.paths):
-            for statement, _ in top_level(file.tree.body) if isinstance(file, SourceFile) else ():
+    paths = changed_paths(base.paths, head.paths)
+    for side in (base, head):
+        for file in side.files(paths):
+            for statement, _ in top_level(file.tree.body):
                 parts: list[ast.AST] = [statement]
                 if isinstance(statement, _DEFINERS):
                     parts = [*statement.decorator_list, *getattr(statement, "bases", ())]
@@ -60,25 +61,26 @@ def _texts(entries: list[_Entry]) -> list[str]:
     return [entry.text for entry in entries]
 
 
-def _candidates(file: object) -> Iterator[_Entry]:
-    for statement, _ in top_level(file.tree.body) if isinstance(file, SourceFile) else ():
+def _candidates(codebase: Codebase, path: str) -> Iterator[_Entry]:
+    if (file := codebase.file(path)) is None:
+        return
+    for statement, _ in top_level(file.tree.body):
         if isinstance(statement, _DEFINERS):
             if statement.decorator_list:
-                yield _Entry(statement.name, statement)
+                yield _Entry(statement.name, statement, file)
         elif not (isinstance(statement, ast.Assign) and isinstance(statement.targets[0], ast.Name)):
-            yield _Entry(unparsed(statement), statement)
+            yield _Entry(unparsed(statement), statement, file)
 
 
 def _by_registry(
-    codebase: Codebase, file: object, entries: list[_Entry]
+    codebase: Codebase, entries: list[_Entry]
 ) -> dict[str, tuple[Definition, list[_Entry]]]:
     found: dict[str, tuple[Definition, list[_Entry]]] = {}
     for entry in entries:
-        assert isinstance(file, SourceFile)
         if isinstance(entry.statement, _DEFINERS):
-            registries = list(registries_of(codebase, file.definitions[entry.text]))
+            registries = list(registries_of(codebase, entry.file.definitions[entry.text]))
         else:
-            registries = entered_by(codebase, file, entry.statement)
+            registries = entered_by(codebase, entry.file, entry.statement)
         for registry in dict.fromkeys(registries):
             found.setdefault(registry.key, (registry, []))[1].append(entry)
     return found

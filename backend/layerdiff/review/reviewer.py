@@ -23,6 +23,7 @@ from layerdiff.review.comparison import Comparison, compare, read_side
 from layerdiff.review.diagram import draw_lone, draw_side, overlay
 from layerdiff.review.reached import mark_reached
 from layerdiff.review.sides import Revision, Side, merged_notes
+from layerdiff.review.wiring import sees_names_of
 from layerdiff.snapshots.snapshot import Snapshot
 from layerdiff.source.impact import changed_paths, definition_at
 from layerdiff.source.index import Indexing
@@ -152,6 +153,8 @@ class Reviewer:
         ) -> Outcome:
             failure = weights.failure_after if weights else None
             notes = self._notes(sides, unreadable)
+            if status is ModelStatus.UNCHANGED and (doubts := self._export_doubts(sides[-1])):
+                status, notes = ModelStatus.INCOMPLETE, [*doubts, *notes]
             if failure and status is ModelStatus.UNCHANGED:
                 status, notes = ModelStatus.INCOMPLETE, notes or [failure]
             model = ModelReview(
@@ -239,6 +242,9 @@ class Reviewer:
             if is_refilled or impact.removed or impact.edited.keys() - reached.keys():
                 return ModelStatus.INCOMPLETE
         return ModelStatus.UNCHANGED
+
+    def _export_doubts(self, side: Side) -> list[Note]:
+        return [note for note in self.affected.export_notes if sees_names_of(side, note.file)]
 
     def _notes(self, sides: list[Side], unreadable: set[Note]) -> list[Note]:
         """Changed files first."""

@@ -15,7 +15,7 @@ from layerdiff.snapshots.snapshot import Snapshot
 from layerdiff.source.codebase import MODULE_HOOK, Codebase, Meaning
 from layerdiff.source.discovery import is_model
 from layerdiff.source.factories import Factories
-from layerdiff.source.files import Definition, SourceFile
+from layerdiff.source.files import Definition
 from layerdiff.source.impact import definition_at
 from layerdiff.source.index import Index, Indexing
 from layerdiff.source.reach import Dependencies, Reach
@@ -65,8 +65,7 @@ class Revision:
         return all(self._meanings(target))
 
     def _meanings(self, target: Target) -> list[list[Meaning]]:
-        file = self.index.load(target.path) if target.path in self.index.paths else None
-        if not isinstance(file, SourceFile):
+        if (file := self.index.file(target.path)) is None:
             return [[]]
         return [
             [meaning for meaning, _ in self.index.resolve(file, parts)]

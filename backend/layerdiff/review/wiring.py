@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from layerdiff.graph.records import Note
 from layerdiff.review.refills import Refill
+from layerdiff.review.sides import Side
 from layerdiff.source.codebase import Codebase, External, Namespace
 from layerdiff.source.files import Definition, SourceFile
 from layerdiff.source.impact import changed_paths
@@ -44,19 +45,30 @@ def moved_imports(base: Codebase, head: Codebase) -> Iterator[Refill]:
 
 
 def export_notes(base: Codebase, head: Codebase) -> Iterator[Note]:
-    """Top-level code that takes a name away, or makes one, in a way that lookups do not follow."""
+    """Top-level code that takes a name away, or makes one, which lookups follow only in part."""
     for path in changed_paths(base.paths, head.paths):
-        old, new = (_name_changers(side, path) for side in (base, head))
-        if path in base.paths and path in head.paths and (texts := old.keys() ^ new.keys()):
+        if not ((before := base.file(path)) and (after := head.file(path))):
+            continue
+        old, new = _name_changers(before), _name_changers(after)
+        if texts := old.keys() ^ new.keys():
             text = min(texts, key=lambda item: (item not in new, item))
             message = "this changes which names the file has; models that import it may differ"
             yield Note(path, (old | new)[text], message, old=text not in new)
 
 
-def _name_changers(codebase: Codebase, path: str) -> dict[str, int]:
+def sees_names_of(side: Side, path: str) -> bool:
+    """Whether a model has code in a file, or in one that imports from it."""
+    index = side.revision.index
+    users = {definition.file.path for definition in side.reach.definitions.values()}
+    word = module_word(path).encode()
+    naming = (user for user in users if word in index.content(user))
+    origins = (origin for user in naming for origin, _, _ in _imports(index, user))
+    return path in users or path in map(index.path_of, origins)
+
+
+def _name_changers(file: SourceFile) -> dict[str, int]:
     found = {}
-    file = codebase.load(path) if path in codebase.paths else None
-    for statement, _ in top_level(file.tree.body) if isinstance(file, SourceFile) else ():
+    for statement, _ in top_level(file.tree.body):
         match statement:
             case (
                 ast.Delete([ast.Name(), *_])
@@ -69,7 +81,7 @@ def _name_changers(codebase: Codebase, path: str) -> dict[str, int]:
 
 
 def _statements(codebase: Codebase, path: str) -> Iterator[tuple[SourceFile, ImportNode]]:
-    if path in codebase.paths and isinstance(file := codebase.load(path), SourceFile):
+    if file := codebase.file(path):
         nodes = (node for statement in file.tree.body for node in walk_scope(statement))
         yield from ((file, node) for node in nodes if isinstance(node, ImportNode))
 
@@ -107,7 +119,7 @@ def _is_unused(codebase: Codebase, path: str, module: str) -> bool:
 
 
 def _filled_from(codebase: Codebase, path: str) -> Definition | None:
-    file = codebase.load(path)
-    own = file.definitions.values() if isinstance(file, SourceFile) else ()
+    file = codebase.file(path)
+    own = file.definitions.values() if file else ()
     entered = (item for each in own if not each.is_import for item in registries_of(codebase, each))
     return next((item for item in entered if item.file is not file), None)

@@ -5,9 +5,11 @@ from __future__ import annotations
 import ast
 import builtins
 import posixpath
+import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 
 import msgspec
 
@@ -16,6 +18,7 @@ from layerdiff.errors import UnreadableFile
 from layerdiff.graph.records import Note
 from layerdiff.snapshots.snapshot import Snapshot
 from layerdiff.source import shared
+from layerdiff.source.exports import EXPORT_LIST
 from layerdiff.source.files import Definition, SourceFile
 from layerdiff.source.parsing import parse_source
 from layerdiff.source.syntax import ImportNode
@@ -37,7 +40,7 @@ class External(msgspec.Struct, frozen=True):
 
 
 class Unreadable(msgspec.Struct, frozen=True):
-    """A name that would come from a file that cannot be parsed."""
+    """A name that would come from a file that cannot be parsed, or only running it would tell."""
 
     note: Note
 
@@ -69,6 +72,15 @@ class Codebase:
             except UnreadableFile as error:
                 self._files[path] = Unreadable(Note(path, error.line, error.reason))
         return self._files[path]
+
+    def file(self, path: str | None) -> SourceFile | None:
+        """None if there is no such file, or it cannot be parsed."""
+        file = self.load(path) if path and path in self.paths else None
+        return file if isinstance(file, SourceFile) else None
+
+    def files(self, paths: Iterable[str]) -> Iterator[SourceFile]:
+        """Those that are there and can be parsed."""
+        return filter(None, map(self.file, paths))
 
     def is_loaded(self, path: str) -> bool:
         return path in self._files
@@ -139,7 +151,7 @@ class Codebase:
         path = self.path_of(namespace)
         file = self.load(path) if path else None
         submodule = self._namespace(posixpath.join(namespace.stem, name))
-        if isinstance(file, SourceFile):
+        if isinstance(file, SourceFile) and not file.deleted.get(name):
             may_be_hidden = name in file.definitions or file.running_star_imports
             if (may_be_hidden or not submodule) and (meanings := self._top_level(file, name)):
                 return meanings
@@ -159,8 +171,8 @@ class Codebase:
 
     def _missing(self, origin: Namespace, name: str) -> External:
         dotted = origin.stem.replace("/", ".")
-        module = self.load(path) if (path := self.path_of(origin)) else None
-        if isinstance(module, SourceFile) and MODULE_HOOK in module.definitions:
+        module = self.file(self.path_of(origin))
+        if module and MODULE_HOOK in module.definitions:
             match self._top_level(module, MODULE_HOOK):
                 case [Definition() as hook, *_]:
                     self._hooks[dotted] = hook
@@ -191,19 +203,43 @@ class Codebase:
             self._meanings[key] = list(dict.fromkeys(self._search(file, name)))
         return self._meanings[key]
 
-    def _search(self, file: SourceFile, name: str) -> Iterator[Meaning]:
+    def _search(self, file: SourceFile, name: str) -> list[Meaning]:
+        """The last binding counts, unless code decides whether a star import makes that one."""
+        bindings = self._bindings(file, name)
+        last, source = next(bindings, ([], None))
+        if source and source.offers(name) is None:
+            earlier = [item for meanings, _ in bindings for item in meanings if item not in last]
+            if earlier:
+                listing = [source.definitions[EXPORT_LIST]] if name not in source.deleted else []
+                return [self._undecided(source, name, file), *last, *earlier, *listing]
+        return last
+
+    def _bindings(
+        self, file: SourceFile, name: str
+    ) -> Iterator[tuple[list[Meaning], SourceFile | None]]:
+        """What binds a name, last first, each with the file that a star import takes it from."""
         definition = file.definitions.get(name)
         for star in reversed(file.running_star_imports if definition else file.star_imports):
             if definition and star.lineno < definition.statements[-1].lineno:
                 break
-            if meanings := self._from_star(self.imported_module(file, star), name):
-                yield from meanings
-                return
+            origin = self.imported_module(file, star)
+            if meanings := self._from_star(origin, name):
+                source = self.file(self.path_of(origin)) if isinstance(origin, Namespace) else None
+                yield meanings, source
+                if source is None or source.offers(name):
+                    return
         if definition:
-            if not definition.is_import:
-                yield definition
-            for binding in definition.imports:
-                yield from self.imported(file, binding, binding.names[0])
+            imported = (self.imported(file, item, item.names[0]) for item in definition.imports)
+            yield [*([] if definition.is_import else [definition]), *chain(*imported)], None
+
+    def _undecided(self, source: SourceFile, name: str, importer: SourceFile) -> Unreadable:
+        decider = f"del {name}" if name in source.deleted else EXPORT_LIST
+        # By its bytes, as a skeleton has other lines.
+        starts = re.compile(rb"\s*%b\b" % decider.split()[0].encode()).match
+        lines = enumerate(self.content(source.path).splitlines(), 1)
+        line = next((number for number, text in lines if starts(text)), 1)
+        why = f"only running `{decider}` tells which {name} the star import of {importer.path} gets"
+        return Unreadable(Note(source.path, line, why))
 
     def _from_star(self, origin: Namespace | External, name: str) -> list[Meaning]:
         if isinstance(origin, External):
@@ -217,7 +253,7 @@ class Codebase:
         file = self.load(path)
         if isinstance(file, Unreadable):
             return [] if name in vars(builtins) else [file]
-        hidden = name.startswith("_") if file.exports is None else name not in file.exports
+        hidden = file.offers(name) is False
         meanings = [] if hidden else self._top_level(file, name)
         is_lazy = not hidden and file.exports and MODULE_HOOK in file.definitions
         return meanings or ([self._missing(origin, name)] if is_lazy else [])

@@ -44,10 +44,9 @@ class Handings:
 
     def registries(self, paths: set[str], keys: Collection[str]) -> list[Definition]:
         """Those that get one of these definitions, in these files or any given before."""
-        for path in sorted((paths - self._seen) & self._codebase.paths.keys()):
-            self._seen.add(path)
-            if isinstance(file := self._codebase.load(path), SourceFile):
-                self._read(file)
+        for file in self._codebase.files(sorted(paths - self._seen)):
+            self._read(file)
+        self._seen |= paths
         return [
             registry
             for named, registries in self._found

@@ -13,7 +13,7 @@ from layerdiff.graph.nodes import Factory
 from layerdiff.snapshots.snapshot import Snapshot
 from layerdiff.source.codebase import Codebase, External
 from layerdiff.source.discovery import is_model
-from layerdiff.source.files import Definition, SourceFile
+from layerdiff.source.files import Definition
 from layerdiff.source.index import Index
 from layerdiff.source.runtime import room_to_work
 from layerdiff.source.sketches import Names, ReturnedCall
@@ -40,8 +40,7 @@ def list_factories(snapshot: Snapshot) -> list[Factory]:
             file.definition_span(definition),
             factories.class_built_by(definition),
         )
-        for file in map(codebase.load, paths)
-        if isinstance(file, SourceFile)
+        for file in codebase.files(paths)
         for name, definition in file.definitions.items()
         if not name.startswith("_") and factories.is_factory(definition)
     ]

@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary
 
 from layerdiff.graph.records import Span
 from layerdiff.source import writes
+from layerdiff.source.exports import EXPORT_LIST, deletions, listed_names
 from layerdiff.source.sketches import Sketch, sketch_of
 from layerdiff.source.syntax import (
     ImportNode,
@@ -170,15 +171,35 @@ class SourceFile:
 
     @cached_property
     def exports(self) -> frozenset[str] | None:
-        """The names of `__all__`, if it is one literal list."""
-        match self.definitions.get("__all__"):
-            case Definition(bindings=[ast.Assign(value=ast.List(items) | ast.Tuple(items))]):
-                names = [item.value for item in items if isinstance(item, ast.Constant)]
-                is_named_once = sum("__all__" in line for line in self.lines) == 1
-                is_filled = not is_named_once and self.definitions["__all__"].run_time_writers
-                if len(names) == len(items) and not is_filled:
-                    return frozenset(map(str, names))
-        return None
+        """The names of `__all__`, if it has one that is made of literals."""
+        if (listing := self.definitions.get(EXPORT_LIST)) is None:
+            return None
+        is_named_once = sum(EXPORT_LIST in line for line in self.lines) == 1
+        is_filled = not is_named_once and listing.run_time_writers
+        return None if is_filled else listed_names(listing.statements)
+
+    @cached_property
+    def deleted(self) -> dict[str, bool]:
+        """The names that may be gone once the file has run, each with whether that is certain."""
+        found: dict[str, bool] = {}
+        for name, line, is_conditional in deletions(self.tree):
+            bindings = self.definitions[name].bindings if name in self.definitions else ()
+            if all(binding.lineno <= line for binding in bindings):
+                may_return = any(star.lineno > line for star in self.star_imports)
+                found[name] = found.get(name) or not (is_conditional or may_return)
+        return found
+
+    def offers(self, name: str) -> bool | None:
+        """Whether a star import takes a name, should the file have it. None if code decides."""
+        if self.exports is not None:
+            is_listed: bool | None = name in self.exports
+        elif name.startswith("_"):
+            is_listed = False
+        else:
+            is_listed = None if EXPORT_LIST in self.definitions else True
+        if is_listed is not False and name in self.deleted:
+            return False if self.deleted[name] else None
+        return is_listed
 
     @cached_property
     def global_writes(self) -> writes.GlobalWrites:

@@ -12,24 +12,18 @@ def hooked_names(
     codebase: Codebase, vocabulary: Vocabulary, homes: set[str], importers: Collection[str]
 ) -> set[str]:
     """Those that files take through the hooks of `homes`, which `importers` may have borrowed."""
-    owners = [
-        file for file in _files(codebase, {*homes, *importers}) if MODULE_HOOK in file.definitions
-    ]
+    files = codebase.files(sorted({*homes, *importers}))
+    owners = [file for file in files if MODULE_HOOK in file.definitions]
     modules = {module_word(path) for path in (*homes, *(file.path for file in owners))}
     listed = {
         name for file in owners for name in file.exports or () if name not in file.definitions
     }
     return listed | {
         name
-        for file in _files(codebase, vocabulary.holders(modules))
+        for file in codebase.files(sorted(vocabulary.holders(modules)))
         for name, definition in file.definitions.items()
         if definition.is_import and not homes.isdisjoint(_answering(codebase, file, name))
     }
-
-
-def _files(codebase: Codebase, paths: Collection[str]) -> Iterator[SourceFile]:
-    loaded = (codebase.load(path) for path in sorted(paths) if path in codebase.paths)
-    return (file for file in loaded if isinstance(file, SourceFile))
 
 
 def _answering(codebase: Codebase, file: SourceFile, name: str) -> Iterator[str]:

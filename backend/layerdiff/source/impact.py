@@ -16,6 +16,7 @@ import msgspec
 
 from layerdiff.source.codebase import MODULE_HOOK, Codebase, Namespace, Unreadable
 from layerdiff.source.entering import Handings
+from layerdiff.source.exports import EXPORT_LIST
 from layerdiff.source.files import Definition, SourceFile
 from layerdiff.source.hooks import hooked_names
 from layerdiff.source.leads import Leads
@@ -48,8 +49,7 @@ def changed_paths(old: Mapping[str, str], new: Mapping[str, str]) -> list[str]:
 
 def definition_at(codebase: Codebase, key: str) -> Definition | None:
     path, _, name = key.rpartition(":")
-    file = codebase.load(path) if path in codebase.paths else None
-    definition = file.definitions.get(name) if isinstance(file, SourceFile) else None
+    definition = file.definitions.get(name) if (file := codebase.file(path)) else None
     return None if definition is None or definition.is_import else definition
 
 
@@ -106,7 +106,7 @@ class Search:
         return self.impact.affected
 
     def _spread(self, paths: list[str], names: set[str], is_affected: _Test) -> set[str]:
-        files = (file for file in map(self.head.load, paths) if isinstance(file, SourceFile))
+        files = self.head.files(paths)
         return {name for file in files for name in self._dependents(file, names, is_affected)}
 
     def _package_users(self) -> set[str]:
@@ -192,21 +192,32 @@ class Search:
             elif len(files) == 2 and not self._retargeted(files[0], files[1], Reference((name,))):
                 continue
             names |= {name, module_word(path)}
-        if len(files) == 2 and files[0].exports != files[1].exports:
-            names.update(*(file.definitions for file in files))
+        if len(files) == 2 and (EXPORT_LIST in names or files[0].deleted != files[1].deleted):
+            names.update(self._offered_otherwise(*files))
         starred = set(self._starred_names(path))
         return names | starred | ({module_word(path)} if starred else set())
+
+    def _offered_otherwise(self, old: SourceFile, new: SourceFile) -> Iterator[str]:
+        """The names that others may get from only one side, after an edit to `__all__` or `del`."""
+        starred = self._names_of(list(_star_origins(self.head, new.path)))
+        listed = (name for file in (old, new) for name in file.exports or ())
+        for name in {*old.definitions, *new.definitions, *starred, *listed}:
+            before, after = ((file.offers(name), file.deleted.get(name)) for file in (old, new))
+            if before != after or after[0] is None:
+                yield from (name, module_word(new.path))
 
     def _starred_names(self, path: str) -> Iterator[str]:
         """The names that a file's added, removed or reordered star imports may bind."""
         old, new = (list(_star_origins(side, path)) for side in (self.base, self.head))
-        pending = [] if old == new else list(set(old) ^ set(new) or old)
+        return self._names_of([] if old == new else list(set(old) ^ set(new) or old))
+
+    def _names_of(self, pending: list[Namespace]) -> Iterator[str]:
+        """All that some modules have on either side, also by star imports of their own."""
         for origin in pending:
             for side in (self.base, self.head):
-                source = side.path_of(origin)
-                if source and isinstance(file := side.load(source), SourceFile):
+                if file := side.file(side.path_of(origin)):
                     yield from file.definitions
-                    pending += set(_star_origins(side, source)) - set(pending)
+                    pending += set(_star_origins(side, file.path)) - set(pending)
 
     def _dependents(self, file: SourceFile, names: set[str], is_affected: _Test) -> Iterator[str]:
         """Records what the names affect in one file, and yields the names that this adds."""
@@ -267,7 +278,7 @@ class Search:
 
 
 def _star_origins(codebase: Codebase, path: str) -> Iterator[Namespace]:
-    if path in codebase.paths and isinstance(file := codebase.load(path), SourceFile):
+    if file := codebase.file(path):
         origins = (codebase.imported_module(file, star) for star in file.star_imports)
         yield from (origin for origin in origins if isinstance(origin, Namespace))
 

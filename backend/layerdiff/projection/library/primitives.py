@@ -88,8 +88,8 @@ def _home_of(machine: Machine, arguments: Arguments) -> Value:
     codebase = machine.codebase
     running = [item.scope.file.path for item in machine.stack if not is_summary(item.scope.file)]
     for path in dict.fromkeys((*reversed(running), *codebase.paths)):
-        file = codebase.load(path) if name.encode() in codebase.content(path) else None
-        if isinstance(file, SourceFile) and name in file.definitions:
+        file = codebase.file(path) if name.encode() in codebase.content(path) else None
+        if file and name in file.definitions:
             node = file.definitions[name].bindings[-1]
             decorators = node.decorator_list if isinstance(node, ast.FunctionDef) else []
             if any(ast.unparse(item).rpartition(".")[2] == decorator for item in decorators):

@@ -19,7 +19,7 @@ class Texts:
 
     def is_rewritten(self, span: Span) -> bool:
         """Whether its own text was edited, which holds for every call and every instance."""
-        own, other = files = [self._file(source, span.file) for source in self._sources]
+        own, other = files = [source.file(span.file) for source in self._sources]
         if own is None or (other and other.lines == own.lines):
             return False
         if span.file not in self._squeezed:
@@ -31,14 +31,9 @@ class Texts:
     def expression_at(self, span: Span) -> Span:
         """The span that a source graph gives to the instruction that Python reports at `span`."""
         if span.file not in self._expressions:
-            file = self._file(self._sources[0], span.file)
+            file = self._sources[0].file(span.file)
             self._expressions[span.file] = dict(_respelled(file)) if file else {}
         return self._expressions[span.file].get(span, span)
-
-    @staticmethod
-    def _file(source: Codebase, path: str) -> SourceFile | None:
-        file = source.load(path) if path in source.paths else None
-        return file if isinstance(file, SourceFile) else None
 
 
 def _squeeze(lines: list[str]) -> str:
