@@ -51,9 +51,10 @@ def review(
     from layerdiff.review.survey import Survey
 
     reviewer = Reviewer(base, head, indexing)
-    with Ahead(reviewer) as ahead:
+    ahead = Ahead(reviewer, processes)
+    with ahead.helpers:
         if processes > 1 and not targets:
-            ahead.start([*chain(*reviewer.affected.factories())][:others], processes - 1)
+            ahead.start([*chain(*reviewer.affected.factories())][:others])
         survey = Survey(reviewer, targets, calls or {}, others, ahead)
         for outcome in chain(survey.outcomes(progress), survey.witnesses()):
             if drawn and outcome.model.status is not ModelStatus.AFFECTED:

@@ -10,7 +10,6 @@ Each edited statement in a model's reach, but for those of `bystanders.py`, is o
 
 import ast
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import chain, cycle
 
 from layerdiff.graph.changes import Change, Field
@@ -24,8 +23,8 @@ from layerdiff.review.findings import Finding, statement_change
 from layerdiff.review.pairing import Pairing
 from layerdiff.review.sides import Side
 from layerdiff.review.unseen import (
+    Doubts,
     call_lines,
-    doubted_lines,
     feeding_lines,
     hidden_lines,
     is_overridden,
@@ -44,6 +43,7 @@ class Ledger:
         self.coverage = side.trace.coverage
         self.edited = {line for part in excerpts for line in part.lines}
         self.bystanders = Bystanders(side)
+        self._doubts = Doubts(side)
         self._hidden: dict[object, set[ast.stmt]] = {}
 
     def hidden_edits(self, card: Card) -> set[ast.stmt]:
@@ -54,10 +54,6 @@ class Ledger:
             lines = hidden_lines(self.side, card.hides, card.receiver)
             self._hidden[key] = {line.statement for line in lines & self.edited}
         return set(self._hidden[key])
-
-    @cached_property
-    def _doubted(self) -> set[Line]:
-        return doubted_lines(self.side)
 
     def touches_state(self, line: Line) -> bool:
         return line.statement in self.coverage.effects or line.statement in self.coverage.mutations
@@ -79,7 +75,7 @@ class Ledger:
             was_evaluated(line, self.coverage)
             and statement not in self.coverage.effects
             and not _is_dead(line, part.unit)
-            and line not in self._doubted
+            and not self._doubts.covers(part.definition, part.unit, line)
         )
 
 
@@ -129,7 +125,7 @@ def _lone_effects(ledgers: Both[Ledger], index: int) -> set[ast.stmt]:
         line.statement
         for definition in side.reach.definitions.values()
         if definition.name not in names and not definition.classes
-        for line in lines_of(side.revision.as_evaluated(definition))
+        for line in lines_of(side.as_evaluated(definition))
         if line.statement in side.trace.coverage.effects
     }
 

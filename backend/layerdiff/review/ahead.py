@@ -1,31 +1,27 @@
-"""Reviews factories on other cores before their turn. An edit in a model zoo reaches dozens.
+"""Reviews models on other cores before their turn. An edit in a library reaches dozens.
 
-A factory's review depends on no earlier one. Only whether its turn comes at all does, and that is
-still decided in order, so the result is the same with any number of processes.
+A model's review depends on the earlier ones only through their `History`. An answer is taken, in
+order, only where that would have made no difference, so the result is the same with any number of
+processes.
 """
 
-from __future__ import annotations
-
-import os
-import signal
-from collections.abc import Sequence
-from contextlib import ExitStack, suppress
-from typing import TYPE_CHECKING, NamedTuple
+import time
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from layerdiff.graph.changes import ModelReview
 from layerdiff.graph.diagram import Diagram
-from layerdiff.processes import end_with_parent
 from layerdiff.projection.targets import Target
 from layerdiff.review.affected import Candidate
 from layerdiff.review.both import Both
+from layerdiff.review.helpers import Helpers
+from layerdiff.review.history import History
 from layerdiff.review.reviewer import Outcome, Reviewer
 
-if TYPE_CHECKING:
-    from multiprocessing.connection import Connection
-
-_WORTH_FORKING = 4
-_MOST_FACTORIES = 256
-"""A ticket is one byte."""
+_FEWEST_FACTORIES = 4
+_FEWEST_MODELS = 2
+_WORTH_FORKING_SECONDS = 0.5
+"""Of the work that is left, if each model takes as long as the last."""
 
 
 class _Answer(NamedTuple):
@@ -33,104 +29,97 @@ class _Answer(NamedTuple):
     holds: Both[set[str]]
     reached: frozenset[str]
     stands_alone: bool
-    cost: int
+    step: History
+
+    @classmethod
+    def of(cls, outcome: Outcome, step: History) -> "_Answer":
+        return cls(outcome.model, outcome.holds, outcome.reached, outcome.stands_alone, step)
 
 
-class Ahead(ExitStack):
-    """Stands in for `Reviewer.listed`. Leaving it ends the other processes, finished or not.
+class Ahead:
+    """Stands in for `Reviewer.listed`.
 
     This process has other work at first. When it would wait, it gives its core to one more helper.
-    It takes no factory itself: once the allowance is spent, it could not stop in the middle of one.
-    A pool cannot grow, so each factory is a ticket in a pipe, for whichever helper is free to take.
+    It takes no ticket itself: once the allowance is spent, it could not stop in the middle of one.
     """
 
-    def __init__(self, reviewer: Reviewer) -> None:
-        super().__init__()
-        self._reviewer = reviewer
-        self._factories: Sequence[Candidate] = ()
-        self._answers: dict[Candidate, _Answer | None] = {}
-        self._helpers: list[Connection] = []
-        self._has_waited = False
+    def __init__(self, reviewer: Reviewer, processes: int) -> None:
+        self._reviewer, self._processes = reviewer, processes
+        self.helpers = Helpers(self._answers)
+        self._forks_left = 0
+        """Bounded, as a helper that finds no ticket, or cannot start, ends at once."""
+        self._was_spent = False
+        self._last_seconds = 0.0
 
-    def start(self, factories: Sequence[Candidate], helpers: int) -> None:
-        if len(factories) < _WORTH_FORKING:
-            return
-        self._factories = factories[:_MOST_FACTORIES]
-        self._tickets, issuing = os.pipe()
-        self.callback(os.close, self._tickets)
-        with open(issuing, "wb") as tickets:
-            tickets.write(bytes(range(len(self._factories))))
-        for _ in range(helpers):
-            self._fork()
+    def start(self, factories: Sequence[Candidate]) -> None:
+        """These are known, and take long, while the search for the other models is still on."""
+        if len(factories) >= _FEWEST_FACTORIES:
+            self.helpers.offer(factories)
+            self._forks_left = 1
+            for _ in range(self._processes - 1):
+                self.helpers.add()
 
-    def listed(self, candidate: Candidate, call: str | None) -> Outcome | None:
-        if self._reviewer.is_spent:
-            self.close()
-        elif candidate in self._factories and not call:
-            while candidate not in self._answers and (self._receive(0) or self._wait(candidate)):
-                pass
-            if candidate in self._answers:
-                return self._taken(candidate, self._answers.pop(candidate))
+    def listed(
+        self, candidate: Candidate, call: str | None, later: Sequence[Candidate]
+    ) -> Outcome | None:
+        if self._reviewer.is_spent != self._was_spent:
+            self._was_spent = True
+            self.helpers.forget()  # They build what is no longer built.
+        if self._processes > 1 and not call:
+            self._share(candidate, later)
+            if answer := self._wait_for(candidate):
+                return self._taken(candidate, answer)
         # This includes what failed out of turn. Now it can be reported.
-        return self._reviewer.listed(candidate, call)
+        start = time.perf_counter()
+        outcome = self._reviewer.listed(candidate, call)
+        self._last_seconds = time.perf_counter() - start
+        return outcome
 
-    def _fork(self) -> None:
-        import multiprocessing
+    def _share(self, candidate: Candidate, later: Sequence[Candidate]) -> None:
+        """Not before the first is done here: helpers then start with the files that all need."""
+        helpers = self.helpers
+        if candidate in helpers.jobs or candidate in helpers.answers:
+            return
+        left = len({candidate, *later}.difference(helpers.jobs))
+        if left >= _FEWEST_MODELS and left * self._last_seconds >= _WORTH_FORKING_SECONDS:
+            helpers.offer([candidate, *later])
+            self._forks_left = self._processes
 
-        context = multiprocessing.get_context("fork")
-        here, there = context.Pipe()
-        process = context.Process(target=self._help, args=[there])
-        with there, suppress(OSError):  # A limit on processes or memory costs only time.
-            process.start()
-            self.callback(process.join)
-            self.callback(process.kill)
-        self._helpers.append(self.enter_context(here))
+    def _wait_for(self, candidate: Candidate) -> _Answer | None:
+        helpers = self.helpers
+        while candidate in helpers.jobs and candidate not in helpers.answers:
+            if not helpers.receive(0):
+                self._fill_cores(candidate)
+                if not helpers.receive(None):
+                    break
+        answer = helpers.answers.pop(candidate, None)
+        return answer if answer and self._reviewer.history.agrees_with(answer.step) else None
 
-    def _help(self, parent: Connection) -> None:
-        signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to answer.
-        end_with_parent()
-        with suppress(Exception):
-            while not self._reviewer.is_spent and (ticket := os.read(self._tickets, 1)):
-                parent.send((ticket[0], self._answer(self._factories[ticket[0]])))
+    def _fill_cores(self, candidate: Candidate) -> None:
+        while self._forks_left and self.helpers.running < self._processes:
+            # The helpers need this, and so do the closing notes. Now it is worked out once.
+            for side in self._reviewer.revisions:
+                side.dependencies.reach(side.named_by(Target.parse(candidate.target)))
+            self._forks_left -= 1
+            self.helpers.add()
 
-    def _answer(self, factory: Candidate) -> _Answer | None:
-        allowance = self._reviewer.allowance
-        if (outcome := self._reviewer.listed(factory, None)) is None:
-            return None
-        cost = allowance - self._reviewer.allowance
-        return _Answer(outcome.model, outcome.holds, outcome.reached, outcome.stands_alone, cost)
+    def _answers(self, jobs: Iterator[Candidate]) -> Iterator[tuple[Candidate, _Answer | None]]:
+        """What a helper does."""
+        reviewer = self._reviewer
+        while reviewer.is_spent == self._was_spent and (candidate := next(jobs, None)):
+            earlier = reviewer.history.copy()
+            found = reviewer.listed(candidate, None)
+            step = reviewer.history.since(earlier)
+            yield candidate, _Answer.of(found, step) if found else None
 
-    def _wait(self, factory: Candidate) -> bool:
-        """False if there is no process to wait for."""
-        if not self._has_waited:
-            self._has_waited = True
-            # The helper needs this, and so do the closing notes. Now it is worked out once.
-            head = self._reviewer.revisions.after
-            head.dependencies.reach(head.named_by(Target.parse(factory.target)))
-            self._fork()
-        return self._receive(None)
-
-    def _receive(self, seconds: float | None) -> bool:
-        from multiprocessing.connection import wait
-
-        ready = wait(self._helpers, seconds) if self._helpers else []
-        for helper in [item for item in self._helpers if item in ready]:
-            try:
-                number, answer = helper.recv()
-                self._answers[self._factories[number]] = answer
-            except (EOFError, OSError):
-                self._helpers.remove(helper)
-        return bool(ready)
-
-    def _taken(self, factory: Candidate, answer: _Answer | None) -> Outcome | None:
-        if answer is None:
-            return None
-        chooser = self._reviewer.chooser
-        chooser.spent += answer.cost
+    def _taken(self, candidate: Candidate, answer: _Answer) -> Outcome:
+        chooser, earlier = self._reviewer.chooser, self._reviewer.history.copy()
+        chooser.history.add(answer.step)
 
         def draw() -> Diagram:
-            spent = chooser.spent
-            outcome, chooser.spent = self._reviewer.review(factory), spent
+            present, chooser.history = chooser.history, earlier.copy()
+            outcome, chooser.history = self._reviewer.listed(candidate, None), present
+            assert outcome
             return outcome.draw()
 
         return Outcome(answer.model, draw, answer.holds, answer.reached, answer.stands_alone)

@@ -58,7 +58,7 @@ class Bystanders:
         revision = self._side.revision
         if definition.key not in self._side.reach.definitions:
             return ()
-        whole = revision.as_evaluated(definition)
+        whole = self._side.as_evaluated(definition)
         if not whole.fillers[0]:
             found = revision.dependencies.direct(definition)
             return (item for item in found if isinstance(item, Definition))

@@ -14,6 +14,7 @@ from layerdiff.review.affected import Affected
 from layerdiff.review.both import Both
 from layerdiff.review.builds import Build, build, class_keys
 from layerdiff.review.calls import Call, guessed_calls, listed_calls
+from layerdiff.review.history import History
 from layerdiff.review.same_build import builds_the_same
 from layerdiff.review.sides import Revision, Side
 
@@ -46,12 +47,7 @@ class Built(msgspec.Struct):
 class Chooser:
     def __init__(self, revisions: Both[Revision], affected: Affected) -> None:
         self.revisions, self.affected = revisions, affected
-        self.spent = 0
-        """The cost of all builds so far."""
-        self.skipped = 0
-        """How many calls were passed over for what an earlier model had shown of them."""
-        self._classes: dict[str, set[str]] = {}
-        """What each call that was tried builds, so that the next model need not try it again."""
+        self.history = History()
 
     def given(self, sides: Both[Side | None], call: Call) -> Built:
         built = self._build(sides, call)
@@ -71,8 +67,7 @@ class Chooser:
         tried = 0
         for call in self._calls(sides):
             name = str(call.target)
-            if name in self._classes and wanted.isdisjoint(self._classes[name]):
-                self.skipped += 1
+            if self.history.rules_out(name, wanted):
                 continue
             tried += call.is_guess
             if tried > _TRIED_GUESSES:
@@ -81,7 +76,7 @@ class Chooser:
             classes = {key for item in built.present for key in item.classes[:1]}
             is_direct = any(side and side.target.name == call.target.name for side in sides)
             if not is_direct:
-                self._classes[name] = classes
+                self.history.classes[name] = classes
             if not all(item.side for item in built.present):
                 continue
             if not is_direct and wanted.isdisjoint(classes):
@@ -166,7 +161,7 @@ class Chooser:
 
     def _attempt(self, revision: Revision, target: Target) -> Build:
         made = _attempt(revision, target)
-        self.spent += made.cost
+        self.history.spent += made.cost
         return made
 
 

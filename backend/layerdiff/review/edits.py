@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from itertools import chain
+from weakref import WeakKeyDictionary
 
 import msgspec
 
@@ -12,10 +13,12 @@ from layerdiff.review.alignment import unique_pairs
 from layerdiff.review.both import Both
 from layerdiff.review.sides import Side
 from layerdiff.source.files import Definition
-from layerdiff.source.outline import Line, Local, Unit, lines_of, outline
+from layerdiff.source.outline import Line, Local, Unit, outline
 from layerdiff.source.reach import Naming, by_key, number_locals, spell_tokens
+from layerdiff.source.syntax import inner_statements
 
 Spelling = tuple[str | Local, ...]
+_statements: WeakKeyDictionary[Definition, dict[ast.stmt, ast.stmt]] = WeakKeyDictionary()
 
 
 class Excerpt(msgspec.Struct, eq=False):
@@ -49,9 +52,10 @@ def find_edits(sides: Both[Side]) -> Edits:
     for first, second in keys.items():
         old, new = sides.before.reach.definitions[first], sides.after.reach.definitions[second]
         if old is new and base.dependencies.spellings(old) == head.dependencies.spellings(new):
-            same = {line.statement: line.statement for line in lines_of(head.as_evaluated(new))}
-            found.twins |= same
-            found.proven |= same
+            if any(new.file.path in side.evaluated_paths for side in sides):
+                same = _own_twins(head.whole(new))
+                found.twins |= same
+                found.proven |= same
             continue
         definitions = Both(base.whole(old), head.whole(new))
         outlines = [outline(definition) for definition in definitions]
@@ -59,6 +63,16 @@ def find_edits(sides: Both[Side]) -> Edits:
             units = Both(outlines[0].get(name), outlines[1].get(name))
             _compare_units(sides, namings, definitions, units, found)
     return found
+
+
+def _own_twins(definition: Definition) -> dict[ast.stmt, ast.stmt]:
+    """Not by its outline, which costs ten times as much. A model may reach a whole library."""
+    if definition not in _statements:
+        found = [*definition.statements, *definition.fillers[1]]
+        for statement in found:
+            found += inner_statements(statement)
+        _statements[definition] = dict(zip(found, found, strict=True))
+    return _statements[definition]
 
 
 def _pair_definitions(sides: Both[Side]) -> dict[str, str]:

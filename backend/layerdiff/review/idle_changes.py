@@ -3,7 +3,7 @@
 One config serves many classes, and most of them ignore most of its fields.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from layerdiff.graph.changes import Change
 from layerdiff.graph.nodes import Kind
@@ -44,11 +44,11 @@ def _only_holds(change: Change, configs: set[str]) -> bool:
 def _is_read_elsewhere(sides: Both[Side], configs: set[str]) -> bool:
     """Whether code that was not evaluated names a field that differs in a kept config."""
     old, new = (set(_kept_fields(side, configs)) for side in sides)
-    names = {name for name, _ in old ^ new}
+    names = {str(name) for name, _ in old ^ new}
     return any(
-        not names.isdisjoint(line.attributes) and not was_evaluated(line, side.trace.coverage)
+        not was_evaluated(line, side.trace.coverage)
         for side in sides
-        for _, _, line in _lines(side)
+        for line in _lines_naming(side, names)
     )
 
 
@@ -69,20 +69,29 @@ def _is_unnamed(change: Change, sides: Both[Side]) -> bool:
 
 
 def _holds_unnamed_members(span: Span, side: Side) -> bool:
-    named: set[str] = set()
     members: set[str] = set()
-    for definition, unit, line in _lines(side):
-        named |= line.attributes
-        file = definition.file
-        if file.path == span.file and overlap(span, file.heading(line.statement)):
+    for definition, unit, line in _lines_in(side, span.file):
+        if overlap(span, definition.file.heading(line.statement)):
             names = member_names(unit, line) if definition.classes else set()
             if not names or was_evaluated(line, side.trace.coverage):
                 return False
             members |= names
-    return bool(members) and not any(name in named or name.startswith("__") for name in members)
+    if not members or any(name.startswith("__") for name in members):
+        return False
+    return not any(_lines_naming(side, members))
 
 
-def _lines(side: Side) -> Iterator[tuple[Definition, Unit, Line]]:
-    for definition in map(side.revision.as_evaluated, side.reach.definitions.values()):
+def _lines_naming(side: Side, attributes: Collection[str]) -> Iterator[Line]:
+    """A skeleton has no attributes, so a file that holds one of these is read whole."""
+    for path in dict.fromkeys(item.file.path for item in side.reach.definitions.values()):
+        content = side.revision.source.content(path)
+        if any(not name.isascii() or name.encode() in content for name in attributes):
+            lines = (line for _, _, line in _lines_in(side, path))
+            yield from (line for line in lines if not line.attributes.isdisjoint(attributes))
+
+
+def _lines_in(side: Side, path: str) -> Iterator[tuple[Definition, Unit, Line]]:
+    reached = (item for item in side.reach.definitions.values() if item.file.path == path)
+    for definition in map(side.revision.whole, reached):
         for unit in outline(definition).values():
             yield from ((definition, unit, line) for line in unit.lines)

@@ -21,6 +21,7 @@ from layerdiff.review.checkpoints import not_built, weights_change
 from layerdiff.review.choice import Built, Chooser
 from layerdiff.review.comparison import Comparison, compare, read_side
 from layerdiff.review.diagram import draw_lone, draw_side, overlay
+from layerdiff.review.history import History
 from layerdiff.review.reached import mark_reached
 from layerdiff.review.sides import Revision, Side, merged_notes
 from layerdiff.review.wiring import sees_names_of
@@ -52,13 +53,12 @@ class Reviewer:
         self.chooser = Chooser(self.revisions, self.affected)
 
     @property
-    def allowance(self) -> int:
-        """What is left of it."""
-        return _ALLOWANCE - self.chooser.spent
+    def history(self) -> History:
+        return self.chooser.history
 
     @property
     def is_spent(self) -> bool:
-        return self.allowance < 0
+        return self.history.spent > _ALLOWANCE
 
     def named(self, text: str, call: str | None = None) -> Outcome:
         """A model that the user asks for, by its name on either side."""
@@ -91,14 +91,15 @@ class Reviewer:
         is_spent = self.is_spent and not is_due
         if is_spent and candidate.origin is CallOrigin.FACTORY and not self._is_removed(candidate):
             return Outcome(waiting(candidate), _no_picture, Both(set(), set()))
-        is_spent, skipped = is_spent and not (candidate.is_edited or call), self.chooser.skipped
+        is_spent, ruled = is_spent and not (candidate.is_edited or call), len(self.history.rulings)
         try:
             outcome = self.review(candidate, call, is_spent)
         except (UnknownTarget, UnreadableFile):
             if candidate.origin is CallOrigin.GIVEN:
                 raise
             return None
-        is_plain = not (call or is_spent) and self.chooser.skipped == skipped
+        has_skipped = any(ruling.is_ruled_out for ruling in self.history.rulings[ruled:])
+        is_plain = not (call or is_spent or has_skipped)
         outcome.stands_alone = is_plain and candidate == self._candidate(candidate.target)
         return outcome
 
@@ -208,7 +209,7 @@ class Reviewer:
         if target.is_configured:
             builds = (Build.of(side) if side else None for side in sides)
             built = Built(candidate.origin, Both(*builds))
-            self.chooser.spent += 2 * sum(item.cost for item in built.present)  # With `forward`.
+            self.history.spent += 2 * sum(item.cost for item in built.present)  # With `forward`.
             return built
         if call and call.strip():
             return self.chooser.given(sides, typed_call(target, call.strip()))

@@ -77,18 +77,24 @@ class Revision:
         """A definition of the index with its real statements."""
         return definition_at(self.source, definition.key) or definition
 
-    def as_evaluated(self, definition: Definition) -> Definition:
-        """Its real statements if any may have been evaluated. Otherwise the skeleton will do."""
-        return self.whole(definition) if self.source.is_loaded(definition.file.path) else definition
 
-
-class Side(msgspec.Struct, eq=False):
+class Side(msgspec.Struct, eq=False, dict=True):
     revision: Revision
     target: Target
     definition: Definition
     reach: Reach
     """Definitions of the index."""
     trace: Trace
+
+    def as_evaluated(self, definition: Definition) -> Definition:
+        """Its real statements if any may have been evaluated. Otherwise the skeleton will do."""
+        is_entered = definition.file.path in self.evaluated_paths
+        return self.revision.whole(definition) if is_entered else definition
+
+    @cached_property
+    def evaluated_paths(self) -> set[str]:
+        """Not the files that happen to be parsed, or a review would depend on earlier ones."""
+        return {key.rpartition(":")[0] for key in self.trace.coverage.definitions}
 
     @property
     def may_reach_more(self) -> bool:

@@ -29,7 +29,7 @@ class Survey:
         others: int,
         ahead: Ahead | None = None,
     ) -> None:
-        self._listed = (ahead or reviewer).listed
+        self._ahead = ahead or Ahead(reviewer, processes=1)
         self._reviewer, self._targets = reviewer, targets
         self._calls = {str(Target.parse(target)): call for target, call in calls.items()}
         for target in map(Target.parse, calls):
@@ -62,7 +62,9 @@ class Survey:
             outcome = (
                 self._reviewer.named(target, call)
                 if self._targets
-                else self._listed(self._candidates[index], call)
+                else self._ahead.listed(
+                    self._candidates[index], call, self._candidates[index + 1 : self._total]
+                )
             )
             self._done += 1
             if outcome:

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterable
+from functools import cached_property
 from itertools import repeat
 from weakref import WeakKeyDictionary
 
@@ -28,19 +29,32 @@ def was_evaluated(line: Line, coverage: Coverage) -> bool:
     return line.statement in coverage.visited and coverage.visited.issuperset(line.leaves)
 
 
-def doubted_lines(side: Side) -> set[Line]:
+class Doubts:
     """What escaped to unknown code, and what unevaluated code refers to."""
-    coverage = side.trace.coverage
-    definitions = list(map(side.revision.as_evaluated, side.reach.definitions.values()))
-    unevaluated = [
-        (definition, line)
-        for definition in definitions
-        for line in lines_of(definition)
-        if not was_evaluated(line, coverage)
-    ]
-    escaped = [place for code in coverage.escaped for place in _places_of(code)]
-    walk = _Walk(side, definitions, enters_classes=False)
-    return walk.run([*unevaluated, *escaped]) | {line for _, line in escaped}
+
+    def __init__(self, side: Side) -> None:
+        self._side = side
+
+    def covers(self, definition: Definition, unit: Unit | None, line: Line) -> bool:
+        # The walk reads all that the model reaches, but never enters `__init__` or `forward`.
+        is_apart = definition.classes and unit and member_names(unit, line) <= _ENTRY_POINTS
+        return (definition, line) in self._escaped or (not is_apart and line in self._referred_to)
+
+    @cached_property
+    def _escaped(self) -> set[Place]:
+        return {place for code in self._side.trace.coverage.escaped for place in _places_of(code)}
+
+    @cached_property
+    def _referred_to(self) -> set[Line]:
+        side, coverage = self._side, self._side.trace.coverage
+        definitions = list(map(side.as_evaluated, side.reach.definitions.values()))
+        unevaluated = [
+            (definition, line)
+            for definition in definitions
+            for line in lines_of(definition)
+            if not was_evaluated(line, coverage)
+        ]
+        return _Walk(side, definitions, enters_classes=False).run([*unevaluated, *self._escaped])
 
 
 def hidden_lines(
@@ -63,7 +77,7 @@ def feeding_lines(side: Side, statements: set[ast.stmt]) -> set[Line]:
     """
     if not statements:
         return set()
-    definitions = list(map(side.revision.as_evaluated, side.reach.definitions.values()))
+    definitions = list(map(side.as_evaluated, side.reach.definitions.values()))
     units = {
         unit: owner
         for owner in definitions
@@ -85,7 +99,7 @@ def call_lines(side: Side) -> set[Line]:
     return {
         line
         for definition in side.revision.up_to_models(side.target)
-        for line in lines_of(side.revision.as_evaluated(definition))
+        for line in lines_of(side.as_evaluated(definition))
     }
 
 
@@ -171,7 +185,7 @@ class _Walk(msgspec.Struct):
             for referent in revision.dependencies.of_line(definition.file, line):
                 if referent.key not in entered:
                     entered.add(referent.key)
-                    other = revision.as_evaluated(referent)
+                    other = self.side.as_evaluated(referent)
                     if (self.enters_classes and other not in self.classes) or not other.classes:
                         found += [(other, inner) for inner in lines_of(other)]
             pending += found

@@ -75,6 +75,8 @@ def unparsed(node: ast.AST) -> str:
 
 def inner_statements(statement: ast.stmt) -> list[ast.stmt]:
     """Those directly in its blocks."""
+    if not hasattr(statement, "body") and type(statement) is not ast.Match:
+        return []
     return [
         inner
         for child in children(statement)
