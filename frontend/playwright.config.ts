@@ -18,7 +18,7 @@ export default defineConfig({
   workers: 2,
   reporter: "list",
   // Generous, for a small machine whose first answer also starts the server's worker processes.
-  timeout: 90_000,
+  timeout: 180_000,
   expect: { timeout: 20_000 },
   use: {
     viewport: { width: 1440, height: 900 },

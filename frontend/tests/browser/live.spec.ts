@@ -103,8 +103,8 @@ test("a second editor chooses whose arrangement stays", async ({ page, context, 
   async function bothArrange() {
     await button(other, "Collapse all").click();
     await expect(button(other, "Save arrangement")).toBeVisible();
-    await card(page, "head").click();
-    await page.keyboard.press("Shift+ArrowRight");
+    await card(page, "token_embedding").click();
+    await page.keyboard.press("Shift+ArrowLeft");
     await button(page, "Save arrangement").click();
     await expect(button(page, "Save arrangement")).toHaveCount(0);
     await button(other, "Save arrangement").click();
