@@ -63,6 +63,25 @@ export function describeField({ name, before, after }: Field): string {
   return `${name}: ${before ?? UNSET} → ${after ?? UNSET}`;
 }
 
+/** The most letters that stay before the difference in a long value. */
+const LEAD = 12;
+const SHORT_VALUE = 32;
+
+/** For a place that cuts long values: without the start that they share, which would fill it. */
+export function fromDifference<Shown extends Field>(field: Shown): Shown {
+  const { before, after } = field;
+  if (!before || !after || before === after) return field;
+  if (Math.max(before.length, after.length) <= SHORT_VALUE) return field;
+  const [old, now] = [[...before], [...after]];
+  const differing = old.findIndex((letter, index) => letter !== now[index]);
+  const shared = old.slice(0, differing < 0 ? undefined : differing);
+  const earliest = shared.length - LEAD;
+  if (earliest <= LEAD) return field;
+  const start = Math.max(earliest, shared.indexOf(" ", earliest) + 1);
+  const rest = (letters: string[]) => `…${letters.slice(start).join("")}`;
+  return { ...field, before: rest(old), after: rest(now) };
+}
+
 /** A path with its unknown indices spelled as the cards spell them: `blocks[i][j].mlp`. */
 export function pathLabel(path: string): string {
   return path.replace(/(\.\*)+(?=\.|$)/g, (stars) =>

@@ -223,3 +223,11 @@ def test_any_review_fits_in_a_comment(letter, models):
     assert f"Left out for length: {200 - shown} more changes" in written
     if models > 1:
         assert f"**Left out for length:** {models - written.count('**Changes**')} more" in written
+
+
+def test_a_long_value_is_cut_before_its_difference_and_not_after():
+    old, new = (str([*range(100), last, *range(100)]) for last in (500, 600))
+    edit = change(fields=[Field("widths", old, new)])
+    text = comment(model(changes=[edit]))
+    assert "- …93, 94, 95, 96, 97, 98, 99, 500, 0," in text
+    assert "+ …93, 94, 95, 96, 97, 98, 99, 600, 0," in text

@@ -107,8 +107,12 @@ def test_a_deleted_name_can_no_longer_be_imported():
     assert net_in(part(8), part(8) + "del Part", model=model).status == "changed"
 
 
-@pytest.mark.parametrize(("path", "status"), [("wide", "incomplete"), ("apart", "unchanged")])
-def test_a_write_to_globals_leaves_only_the_importers_in_doubt(path, status):
+@pytest.mark.parametrize(
+    ("path", "status", "verdict"),
+    [("wide", "incomplete", "unknown"), ("apart", "unchanged", "loads")],
+)
+def test_a_write_to_globals_leaves_only_the_importers_in_doubt(path, status, verdict):
     texts = ("", "globals().update(Part=int)")
     sides = (snapshot_of(files("") | {f"{path}.py": text}) for text in texts)
-    assert diff_model(*sides, "model.py:Net").model.status == status
+    model = diff_model(*sides, "model.py:Net").model
+    assert (model.status, model.weights.verdict) == (status, verdict)

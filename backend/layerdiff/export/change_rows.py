@@ -22,6 +22,8 @@ SIGNS = {
     Status.UNRESOLVED: "?",
 }
 
+_LEAD = 30
+"""The most characters that stay before the difference in a long line."""
 _LONGEST_INLINE_PAIR = 80
 
 
@@ -131,8 +133,11 @@ def fits_a_line(field: Field) -> bool:
     return len(both) <= _LONGEST_INLINE_PAIR and "\n" not in both
 
 
-def source_rows(field: Field) -> Iterator[tuple[str, str]]:
-    """Both sources whole, each line after `-`, `+`, or a space if they share it."""
+def source_rows(field: Field, room: int | None = None) -> Iterator[tuple[str, str]]:
+    """Both sources, each line after `-`, `+`, or a space if they share it.
+
+    Lines that will be cut to `room` lose the start that they share, so that their difference shows.
+    """
     before, after = (
         textwrap.dedent(source.expandtabs(4)).split("\n") if source else []
         for source in (field.before, field.after)
@@ -142,6 +147,17 @@ def source_rows(field: Field) -> Iterator[tuple[str, str]]:
         old, new = before[old_start:old_end], after[new_start:new_end]
         if operation == "equal":
             yield from ((" ", row) for row in old)
-        else:
-            yield from (("-", row) for row in old)
-            yield from (("+", row) for row in new)
+            continue
+        for index, pair in enumerate(zip(old, new, strict=False)):
+            if room and max(map(len, pair)) > room:
+                old[index], new[index] = _from_difference(*pair)
+        yield from (("-", row) for row in old)
+        yield from (("+", row) for row in new)
+
+
+def _from_difference(old: str, new: str) -> tuple[str, str]:
+    shared = sum(itertools.takewhile(bool, map(str.__eq__, old, new)))
+    if (start := shared - _LEAD) <= _LEAD:
+        return old, new
+    start = max(start, old.find(" ", start, shared) + 1)
+    return f"…{old[start:]}", f"…{new[start:]}"

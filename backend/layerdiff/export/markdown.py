@@ -220,7 +220,8 @@ def _field(field: Field, status: Status) -> str:
             "*unset*" if each is None else code(each) for each in (field.before, field.after)
         )
         return f"{name} {before} → {after}"
-    rows = [clip(f"{sign} {text}", LONGEST_CODE) for sign, text in source_rows(field)]
+    room = LONGEST_CODE - len("+ ")
+    rows = [f"{sign} {clip(text, room)}" for sign, text in source_rows(field, room)]
     if rest := rows[_LISTED_LINES:]:
         rows[_LISTED_LINES:] = [f"@@ {count(len(rest), 'more line')} @@"]
     return f"{name}\n{fenced('diff', rows, '    ')}"

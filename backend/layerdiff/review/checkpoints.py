@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from layerdiff.graph.records import Note
 from layerdiff.graph.weights import KeyShapes, Verdict, Weights, WeightsChange
 from layerdiff.projection.trace import Trace
 from layerdiff.review.both import Both
@@ -44,6 +45,14 @@ def weights_change(built: Built) -> WeightsChange:
     if verdict is Verdict.UNKNOWN and change.complete:
         change = replace(change, notes=new.load_hooks)
     return replace(change, verdict=verdict, explanation=explanation)
+
+
+def in_doubt(change: WeightsChange, notes: list[Note]) -> WeightsChange:
+    """For builds that may have taken a name for something else than Python would."""
+    if not notes or change.verdict is not Verdict.LOADS:
+        return change
+    why = "The keys look the same, but a name that the model uses may now stand for something else."
+    return replace(change, verdict=Verdict.UNKNOWN, explanation=why, notes=[*notes, *change.notes])
 
 
 def not_built(call: Call) -> WeightsChange:

@@ -17,7 +17,7 @@ from layerdiff.review.both import Both
 from layerdiff.review.builds import Build, classes_within
 from layerdiff.review.call_changes import add_call_changes, is_call_edited, unexplained_change
 from layerdiff.review.calls import Call, typed_call
-from layerdiff.review.checkpoints import not_built, weights_change
+from layerdiff.review.checkpoints import in_doubt, not_built, weights_change
 from layerdiff.review.choice import Built, Chooser
 from layerdiff.review.comparison import Comparison, compare, read_side
 from layerdiff.review.diagram import draw_lone, draw_side, overlay
@@ -190,6 +190,8 @@ class Reviewer:
             weights = not_built(first)
         elif built := self._built(candidate, present, call):
             weights = weights_change(built)
+            if len(sides) == 2:
+                weights = in_doubt(weights, self._export_doubts(sides[1]))
         if len(sides) == 1:
             fate = Status.ADDED if present.after else Status.REMOVED
             return outcome(ModelStatus(fate), lambda: draw_lone(publish(sides[0].trace), fate))

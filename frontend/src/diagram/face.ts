@@ -1,7 +1,7 @@
 /** What a card says. */
 
 import type { Change, Node, Status, Tile } from "../api/records";
-import { plural, roughly, shapeLabel } from "../names";
+import { fromDifference, plural, roughly, shapeLabel } from "../names";
 import type { Atlas, Tally } from "./atlas";
 import { captionOf, rangeOf, summaryOf } from "./captions";
 import {
@@ -171,7 +171,10 @@ export function faceOf(
     isUnreached: changes.length > 0 && changes.every((change) => change.reached === false),
     status,
     label: label && label + (status === "unresolved" ? loneSide(tile) : ""),
-    fields: fields.slice(0, MOST_FIELDS).map((field) => ({ ...field, stacked: isTooWide(field) })),
+    fields: fields
+      .slice(0, MOST_FIELDS)
+      .map(fromDifference)
+      .map((field) => ({ ...field, stacked: isTooWide(field) })),
     moreFields: Math.max(fields.length - MOST_FIELDS, 0),
     within: mode === "diff" && !open ? atlas.tallyWithin(tile) : [],
   };

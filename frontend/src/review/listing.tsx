@@ -2,7 +2,7 @@
 
 import { useEffect, useRef } from "react";
 import type { Field } from "../api/records";
-import { describeField } from "../names";
+import { describeField, fromDifference } from "../names";
 import { OldNew } from "../ui/OldNew";
 
 /** Gives the props of the button at an index. The current one is kept in view. */
@@ -25,7 +25,7 @@ export function FirstField({ fields: [field, ...others] }: { fields: readonly Fi
   return (
     <code className="change-note values" title={describeField(field)}>
       <span className="muted">{field.name} </span>
-      <OldNew field={field} />
+      <OldNew field={fromDifference(field)} />
       {others.length > 0 && <span className="muted"> and {others.length} more</span>}
     </code>
   );
