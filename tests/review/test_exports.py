@@ -66,7 +66,7 @@ def test_literal_exports_and_deletions_are_followed_as_python_does(ending, home,
     stand_in = "import types as torch\nclass nn:\n    Module = object\n"
     for path, text in files(part(8) + ending).items():
         (tmp_path / path).write_text(text.replace(HEADER, stand_in))
-    script = "import model; print(model.Part.__module__)"
+    script = "import sys; sys.path.insert(0, ''); import model; print(model.Part.__module__)"
     assert subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path).split() == [
         home.encode()
     ]

@@ -71,10 +71,6 @@ class Affected:
     def refills(self) -> list[Refill]:
         return [*refills(self.base, self.head), *moved_imports(self.base, self.head)]
 
-    @cached_property
-    def export_notes(self) -> list[Note]:
-        return list(export_notes(self.base, self.head))
-
     def may_refill(self, names: set[str]) -> bool:
         """Whether a changed file may fill what goes by these names otherwise than it did."""
         return bool(names) and (bool(self.refills) or not names.isdisjoint(self._used_at_import))
@@ -202,7 +198,8 @@ class Affected:
         """
         old, new = self.base.snapshot, self.head.snapshot
         notes = {*old.notes, *new.notes, *(patch.note for patch in self.patches)}
-        notes.update(self.revisions.after.settings.notes, self.export_notes)
+        exported = export_notes(self.base, self.head, changed_paths(old.files, new.files))
+        notes.update(self.revisions.after.settings.notes, exported)
         noted = {(patch.note.file, patch.note.line) for patch in self.patches}
         refilled = filter(None, (refill.note for refill in self.refills))
         notes.update(note for note in refilled if (note.file, note.line) not in noted)

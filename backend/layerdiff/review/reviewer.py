@@ -24,7 +24,7 @@ from layerdiff.review.diagram import draw_lone, draw_side, overlay
 from layerdiff.review.history import History
 from layerdiff.review.reached import mark_reached
 from layerdiff.review.sides import Revision, Side, merged_notes
-from layerdiff.review.wiring import sees_names_of
+from layerdiff.review.wiring import export_notes, files_in_scope
 from layerdiff.snapshots.snapshot import Snapshot
 from layerdiff.source.impact import changed_paths, definition_at
 from layerdiff.source.index import Indexing
@@ -247,7 +247,8 @@ class Reviewer:
         return ModelStatus.UNCHANGED
 
     def _export_doubts(self, side: Side) -> list[Note]:
-        return [note for note in self.affected.export_notes if sees_names_of(side, note.file)]
+        paths = sorted(self.changed & files_in_scope(side))
+        return list(export_notes(self.affected.base, self.affected.head, paths))
 
     def _notes(self, sides: list[Side], unreadable: set[Note]) -> list[Note]:
         """Changed files first."""

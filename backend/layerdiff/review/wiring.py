@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from layerdiff.graph.records import Note
 from layerdiff.review.refills import Refill
@@ -44,9 +44,9 @@ def moved_imports(base: Codebase, head: Codebase) -> Iterator[Refill]:
                 break
 
 
-def export_notes(base: Codebase, head: Codebase) -> Iterator[Note]:
+def export_notes(base: Codebase, head: Codebase, paths: Iterable[str]) -> Iterator[Note]:
     """Top-level code that takes a name away, or makes one, which lookups follow only in part."""
-    for path in changed_paths(base.paths, head.paths):
+    for path in paths:
         if not ((before := base.file(path)) and (after := head.file(path))):
             continue
         old, new = _name_changers(before), _name_changers(after)
@@ -56,14 +56,15 @@ def export_notes(base: Codebase, head: Codebase) -> Iterator[Note]:
             yield Note(path, (old | new)[text], message, old=text not in new)
 
 
-def sees_names_of(side: Side, path: str) -> bool:
-    """Whether a model has code in a file, or in one that imports from it."""
+def files_in_scope(side: Side) -> set[str]:
+    """Those that a model has code in, and those that they star."""
     index = side.revision.index
-    users = {definition.file.path for definition in side.reach.definitions.values()}
-    word = module_word(path).encode()
-    naming = (user for user in users if word in index.content(user))
-    origins = (origin for user in naming for origin, _, _ in _imports(index, user))
-    return path in users or path in map(index.path_of, origins)
+    files = {definition.file for definition in side.reach.definitions.values()}
+    origins = (
+        index.imported_module(file, star) for file in files for star in file.running_star_imports
+    )
+    starred = (index.path_of(origin) for origin in origins if isinstance(origin, Namespace))
+    return {*(file.path for file in files), *filter(None, starred)}
 
 
 def _name_changers(file: SourceFile) -> dict[str, int]:
