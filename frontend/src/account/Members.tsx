@@ -14,7 +14,7 @@ import { Select } from "../ui/Fields";
 import { Refused } from "../ui/Form";
 import { Pending } from "../ui/Notice";
 import { NoRows, Section, Setting } from "../ui/Settings";
-import { useAction } from "../ui/useAction";
+import { useChoice } from "../ui/useChoice";
 import { useEvery } from "../watching";
 import { ACCEPTANCE_SECONDS, InvitationRow, InviteForm } from "./Invitations";
 import { PROJECT_ROLES } from "./roles";
@@ -101,7 +101,7 @@ function MemberRow({ project, member, manages, onChanged }: RowProps) {
   const isSelf = account?.email === email;
   // One slip of a key must not lock an admin out, so another admin changes this role.
   const isOwnAccess = isSelf && !isAdmin;
-  const { run, error } = useAction((given: Member["role"]) =>
+  const { error, ...choice } = useChoice(role, (given) =>
     mutate(setMemberMutation, { project, email, role: given }).then(onChanged),
   );
   async function remove() {
@@ -128,8 +128,7 @@ function MemberRow({ project, member, manages, onChanged }: RowProps) {
             label={`Role of ${name}`}
             hidesLabel
             options={PROJECT_ROLES}
-            value={role}
-            onChange={run}
+            {...choice}
             isDisabled={isOwnAccess}
           />
           <Confirm

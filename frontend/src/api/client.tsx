@@ -1,4 +1,4 @@
-import { createContext, type ReactNode, use, useState } from "react";
+import { createContext, type ReactNode, use, useEffect, useEffectEvent, useState } from "react";
 import {
   type AnyVariables,
   Client,
@@ -17,6 +17,8 @@ import { useOnChange } from "../watching";
 import { askAfresh, FRESH, freshnessExchange, reask } from "./freshness";
 import { GUEST_TOKEN } from "./guest";
 import { socketExchange } from "./socket";
+
+const RETRY_MILLISECONDS = 5000;
 
 /** Whenever its value changes, the answers inside it are read again, in place. */
 export const Edition = createContext<unknown>(undefined);
@@ -84,10 +86,17 @@ export function useAnswer<Data, Variables extends AnyVariables>(
   };
   useOnChange(use(Edition), reread);
   const [last, setLast] = useState<{ key: number; data: Data }>();
+  // A server that is silent or busy for a moment does not take away what is being read.
+  const isBehind = Boolean(error && mayPass(error) && last?.key === request.key);
+  const catchUp = useEffectEvent(reread);
+  useEffect(() => {
+    if (!isBehind) return;
+    const timer = setInterval(() => catchUp(), RETRY_MILLISECONDS);
+    return () => clearInterval(timer);
+  }, [isBehind]);
   if (fetching || pause) return { reread };
   if (!error && data && last?.data !== data) setLast({ key: request.key, data });
-  // A server that is silent or busy for a moment does not take away what is being read.
-  if (error && mayPass(error) && last?.key === request.key) return { data: last.data, reread };
+  if (isBehind) return { data: last?.data, reread };
   if (error) return { failed: { error, retry: () => execute(FRESH) }, reread };
   return { data, reread };
 }

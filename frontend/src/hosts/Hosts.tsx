@@ -14,7 +14,7 @@ import { Select, TextField } from "../ui/Fields";
 import { Form, Refused } from "../ui/Form";
 import { Pending } from "../ui/Notice";
 import { NoRows, Section, Setting } from "../ui/Settings";
-import { useAction } from "../ui/useAction";
+import { useChoice } from "../ui/useChoice";
 import { FORGE_KINDS, likelyKind } from "./forges";
 import "./hosts.css";
 
@@ -82,7 +82,7 @@ interface RowProps {
 
 function HostRow({ host: { origin, kind }, uses, onChange }: RowProps) {
   const mutate = useMutate();
-  const correct = useAction((next: ForgeKind) =>
+  const { error, ...choice } = useChoice(kind, (next) =>
     mutate(allowHostMutation, { url: origin, kind: next }).then(onChange),
   );
   const facts = [
@@ -95,18 +95,12 @@ function HostRow({ host: { origin, kind }, uses, onChange }: RowProps) {
       detail={
         <>
           {facts.filter(Boolean).join(" · ")}
-          <Refused error={correct.error} />
+          <Refused error={error} />
         </>
       }
     >
       <div className="host-kind">
-        <Select
-          label={`What ${origin} runs`}
-          hidesLabel
-          options={FORGE_KINDS}
-          value={kind}
-          onChange={correct.run}
-        />
+        <Select label={`What ${origin} runs`} hidesLabel options={FORGE_KINDS} {...choice} />
       </div>
       <Confirm
         label="Remove"

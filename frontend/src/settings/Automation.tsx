@@ -6,6 +6,7 @@ import { Refused } from "../ui/Form";
 import { Pending } from "../ui/Notice";
 import { Section, Setting } from "../ui/Settings";
 import { useAction } from "../ui/useAction";
+import { useChoice } from "../ui/useChoice";
 import { Ago } from "../ui/When";
 import { WebhookSetting } from "./Webhook";
 
@@ -42,9 +43,11 @@ function BotSettings({
   onChange: () => void;
 }) {
   const mutate = useMutate();
-  const { run, error } = useAction((enabled: boolean, failOn?: Bot["failOn"]) =>
-    mutate(setBotMutation, { project: source.name, enabled, failOn }).then(onChange),
-  );
+  const save = (enabled: boolean, failOn?: Bot["failOn"]) =>
+    mutate(setBotMutation, { project: source.name, enabled, failOn }).then(onChange);
+  const { run, error: switchError } = useAction(save);
+  const { error: choiceError, ...choice } = useChoice(bot.failOn, (failOn) => save(true, failOn));
+  const error = switchError ?? choiceError;
   return (
     <>
       <Setting
@@ -75,13 +78,7 @@ function BotSettings({
           title="Fail the commit status"
           detail="A failed status blocks merging where the forge requires it to pass."
         >
-          <Select
-            label="Fail the commit status"
-            hidesLabel
-            options={FAILURES}
-            value={bot.failOn}
-            onChange={(failOn) => run(true, failOn)}
-          />
+          <Select label="Fail the commit status" hidesLabel options={FAILURES} {...choice} />
         </Setting>
       )}
     </>

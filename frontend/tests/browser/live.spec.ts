@@ -154,7 +154,14 @@ test("a page that loses its server catches up with a folder", async ({ page, por
   await expect(revision(page)).toContainText("Revision 2", { timeout: 30_000 });
   await expect(lost).toHaveCount(0);
 
+  // The news comes by the socket, and the request for its history is lost.
+  await page.route("**/graphql", (route) => route.abort());
+  const isLost = page.waitForEvent("requestfailed", (request) =>
+    Boolean(request.postData()?.includes("history")),
+  );
   git("reset", "--quiet", "--hard", "HEAD~1");
   await mutate(page, url, `refreshProject(project: "sample") { id }`);
+  await isLost;
+  await page.unroute("**/graphql");
   await expect(entries(page).first()).toHaveText(/^Branch movedexperiment was force-pushed/);
 });

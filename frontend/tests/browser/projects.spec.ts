@@ -119,8 +119,23 @@ test("the bot is switched on, and the webhook's secret is shown once", async ({
   const path = await host("watched", TOKEN);
   await page.goto("/p/watched/settings");
   await page.getByRole("switch", { name: "Review bot" }).press("Space");
-  await button(page, /Fail the commit status/).click();
-  await page.getByRole("option", { name: "When a model changes" }).click();
+  // The second choice is made while the first is still being saved.
+  let release = () => {};
+  const saving = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+  await expect(button(page, /Fail the commit status/)).toBeVisible();
+  await page.route("**/graphql", (route) => saving.then(() => route.continue()));
+  for (const name of ["When a checkpoint breaks", "When a model changes"]) {
+    await button(page, /Fail the commit status/).click();
+    await page.getByRole("option", { name }).click();
+    await expect(button(page, /Fail the commit status/)).toHaveText(name);
+  }
+  const isSaved = page.waitForResponse((answer) =>
+    Boolean(answer.request().postData()?.includes('"CHANGE"')),
+  );
+  release();
+  await isSaved;
 
   await button(page, "Set up webhook").click();
   await confirm(page, "Create secret");
