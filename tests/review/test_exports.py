@@ -56,6 +56,7 @@ ENDINGS = [
     ("__all__ = ['Part']\n__all__ = ['nn']", "narrow"),
     ("del Part", "narrow"),
     ("del (torch, Part)", "narrow"),
+    ("del [Part]", "narrow"),
     ("del torch", "wide"),
     ("if __name__ == '__main__':\n    del Part", "wide"),
 ]

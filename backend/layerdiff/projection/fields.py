@@ -57,10 +57,21 @@ def _declared(node: ast.ClassDef, is_keyword_only: bool) -> list[Field]:
 
 def options_of(machine: Machine, cls: Class, name: str) -> dict[object, Value]:
     """What `field(...)` was given for a name, or what its plain default amounts to."""
-    default = find_member(machine, cls, name)
+    default = find_member(machine, _declarer(cls, name), name)
     if isinstance(default, Instance) and default.type == FIELD:
         return dict(default.slots.items())
     return {} if default is MISSING else {"default": default}
+
+
+def _declarer(cls: Class, name: str) -> Class:
+    """A subclass that assigns a field without an annotation leaves its default as it was."""
+    records = (base for base in cls.order if isinstance(base, Class) and base.is_dataclass)
+    return next((base for base in records if name in _names(base.node)), cls)
+
+
+@lru_cache(maxsize=1024)
+def _names(node: ast.ClassDef) -> set[str]:
+    return {field.name for field in _declared(node, False)}
 
 
 def initialize(machine: Machine, instance: Instance, cls: Class, arguments: Arguments) -> None:

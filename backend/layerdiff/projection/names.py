@@ -10,7 +10,6 @@ from layerdiff import catalog
 from layerdiff.graph.records import Note
 from layerdiff.projection import adapters, patching, registries
 from layerdiff.projection.adapters.summaries import is_summary, summary_of
-from layerdiff.projection.aliases import indirect_changes
 from layerdiff.projection.choices import choose
 from layerdiff.projection.control import Raised
 from layerdiff.projection.import_errors import import_errors
@@ -211,7 +210,7 @@ def global_value(machine: Machine, definition: Definition, line: int | None = No
 def own_value(machine: Machine, definition: Definition, line: int | None = None) -> Value:
     """What a definition's source gives, even if an adapter summarises it."""
     whole = definition.statements
-    if machine.is_configured and (more := indirect_changes(definition)):
+    if more := definition.indirect_changes:
         whole = sorted({*whole, *more}, key=lambda item: (item.lineno, item.col_offset))
     statements = [item for item in whole if line is None or item.lineno < line]
     statements = statements or whole

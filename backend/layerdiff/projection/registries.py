@@ -31,6 +31,7 @@ def fill(
     """Runs what uses one of `names` at import: in the definition's file, or in all if shared."""
     machine.ran_at_import.update(definition.bindings)
     read = set(machine.coverage.definitions)
+    names = {*names, *_aliases(definition.file, names)}  # As in `BACKBONES = MODELS`.
     files = [definition.file, machine.stack[0].scope.file]
     if is_shared:
         machine.claims.may_be_unregistered = True

@@ -69,7 +69,11 @@ class Affected:
 
     @cached_property
     def refills(self) -> list[Refill]:
-        return [*refills(self.base, self.head), *moved_imports(self.base, self.head)]
+        return [*refills(self.base, self.head), *self.moved_imports]
+
+    @cached_property
+    def moved_imports(self) -> list[Refill]:
+        return list(moved_imports(self.base, self.head))
 
     def may_refill(self, names: set[str]) -> bool:
         """Whether a changed file may fill what goes by these names otherwise than it did."""

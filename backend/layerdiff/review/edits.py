@@ -68,7 +68,7 @@ def find_edits(sides: Both[Side]) -> Edits:
 def _own_twins(definition: Definition) -> dict[ast.stmt, ast.stmt]:
     """Not by its outline, which costs ten times as much. A model may reach a whole library."""
     if definition not in _statements:
-        found = [*definition.statements, *definition.fillers[1]]
+        found = [*definition.statements, *definition.other_statements]
         for statement in found:
             found += inner_statements(statement)
         _statements[definition] = dict(zip(found, found, strict=True))

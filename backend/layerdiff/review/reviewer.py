@@ -191,7 +191,9 @@ class Reviewer:
         elif built := self._built(candidate, present, call):
             weights = weights_change(built)
             if len(sides) == 2:
-                weights = in_doubt(weights, self._export_doubts(sides[1]))
+                weights = in_doubt(
+                    weights, [*self._export_doubts(sides[1]), *self._import_doubts(built)]
+                )
         if len(sides) == 1:
             fate = Status.ADDED if present.after else Status.REMOVED
             return outcome(ModelStatus(fate), lambda: draw_lone(publish(sides[0].trace), fate))
@@ -249,6 +251,13 @@ class Reviewer:
     def _export_doubts(self, side: Side) -> list[Note]:
         paths = sorted(self.changed & files_in_scope(side))
         return list(export_notes(self.affected.base, self.affected.head, paths))
+
+    def _import_doubts(self, built: Built) -> list[Note]:
+        """A build takes every file that fills a registry as imported, which an edit may undo."""
+        sides = (item.side for item in built.present if item.side)
+        names = {name for side in sides for name in side.trace.coverage.registries}
+        moved = self.affected.moved_imports if names else ()
+        return [item.note for item in moved if item.note and item.registry.name in names]
 
     def _notes(self, sides: list[Side], unreadable: set[Note]) -> list[Note]:
         """Changed files first."""

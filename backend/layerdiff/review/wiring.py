@@ -8,6 +8,7 @@ from layerdiff.graph.records import Note
 from layerdiff.review.refills import Refill
 from layerdiff.review.sides import Side
 from layerdiff.source.codebase import Codebase, External, Namespace
+from layerdiff.source.exports import EXPORT_LIST
 from layerdiff.source.files import Definition, SourceFile
 from layerdiff.source.impact import changed_paths
 from layerdiff.source.reach import registries_of
@@ -111,6 +112,12 @@ def _modules(codebase: Codebase, path: str) -> dict[str, int]:
         module = codebase.path_of(Namespace(stem))
         if module and (path.endswith("__init__.py") or _is_unused(codebase, path, module)):
             found.setdefault(module, line)
+    if path.endswith("__init__.py") and (file := codebase.file(path)) and file.exports:
+        # A star import of the package runs the submodules that it lists.
+        line = file.definitions[EXPORT_LIST].statements[0].lineno
+        for name in sorted(file.exports):
+            if module := codebase.path_of(Namespace(path.removesuffix("__init__.py") + name)):
+                found.setdefault(module, line)
     return found
 
 

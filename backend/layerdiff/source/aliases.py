@@ -1,36 +1,75 @@
 """Top-level code that changes a global without naming it as what it changes."""
 
-import ast
-from functools import lru_cache
+from __future__ import annotations
 
-from layerdiff.source.files import Definition, SourceFile
-from layerdiff.source.syntax import root_name, walk, walk_scope
+import ast
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from layerdiff.source.syntax import root_name, unparsed, walk, walk_scope
 from layerdiff.source.writes import changed_name
 
+if TYPE_CHECKING:
+    from layerdiff.source.files import Definition
 
-@lru_cache(maxsize=4096)
+
 def indirect_changes(definition: Definition) -> list[ast.stmt]:
     """Statements that may change it through another name, or pass it to a function that may."""
     last = definition.bindings[-1:]
     if not last or isinstance(last[0], ast.FunctionDef) or definition.is_import:
         return []
-    found: list[ast.stmt] = []
-    for statement in _mentions(definition.file).get(definition.name, ()):
+    found = {*_downstream(definition, {definition.name}), *_upstream(definition)}
+    found.difference_update(definition.statements)
+    return sorted(found, key=lambda item: (item.lineno, item.col_offset))
+
+
+def _downstream(definition: Definition, seen: set[str]) -> Iterator[ast.stmt]:
+    """What is done to it, or to a part of it, once it has been handed on."""
+    file, first = definition.file, definition.statements[0].lineno
+    for statement in file.handings.get(definition.name, ()):
         match statement:
+            case _ if statement.lineno < first:
+                continue
             case ast.Expr(ast.Call(ast.Name(callee))) if _may_write(definition, callee):
-                found.append(statement)
+                yield statement
             case ast.For(ast.Name(item), body=body) if _changes(body, item):
-                found.append(statement)
-            case ast.Assign([ast.Name(alias)], value) if _is_part_of(value, definition.name):
-                other = definition.file.definitions[alias].statements
-                if _changes(other, alias):
-                    found += other
-    first = definition.statements[0].lineno
-    return [item for item in found if item.lineno > first and item not in definition.statements]
+                yield statement
+            case ast.Assign([ast.Name(name)], value) if _is_part(value) and name not in seen:
+                seen.add(name)
+                alias = file.definitions[name]
+                further = list(_downstream(alias, seen))
+                if further or _changes(alias.statements, name):
+                    yield from (item for item in alias.statements if item.lineno >= first)
+                    yield from further
 
 
-def _is_part_of(value: ast.expr, name: str) -> bool:
-    return root_name(value) == name and not any(
+def _upstream(alias: Definition) -> Iterator[ast.stmt]:
+    """For `cfg = _C`, all that makes `_C`, if a later part of that reaches what they share."""
+    for binding in alias.bindings:
+        match binding:
+            case ast.Assign([ast.Name()], value) if _is_part(value):
+                origin = alias.file.definitions.get(root_name(value) or "")
+                if origin is None or origin is alias or origin.is_import or origin.classes:
+                    continue
+                handed = list(_downstream(origin, {origin.name, alias.name}))
+                later = [item for item in origin.statements if item.lineno > binding.lineno]
+                if any(item.lineno > binding.lineno for item in handed) or _enters(later, value):
+                    yield from (*origin.statements, *handed)
+
+
+def _enters(body: list[ast.stmt], part: ast.expr) -> bool:
+    """Whether they write inside a value, as against putting another in its place."""
+    text = unparsed(part)
+    writes = (node for item in body for node in walk_scope(item) if changed_name(node))
+    return any(
+        isinstance(inner, ast.Attribute | ast.Subscript) and unparsed(inner.value) == text
+        for node in writes
+        for inner in walk(node)
+    )
+
+
+def _is_part(value: ast.expr) -> bool:
+    return root_name(value) is not None and not any(
         isinstance(part, ast.Call | ast.Slice) for part in walk(value)
     )
 
@@ -45,15 +84,24 @@ def _may_write(definition: Definition, callee: str) -> bool:
         return False
     match function.bindings[-1]:
         case ast.FunctionDef(args=signature, body=body):
-            return any(_changes(body, parameter.arg) for parameter in signature.args)
+            return any(_changes(body, name) for name in _holders(signature, body))
     return function.is_import and not definition.classes
 
 
-@lru_cache(maxsize=256)
-def _mentions(file: SourceFile) -> dict[str, list[ast.stmt]]:
+def _holders(signature: ast.arguments, body: list[ast.stmt]) -> set[str]:
+    """The parameters, and the locals that are parts of them, as in `_C = cfg`."""
+    names = {parameter.arg for parameter in signature.args}
+    for node in (node for statement in body for node in walk_scope(statement)):
+        match node:
+            case ast.Assign([ast.Name(name)], value) if root_name(value) in names:
+                names.add(name)
+    return names
+
+
+def handings(tree: ast.Module) -> dict[str, list[ast.stmt]]:
     """For each name, the top-level statements that hand its value on."""
     found: dict[str, list[ast.stmt]] = {}
-    for statement in file.tree.body:
+    for statement in tree.body:
         given: list[ast.expr] = []
         match statement:
             case ast.Expr(ast.Call(args=positional, keywords=keywords)):

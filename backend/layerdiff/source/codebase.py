@@ -5,8 +5,8 @@ from __future__ import annotations
 import ast
 import builtins
 import posixpath
-import re
 import sys
+import weakref
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain
@@ -21,6 +21,7 @@ from layerdiff.source import shared
 from layerdiff.source.exports import EXPORT_LIST
 from layerdiff.source.files import Definition, SourceFile
 from layerdiff.source.parsing import parse_source
+from layerdiff.source.stars import Stars
 from layerdiff.source.syntax import ImportNode
 
 MODULE_HOOK = "__getattr__"
@@ -57,7 +58,8 @@ class Codebase:
         self._files: dict[str, SourceFile | Unreadable] = {}
         self._meanings: dict[tuple[SourceFile, str], list[Meaning]] = {}
         self._resolved: dict[tuple[SourceFile, tuple[str, ...]], Resolution] = {}
-        self._export_texts: dict[str, bytes | None] = {}
+        # Weakly, so that a codebase's files are freed as soon as it is dropped.
+        self._stars = Stars(weakref.proxy(self))
         self.searched: set[str] = set()
         """The files that were looked through without being parsed."""
         self._hooks: dict[str, Definition] = {}
@@ -88,7 +90,7 @@ class Codebase:
     @property
     def consulted(self) -> set[str]:
         """The files whose content has had a part in any answer so far."""
-        return {*self._files, *self._export_texts, *self.searched}
+        return {*self._files, *self.searched}
 
     def _identity(self, path: str) -> str:
         return self.paths[path]
@@ -207,11 +209,13 @@ class Codebase:
         """The last binding counts, unless code decides whether a star import makes that one."""
         bindings = self._bindings(file, name)
         last, source = next(bindings, ([], None))
-        if source and source.offers(name) is None:
+        if source and self._stars.offers(source, name) is None:
             earlier = [item for meanings, _ in bindings for item in meanings if item not in last]
             if earlier:
-                listing = [source.definitions[EXPORT_LIST]] if name not in source.deleted else []
-                return [self._undecided(source, name, file), *last, *earlier, *listing]
+                lists = self._top_level(source, EXPORT_LIST)
+                listing = [item for item in lists if isinstance(item, Definition)]
+                doubt = Unreadable(self._stars.doubt(source, name, file))
+                return [doubt, *last, *earlier, *listing]
         return last
 
     def _bindings(
@@ -219,53 +223,39 @@ class Codebase:
     ) -> Iterator[tuple[list[Meaning], SourceFile | None]]:
         """What binds a name, last first, each with the file that a star import takes it from."""
         definition = file.definitions.get(name)
-        for star in reversed(file.running_star_imports if definition else file.star_imports):
+        running = file.running_star_imports
+        for star in reversed(running if definition else file.star_imports):
             if definition and star.lineno < definition.statements[-1].lineno:
                 break
             origin = self.imported_module(file, star)
-            if meanings := self._from_star(origin, name):
+            if meanings := self._from_star(origin, name, star in running):
                 source = self.file(self.path_of(origin)) if isinstance(origin, Namespace) else None
                 yield meanings, source
-                if source is None or source.offers(name):
+                if source is None or self._stars.offers(source, name):
                     return
         if definition:
             imported = (self.imported(file, item, item.names[0]) for item in definition.imports)
             yield [*([] if definition.is_import else [definition]), *chain(*imported)], None
 
-    def _undecided(self, source: SourceFile, name: str, importer: SourceFile) -> Unreadable:
-        decider = f"del {name}" if name in source.deleted else EXPORT_LIST
-        # By its bytes, as a skeleton has other lines.
-        starts = re.compile(rb"\s*%b\b" % decider.split()[0].encode()).match
-        lines = enumerate(self.content(source.path).splitlines(), 1)
-        line = next((number for number, text in lines if starts(text)), 1)
-        why = f"only running `{decider}` tells which {name} the star import of {importer.path} gets"
-        return Unreadable(Note(source.path, line, why))
-
-    def _from_star(self, origin: Namespace | External, name: str) -> list[Meaning]:
+    def _from_star(self, origin: Namespace | External, name: str, runs: bool) -> list[Meaning]:
         if isinstance(origin, External):
             known = name in catalog.exported(origin.name)
             return [External(f"{origin.name}.{name}")] if known else []
         path = self.path_of(origin)
         if path is None:
             return []
-        if path not in self._files and name.isascii() and not self._may_export(path, name):
+        if path not in self._files and not self._stars.may_offer(path, name, runs):
             return []
         file = self.load(path)
         if isinstance(file, Unreadable):
             return [] if name in vars(builtins) else [file]
-        hidden = file.offers(name) is False
-        meanings = [] if hidden else self._top_level(file, name)
-        is_lazy = not hidden and file.exports and MODULE_HOOK in file.definitions
-        return meanings or ([self._missing(origin, name)] if is_lazy else [])
-
-    def _may_export(self, path: str, name: str) -> bool:
-        """A look at the bytes, as a package may star-import thousands of files."""
-        if path not in self._export_texts:
-            self._export_texts[path] = shared.export_text(
-                self.paths[path], lambda: self.content(path)
-            )
-        text = self._export_texts[path]
-        return text is None or name.encode() in text
+        if self._stars.offers(file, name) is False:
+            return []
+        if name not in (file.exports or ()):
+            return self._top_level(file, name)
+        # What it lists may also be a submodule, or come from its `__getattr__`.
+        is_lazy = MODULE_HOOK in file.definitions
+        return self.member(origin, name) or ([self._missing(origin, name)] if is_lazy else [])
 
     def module(self, file: SourceFile, dotted: str) -> Namespace | None:
         """The module of the repository that an absolute import in a file would find."""

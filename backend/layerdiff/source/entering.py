@@ -10,7 +10,7 @@ from itertools import chain
 from layerdiff.source.codebase import Codebase
 from layerdiff.source.files import Definition, SourceFile
 from layerdiff.source.outline import Reference, lines_of, tokens_of
-from layerdiff.source.reach import filled_by, meanings_of
+from layerdiff.source.reach import filled_by, meanings_of, with_originals
 from layerdiff.source.syntax import MUTATORS, dotted_parts, statements_in, top_level, walk
 
 
@@ -24,7 +24,7 @@ def entered_by(codebase: Codebase, file: SourceFile, statement: ast.stmt) -> lis
             if owner.function is None:
                 # What a file does to its own global is a part of that definition.
                 if owner.file is not file or helpers:
-                    found[owner] = None
+                    found.update(dict.fromkeys(with_originals(codebase, owner)))
                 continue
             found.update(dict.fromkeys(filled_by(owner)))
             if owner.file is file and owner not in helpers:
@@ -76,13 +76,18 @@ def _named(codebase: Codebase, file: SourceFile, statement: ast.stmt) -> set[str
 def _written(codebase: Codebase, file: SourceFile, statement: ast.stmt) -> Iterator[Definition]:
     """The functions that it calls for their effect, and the values that it changes in place."""
     match statement:
-        case ast.Expr(ast.Call(callee)):
+        case ast.Expr(ast.Call(callee, arguments)):
             while isinstance(callee, ast.Call):
                 callee = callee.func
             for owner, rest in _resolve(codebase, file, callee):
                 is_method = bool(rest) and (rest[-1] in MUTATORS or rest[-1].startswith("register"))
                 if is_method or (owner.function and not rest):
                     yield owner
+                if owner.function and not rest:  # It may write to them, as `add_options(cfg)` does.
+                    given = (
+                        item for each in arguments for item, _ in _resolve(codebase, file, each)
+                    )
+                    yield from (item for item in given if isinstance(item.bindings[0], ast.Assign))
         case ast.Assign([ast.Subscript(table)]) | ast.Delete([ast.Subscript(table)]):
             yield from (owner for owner, _ in _resolve(codebase, file, table))
 

@@ -1,11 +1,15 @@
 """Which names a file lets others take, as its `__all__` and its `del` statements decide."""
 
 import ast
+import re
 from collections.abc import Iterator, Sequence
 
-from layerdiff.source.syntax import top_level
+from layerdiff.source.syntax import top_level, walk
 
 EXPORT_LIST = "__all__"
+_DECORATED = re.compile(
+    rb"\n@([\w.]++)(?=.*+\n(?:(?!def |class ).*+\n){0,200}+(?:def|class) (\w+))"
+)
 
 
 def listed_names(statements: Sequence[ast.stmt]) -> frozenset[str] | None:
@@ -41,10 +45,19 @@ def _strings(node: ast.expr | None) -> list[str] | None:
     return names if len(names) == len(node.elts) else None
 
 
+def decorations(content: bytes) -> list[tuple[bytes, bytes]]:
+    """Each top-level decorator, with the name below it. By the bytes, as a skeleton has none."""
+    return _DECORATED.findall(content)
+
+
+def may_extend_exports(content: bytes) -> bool:
+    """Whether a file's decorators may add what they get to the `__all__` of its own module."""
+    return b".__all__" in content and b"__module__" in content
+
+
 def deletions(tree: ast.Module) -> Iterator[tuple[str, int, bool]]:
     """Each name that top-level code deletes, with the line, and whether a condition decides."""
     for statement, is_conditional in top_level(tree.body):
-        for target in statement.targets if isinstance(statement, ast.Delete) else ():
-            for name in target.elts if isinstance(target, ast.Tuple) else [target]:
-                if isinstance(name, ast.Name):
-                    yield name.id, statement.lineno, is_conditional
+        for node in walk(statement) if isinstance(statement, ast.Delete) else ():
+            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Del):
+                yield node.id, statement.lineno, is_conditional

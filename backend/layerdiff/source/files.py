@@ -10,7 +10,7 @@ from functools import cached_property
 from weakref import WeakKeyDictionary
 
 from layerdiff.graph.records import Span
-from layerdiff.source import writes
+from layerdiff.source import aliases, writes
 from layerdiff.source.exports import EXPORT_LIST, deletions, listed_names
 from layerdiff.source.sketches import Sketch, sketch_of
 from layerdiff.source.syntax import (
@@ -90,6 +90,15 @@ class Definition:
         is_value = any(isinstance(item, ast.Assign | ast.AnnAssign) for item in self.bindings)
         writers = self.run_time_writers if is_value else []
         return writes.users_of(self.file.tree, writers) if writers else ([], [])
+
+    @cached_property
+    def indirect_changes(self) -> list[ast.stmt]:
+        return aliases.indirect_changes(self)
+
+    @property
+    def other_statements(self) -> list[ast.stmt]:
+        """Those that may change it, though they neither bind it nor name it as what they change."""
+        return list(dict.fromkeys((*self.fillers[1], *self.indirect_changes)))
 
 
 class SourceFile:
@@ -200,6 +209,10 @@ class SourceFile:
         if is_listed is not False and name in self.deleted:
             return False if self.deleted[name] else None
         return is_listed
+
+    @cached_property
+    def handings(self) -> dict[str, list[ast.stmt]]:
+        return aliases.handings(self.tree)
 
     @cached_property
     def global_writes(self) -> writes.GlobalWrites:

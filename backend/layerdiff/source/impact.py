@@ -23,6 +23,7 @@ from layerdiff.source.leads import Leads
 from layerdiff.source.outline import Reference, lines_of
 from layerdiff.source.reach import Dependencies, by_key, fingerprint, registries_of, spell
 from layerdiff.source.scanning import may_take, module_word
+from layerdiff.source.syntax import SCOPE_READERS
 from layerdiff.source.vocabulary import Vocabulary
 
 _WORD = re.compile(r"\w+")
@@ -72,6 +73,7 @@ class Search:
         """The registries that are yet to be marked."""
         self.packages = {""}
         self.hooked: set[str] = set()
+        self.listings: set[str] = set()
         self.handings = Handings(self.head)
         self.aliases: dict[str, int] = {}
         self.vocabulary = Vocabulary(self.head)
@@ -231,9 +233,17 @@ class Search:
                 if name not in names and self.aliases.get(definition.key) != progress:
                     self.aliases[definition.key] = progress
                     yield name
+                yield from self._listed_by(definition)
             elif is_affected(definition):
                 self.impact.affected[definition.key] = definition
-                yield from (name, module_word(file.path))
+                yield from (name, module_word(file.path), *self._listed_by(definition))
+
+    def _listed_by(self, definition: Definition) -> Iterable[str]:
+        """An `__all__` that is computed from an edit may now hide or show any name of its file."""
+        if definition.name != EXPORT_LIST or definition.key in self.listings:
+            return ()
+        self.listings.add(definition.key)
+        return definition.file.definitions
 
     def _is_affected(self, definition: Definition) -> bool:
         if self._holds_affected(self.dependencies.direct(definition)):
@@ -248,7 +258,7 @@ class Search:
 
     def _uses_affected(self, definition: Definition, names: set[str]) -> bool:
         """Resolves only what goes by the names. The rest may reach the whole library."""
-        return self._holds_affected(self.dependencies.named(definition, {*names, "globals"}))
+        return self._holds_affected(self.dependencies.named(definition, names | SCOPE_READERS))
 
     def _holds_affected(self, meanings: Iterable[Definition | Unreadable]) -> bool:
         affected = self.impact.affected
@@ -274,7 +284,8 @@ class Search:
         """Whether its source holds one of the names, which is much cheaper than resolving it."""
         if definition not in self.words:
             self.words[definition] = _words_of(definition)
-        return "globals" in self.words[definition] or not names.isdisjoint(self.words[definition])
+        words = self.words[definition]
+        return not (words.isdisjoint(SCOPE_READERS) and names.isdisjoint(words))
 
 
 def _star_origins(codebase: Codebase, path: str) -> Iterator[Namespace]:
@@ -289,7 +300,7 @@ def _words_of(definition: Definition) -> set[str]:
     else:
         rows = (
             definition.file.lines[first.lineno - 1 : statement.end_lineno]
-            for statement in definition.statements
+            for statement in (*definition.statements, *definition.indirect_changes)
             for first in [*getattr(statement, "decorator_list", []), statement][:1]
         )
         text = unicodedata.normalize("NFKC", "\n".join(chain.from_iterable(rows)))

@@ -23,7 +23,7 @@ from layerdiff.source.sketches import Sketch
 Indexing = Callable[[str], None]
 """Gets the path of each file that is not in the cache, before it is parsed."""
 
-_VERSION = f"skeleton-5-{sys.version_info.minor}"
+_VERSION = f"skeleton-6-{sys.version_info.minor}"
 """Part of every key. Raise it when `skeleton.py` or `sketches.py` gives other results."""
 _WORTH_CACHING = 4096
 _KEPT_BYTES = 400_000

@@ -85,8 +85,8 @@ _MEANINGLESS = frozenset(
 def outline(definition: Definition) -> Outline:
     if definition not in _outlines:
         units = {"": Unit("", None)}
-        names, calls = definition.fillers
-        _Outliner(definition.name, units).block([*definition.statements, *calls], units[""], "", {})
+        body = [*definition.statements, *definition.other_statements]
+        _Outliner(definition.name, units).block(body, units[""], "", {})
         if (
             sum(
                 isinstance(item, ast.Assign) and isinstance(item.targets[0], ast.Name)
@@ -97,7 +97,7 @@ def outline(definition: Definition) -> Outline:
             # What is defined between two assignments sees the first, so their places count.
             for line in units[""].lines:
                 line.position += definition.file.defined_above(line.statement)
-        if names:
+        if names := definition.fillers[0]:
             references: list[Token] = [Reference((name,)) for name in names]
             units[""].lines.append(Line(copy.copy(definition.bindings[0]), "", None, references))
         _outlines[definition] = units

@@ -9,7 +9,9 @@ from layerdiff.graph.records import Note
 from layerdiff.source.codebase import Codebase, External, Namespace, Resolution, Unreadable
 from layerdiff.source.files import Definition, SourceFile
 from layerdiff.source.outline import Line, Local, Reference, Token, lines_of, outline
-from layerdiff.source.syntax import constructor_hints
+from layerdiff.source.syntax import SCOPE_READERS, constructor_hints, dotted_parts
+
+_SCOPE_READERS = {f"builtins.{name}" for name in SCOPE_READERS}
 
 Naming = Callable[[Definition], str]
 """How a reference to a definition is spelled when two revisions are compared."""
@@ -87,7 +89,7 @@ def _referents(
         if isinstance(meaning, Namespace):
             yield from _contents(codebase, meaning)
         elif isinstance(meaning, External):
-            if meaning.name == "builtins.globals":
+            if meaning.name in _SCOPE_READERS:
                 yield from _contents(codebase, Namespace(file.path.removesuffix(".py")))
             elif hook := codebase.hook_behind(meaning):
                 yield hook
@@ -106,10 +108,24 @@ def registries_of(codebase: Codebase, definition: Definition) -> Iterator[Defini
         for reference in line.references:
             if line.decorator or reference.parts[-1].startswith("register"):
                 for owner, rest in meanings_of(codebase, definition.file, reference):
-                    if isinstance(owner, Definition) and _is_registration(owner, rest):
-                        yield owner
-                    elif isinstance(owner, Definition):
+                    if not isinstance(owner, Definition):
+                        continue
+                    is_class_method = line.decorator and rest and rest[-1].startswith("register")
+                    if is_class_method or _is_registration(owner, rest):
+                        yield from with_originals(codebase, owner)
+                    else:
                         yield from filled_by(owner)
+
+
+def with_originals(codebase: Codebase, definition: Definition) -> list[Definition]:
+    """A global, and those that it is only another name for, as in `BACKBONES = MODELS`."""
+    found = [definition]
+    for alias in found:
+        match alias.bindings:
+            case [ast.Assign([ast.Name()], value), *_] if parts := dotted_parts(value):
+                meanings = (item for item, rest in codebase.resolve(alias.file, parts) if not rest)
+                found += [i for i in meanings if isinstance(i, Definition) and i not in found]
+    return found
 
 
 def filled_by(function: Definition) -> Iterator[Definition]:

@@ -7,6 +7,7 @@ from weakref import WeakValueDictionary
 from cachetools import LRUCache
 
 from layerdiff.snapshots.limits import MEGABYTE
+from layerdiff.source.exports import decorations
 from layerdiff.source.files import SourceFile
 
 _LITERAL_ALL = re.compile(rb"""^__all__ = \[(?:\s|,|"\w+"|'\w+')*+\]\s*$""", re.MULTILINE)
@@ -15,7 +16,7 @@ _BYTES_PER_FILE = 1024
 # The two sides of a review share every file that they agree on, for as long as either lives.
 _parsed: WeakValueDictionary[tuple[str, str], SourceFile] = WeakValueDictionary()
 _recent: LRUCache[SourceFile, int] = LRUCache(0, getsizeof=int)
-_listed_exports: LRUCache[str, bytes] = LRUCache(4 * MEGABYTE, getsizeof=len)
+_listed_exports: LRUCache[tuple[str, bool], bytes] = LRUCache(4 * MEGABYTE, getsizeof=len)
 
 
 def keep_recent_files(source_bytes: int) -> None:
@@ -32,9 +33,9 @@ def parsed(identity: tuple[str, str], parse: Callable[[], SourceFile]) -> Source
     return file
 
 
-def export_text(blob: str, read: Callable[[], bytes]) -> bytes | None:
+def export_text(blob: str, read: Callable[[], bytes], with_decorated: bool) -> bytes | None:
     """Bytes that hold every name that a file exports. None if it may export any."""
-    if known := _listed_exports.get(blob):
+    if known := _listed_exports.get((blob, with_decorated)):
         return known
     content = read()
     start = content.find(b"__all__")
@@ -42,6 +43,8 @@ def export_text(blob: str, read: Callable[[], bytes]) -> bytes | None:
     listed = _LITERAL_ALL.match(content, start) if is_alone else None
     if not listed:
         return None if not content or b"import *" in content else content
-    if len(listed[0]) <= _listed_exports.maxsize:
-        _listed_exports[blob] = listed[0]
-    return listed[0]
+    decorated = (name for _, name in decorations(content)) if with_decorated else ()
+    text = b" ".join((listed[0], *decorated))
+    if len(text) <= _listed_exports.maxsize:
+        _listed_exports[blob, with_decorated] = text
+    return text

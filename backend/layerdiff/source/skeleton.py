@@ -10,6 +10,7 @@ from collections.abc import Iterator
 
 from layerdiff.source.files import SourceFile
 from layerdiff.source.syntax import (
+    SCOPE_READERS,
     FunctionNode,
     ImportNode,
     child_fields,
@@ -26,9 +27,17 @@ _BARE_FUNCTION = ast.parse("def name(): pass").body[0]
 def skeleton_of(file: SourceFile) -> str:
     text = ast.unparse(ast.Module(_block(file, file.tree.body), []))
     for name, definition in file.definitions.items():
-        if names := definition.fillers[0]:
+        if names := [*definition.fillers[0], *_callees(definition.indirect_changes)]:
             text += f"\n{name}.update({', '.join(names)})"
     return text
+
+
+def _callees(statements: list[ast.stmt]) -> Iterator[str]:
+    """Without their bodies, nothing would show that these functions write to what they get."""
+    for statement in statements:
+        match statement:
+            case ast.Expr(ast.Call(ast.Name(callee))):
+                yield callee
 
 
 def _block(file: SourceFile, body: list[ast.stmt]) -> list[ast.stmt]:
@@ -103,7 +112,7 @@ def _names(file: SourceFile, nodes: Iterator[object], local: set[str]) -> list[a
         ast.Name(".".join(parts))
         for parts in dotted
         if parts[0] in local
-        or parts[0] == "globals"
+        or parts[0] in SCOPE_READERS
         or parts[0] in file.definitions
         or (file.star_imports and parts[0] != "self")
     ]

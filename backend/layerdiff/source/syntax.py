@@ -10,6 +10,8 @@ ImportNode = ast.Import | ast.ImportFrom
 FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
+SCOPE_READERS = frozenset({"globals", "eval"})
+"""The builtins through which code may use any name of its file."""
 MUTATORS = frozenset(
     {"add", "append", "clear", "extend", "insert", "pop", "remove", "setdefault", "sort", "update"}
 )
