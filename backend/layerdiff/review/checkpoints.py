@@ -48,10 +48,12 @@ def weights_change(built: Built) -> WeightsChange:
 
 
 def in_doubt(change: WeightsChange, notes: list[Note]) -> WeightsChange:
-    """For builds that may have taken a name for something else than Python would."""
+    """For builds that take a name, or a registry's entry, as given, where an edit may undo it."""
     if not notes or change.verdict is not Verdict.LOADS:
         return change
-    why = "The keys look the same, but a name that the model uses may now stand for something else."
+    why = (
+        "The keys look the same, but the model may no longer find the code that it was built with."
+    )
     return replace(change, verdict=Verdict.UNKNOWN, explanation=why, notes=[*notes, *change.notes])
 
 

@@ -191,9 +191,8 @@ class Reviewer:
         elif built := self._built(candidate, present, call):
             weights = weights_change(built)
             if len(sides) == 2:
-                weights = in_doubt(
-                    weights, [*self._export_doubts(sides[1]), *self._import_doubts(built)]
-                )
+                doubts = [*self._export_doubts(sides[1]), *self._import_doubts(built)]
+                weights = in_doubt(weights, doubts)
         if len(sides) == 1:
             fate = Status.ADDED if present.after else Status.REMOVED
             return outcome(ModelStatus(fate), lambda: draw_lone(publish(sides[0].trace), fate))

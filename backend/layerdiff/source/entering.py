@@ -83,13 +83,17 @@ def _written(codebase: Codebase, file: SourceFile, statement: ast.stmt) -> Itera
                 is_method = bool(rest) and (rest[-1] in MUTATORS or rest[-1].startswith("register"))
                 if is_method or (owner.function and not rest):
                     yield owner
-                if owner.function and not rest:  # It may write to them, as `add_options(cfg)` does.
-                    given = (
-                        item for each in arguments for item, _ in _resolve(codebase, file, each)
-                    )
-                    yield from (item for item in given if isinstance(item.bindings[0], ast.Assign))
+                if owner.function and not rest:
+                    yield from _handed(codebase, file, arguments)
         case ast.Assign([ast.Subscript(table)]) | ast.Delete([ast.Subscript(table)]):
             yield from (owner for owner, _ in _resolve(codebase, file, table))
+
+
+def _handed(codebase: Codebase, file: SourceFile, given: list[ast.expr]) -> Iterator[Definition]:
+    """Other files' values, which a function may write to, as `add_options(cfg)` does."""
+    for owner, _ in (meaning for node in given for meaning in _resolve(codebase, file, node)):
+        if owner.file is not file and isinstance(owner.bindings[0], ast.Assign):
+            yield owner
 
 
 def _behind(codebase: Codebase, helper: Definition) -> Iterator[Definition]:
