@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from tests.benchmarks import generated
-from tests.benchmarks.measuring import LAYERDIFF, Cost, Row, cost_of, median_of, tell, verdict
+from tests.benchmarks.measuring import LAYERDIFF, Row, cost_of, median_of, tell, verdict
 
 _LIMIT = 12
 _MODEL = "zoo/models/net0/modeling.py:Net0Model(Net0Config())"
@@ -36,11 +36,16 @@ def scaling_rows(scratch: Path, rounds: int) -> Iterator[Row]:
     """Whole processes with an empty cache. Start-up hides growth, so a size of 4 is shown too."""
     for number, (title, sources, size, (command, *options), expected) in enumerate(_CASES):
         tell(title)
-        costs: list[Cost] = []
-        for each in (4, size, 10 * size):
-            folder = generated.with_lost_residual(sources(each), scratch / f"{number}-{each}")
-            line = [LAYERDIFF, command, folder, *options]
-            costs.append(median_of([cost_of(line, expected=expected) for _ in range(rounds)]))
+        folders = [
+            generated.with_lost_residual(sources(each), scratch / f"{number}-{each}")
+            for each in (4, size, 10 * size)
+        ]
+        # The sizes take turns, as a shared machine's speed drifts from one minute to the next.
+        runs = [
+            [cost_of([LAYERDIFF, command, each, *options], expected=expected) for each in folders]
+            for _ in range(rounds)
+        ]
+        costs = [median_of(list(column)) for column in zip(*runs, strict=True)]
         _, small, large = costs
         time, memory = large.seconds / small.seconds, large.megabytes / small.megabytes
         yield {

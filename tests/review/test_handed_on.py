@@ -3,20 +3,13 @@
 import pytest
 
 from layerdiff.review import review
-from tests.support.sources import HEADER, snapshot_of
+from tests.support.sources import HEADER, OBJECT_REGISTRY, snapshot_of
 
 SPACE = "from types import SimpleNamespace as Space\n"
-REGISTRY = """
-class Registry:
-    def __init__(self):
-        self.table = {}
-    def register(self, cls):
-        self.table[cls.__name__] = cls
-        return cls
-MODELS = Registry()
+REGISTRY = f"""{OBJECT_REGISTRY}
 BACKBONES = MODELS
 class catalogue:
-    table = {}
+    table = {{}}
     @classmethod
     def register(cls, entry):
         cls.table[entry.__name__] = entry

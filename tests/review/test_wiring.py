@@ -3,7 +3,7 @@
 import pytest
 
 from layerdiff.review import review, reviewer
-from tests.support.sources import HEADER, model_file, snapshot_of
+from tests.support.sources import HEADER, OBJECT_REGISTRY, model_file, snapshot_of
 
 REGISTRY = """
 TABLE = {}
@@ -112,18 +112,9 @@ def zoo(width, layout):
     if layout == "one file":
         return {"second.py": HEADER + REGISTRY + first + second}
     if layout == "object":
-        table = """
-class Registry:
-    def __init__(self):
-        self.table = {}
-    def register(self, cls):
-        self.table[cls.__name__] = cls
-        return cls
-MODELS = Registry()
-"""
         start = f"{HEADER}from table import MODELS"
         first, second = (start + text.replace("@", "@MODELS.") for text in (first, second))
-        return {"table.py": table, "first.py": first, "second.py": second}
+        return {"table.py": OBJECT_REGISTRY, "first.py": first, "second.py": second}
     start = f"{HEADER}from table import register"
     files = {"table.py": REGISTRY, "first.py": start + first, "second.py": start + second}
     return files | {"model.py": model}

@@ -6,6 +6,15 @@ from layerdiff.snapshots.memory import MemorySnapshot
 
 HEADER = "import torch\nimport torch.nn as nn\nimport torch.nn.functional as F\n"
 TARGET = "model.py:Net"
+OBJECT_REGISTRY = """
+class Registry:
+    def __init__(self):
+        self.table = {}
+    def register(self, cls):
+        self.table[cls.__name__] = cls
+        return cls
+MODELS = Registry()
+"""
 
 
 def snapshot_of(files: Mapping[str, str | bytes]) -> MemorySnapshot:
