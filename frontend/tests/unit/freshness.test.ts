@@ -1,9 +1,9 @@
-import { Client, cacheExchange, createRequest, fetchExchange, gql } from "urql";
+import { Client, cacheExchange, createRequest, fetchExchange } from "urql";
 import { expect, test, vi } from "vitest";
 import { askAfresh, freshnessExchange, reask } from "../../src/api/freshness";
 
-const COUNT = gql`query Count { counter { count } }`;
-const ADD = gql`mutation Add { counter { count } }`;
+const COUNT = "query Count { counter { count } }";
+const ADD = "mutation Add { counter { count } }";
 const request = createRequest(COUNT, {});
 
 /** A server that reads its count when a query arrives, and answers when it is told to. */
