@@ -3,7 +3,7 @@ import type { Atlas } from "../diagram/atlas";
 import { captionOf } from "../diagram/captions";
 import { NOT_LOCATED } from "../diagram/face";
 import { nodeOf } from "../diagram/sides";
-import { describeField, pathLabel } from "../names";
+import { describeField, fromDifference, pathLabel } from "../names";
 
 export function nameOf(atlas: Atlas): string {
   return nodeOf(atlas.root, "diff").title;
@@ -60,7 +60,7 @@ export function describeChange(change: Change, atlas: Atlas | null, index: numbe
     ...(atlas ? alternativesOf(atlas, index) : []),
     ...(atlas && isUnlocated(atlas, index) ? [NOT_LOCATED] : []),
     change.message,
-    ...quotedFields(change).map(describeField),
+    ...quotedFields(change).map(fromDifference).map(describeField),
   ].join(" · ");
 }
 

@@ -1,10 +1,12 @@
-import { Client, cacheExchange, createRequest, fetchExchange } from "urql";
+import { Client, cacheExchange, createRequest, fetchExchange, type TypedDocumentNode } from "urql";
 import { expect, test, vi } from "vitest";
 import { askAfresh, freshnessExchange, reask } from "../../src/api/freshness";
 
-const COUNT = "query Count { counter { count } }";
+type Counted = { counter: { count: number } };
+
+const request = createRequest("query Count { counter { count } }", {});
+const COUNT = request.query as TypedDocumentNode<Counted>;
 const ADD = "mutation Add { counter { count } }";
-const request = createRequest(COUNT, {});
 
 /** A server that reads its count when a query arrives, and answers when it is told to. */
 function startCounter() {
@@ -33,7 +35,7 @@ function startCounter() {
   function show() {
     const counts: number[] = [];
     const { unsubscribe } = client.query(COUNT, {}).subscribe(({ data, stale }) => {
-      if (!stale) counts.push(data.counter.count);
+      if (data && !stale) counts.push(data.counter.count);
     });
     return { counts, unsubscribe };
   }
@@ -49,7 +51,7 @@ test("questions asked during a request share one that leaves after it", async ()
   await answer();
   await answer();
   const results = await Promise.all([first, ...later]);
-  expect(results.map(({ data }) => data.counter.count)).toEqual([0, 1, 1]);
+  expect(results.map(({ data }) => data?.counter.count)).toEqual([0, 1, 1]);
   expect(server.queries).toBe(2);
 });
 
@@ -88,5 +90,5 @@ test("a request that is given up holds back no question", async () => {
   const later = askAfresh(client, COUNT, {});
   unsubscribe();
   await answer();
-  expect((await later).data.counter.count).toBe(1);
+  expect((await later).data?.counter.count).toBe(1);
 });
