@@ -4,13 +4,24 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
+from weakref import WeakKeyDictionary
 
 from layerdiff.source.syntax import root_name, unparsed, walk, walk_scope
 from layerdiff.source.writes import changed_name
 
 if TYPE_CHECKING:
     from layerdiff.source.files import Definition
+
+
+class _LastWrites(NamedTuple):
+    inside: dict[str, int]
+    """By a part's text, the last line that writes inside it, and not another in its place."""
+    handed: int
+    """The last line that may change it under another name."""
+
+
+_writes: WeakKeyDictionary[Definition, _LastWrites] = WeakKeyDictionary()
 
 
 def indirect_changes(definition: Definition) -> list[ast.stmt]:
@@ -51,21 +62,27 @@ def _upstream(alias: Definition) -> Iterator[ast.stmt]:
                 origin = alias.file.definitions.get(root_name(value) or "")
                 if origin is None or origin is alias or origin.is_import or origin.classes:
                     continue
-                handed = list(_downstream(origin, {origin.name, alias.name}))
-                later = [item for item in origin.statements if item.lineno > binding.lineno]
-                if any(item.lineno > binding.lineno for item in handed) or _enters(later, value):
-                    yield from (*origin.statements, *handed)
+                last = _last_writes(origin)
+                is_entered = last.inside.get(unparsed(value), 0) > binding.lineno
+                if is_entered or last.handed > binding.lineno:
+                    handed = list(_downstream(origin, {origin.name, alias.name}))
+                    if is_entered or any(item.lineno > binding.lineno for item in handed):
+                        yield from (*origin.statements, *handed)
 
 
-def _enters(body: list[ast.stmt], part: ast.expr) -> bool:
-    """Whether they write inside a value, as against putting another in its place."""
-    text = unparsed(part)
-    writes = (node for item in body for node in walk_scope(item) if changed_name(node))
-    return any(
-        isinstance(inner, ast.Attribute | ast.Subscript) and unparsed(inner.value) == text
-        for node in writes
-        for inner in walk(node)
-    )
+def _last_writes(origin: Definition) -> _LastWrites:
+    """Remembered, as a config may lend its parts to thousands of names."""
+    if origin not in _writes:
+        inside = {
+            unparsed(inner.value): statement.lineno
+            for statement in origin.statements
+            for node in filter(changed_name, walk_scope(statement))
+            for inner in walk(node)
+            if isinstance(inner, ast.Attribute | ast.Subscript)
+        }
+        handed = (item.lineno for item in _downstream(origin, {origin.name}))
+        _writes[origin] = _LastWrites(inside, max(handed, default=0))
+    return _writes[origin]
 
 
 def _is_part(value: ast.expr) -> bool:
